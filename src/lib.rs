@@ -34,6 +34,7 @@ mod input;
 mod lang;
 mod machine;
 mod math;
+mod parallel;
 mod simd;
 mod solve;
 mod study;

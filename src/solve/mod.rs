@@ -18,6 +18,7 @@ pub(crate) mod subtraction;
 pub(crate) mod testing;
 mod tiles;
 mod transfers;
+mod wavefront;
 
 pub(crate) use kernel::{Candidate, Kernel, Task};
 #[cfg(test)]

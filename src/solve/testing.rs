@@ -1,19 +1,20 @@
 //! Holds a kernel to the reference solver.
 
 use std::collections::BTreeSet;
+use std::io::Read;
 
 use super::reference::Reference;
-use super::{Kernel, Planner, Task};
+use super::{Candidate, Kernel, Planner, Task};
 use crate::context::Context;
 use crate::error::Result;
 use crate::game::{Board, Game};
 use crate::simd::Level;
-use crate::table::{Replay, Sink, Slab, Values};
+use crate::table::{Dtype, Earlier, Replay, Sink, Slab, State, Tape, Values};
 
 const MISSING: u32 = u32::MAX;
 
 /// Asserts that `planner` takes the game and gives the reference solver's values: at every vector
-/// level, on several numbers of threads, and resumed part of the way.
+/// level, on several numbers of threads, and resumed part of the way from its values or its state.
 #[track_caller]
 pub(crate) fn assert_agrees(text: &str, bounds: &[u64], values: Values, planner: Planner) {
     let game = Game::parse(text).unwrap_or_else(|error| panic!("{error}"));
@@ -35,14 +36,40 @@ pub(crate) fn assert_agrees(text: &str, bounds: &[u64], values: Values, planner:
             values,
             context: &context,
         };
+        assert_gives(task, &planner, &expected, stored, &about);
+    }
+}
+
+/// Runs a kernel that finds the first `stored` of the `expected` values stored. If it keeps its
+/// state on the way, it is run again from one such, on other threads if the state allows.
+#[track_caller]
+pub(crate) fn assert_gives(
+    task: Task<'_>,
+    planner: &dyn Fn(Task<'_>) -> Candidate<'_>,
+    expected: &[u32],
+    stored: usize,
+    about: &str,
+) {
+    let run = |task: Task<'_>, sink: &mut Collector<'_>, how: &str| {
         let kernel = planner(task).unwrap_or_else(|| panic!("the kernel declines {about}"));
-        let mut sink = Collector::new(&board, values, &expected[..stored]);
-        context
-            .install(|| kernel.run(&mut sink))
-            .unwrap_or_else(|error| panic!("{error}; {about}"));
-        if let Some(fault) = sink.difference(&expected) {
-            panic!("{fault}; {about}");
-        }
+        let fault = match task.context.install(|| kernel.run(sink)) {
+            Ok(()) => sink.difference(expected),
+            Err(error) => Some(error.to_string()),
+        };
+        assert_eq!(fault, None, "{how}{about}");
+    };
+    let mut sink = Collector::new(task.board, task.values, &expected[..stored]);
+    sink.rng = Some(fastrand::Rng::with_seed((expected.len() + stored) as u64));
+    run(task, &mut sink, "");
+    if let Some(kept) = sink.kept {
+        let other = task.context.clone().with_threads(1 + stored % 3);
+        let restored = [&other, task.context].into_iter().any(|context| {
+            let mut sink = Collector::new(task.board, task.values, &[]);
+            sink.kept = Some(kept.clone());
+            run(Task { context, ..task }, &mut sink, "from its state, ");
+            sink.kept.is_none()
+        });
+        assert!(restored, "the kernel ignores its state; {about}");
     }
 }
 
@@ -70,6 +97,17 @@ pub(crate) struct Collector<'a> {
     cells: Vec<u32>,
     /// The places of the P-positions, if the kernel lists them.
     listed: Vec<u64>,
+    /// Picks the moments to ask for the kernel's state, if there are to be any.
+    rng: Option<fastrand::Rng>,
+    kept: Option<Kept>,
+}
+
+/// A kernel's state, and what it had pushed by then.
+#[derive(Clone)]
+struct Kept {
+    shape: String,
+    tape: Vec<u8>,
+    cells: Vec<u32>,
 }
 
 impl<'a> Collector<'a> {
@@ -80,6 +118,8 @@ impl<'a> Collector<'a> {
             stored,
             cells: Vec::new(),
             listed: Vec::new(),
+            rng: None,
+            kept: None,
         }
     }
 
@@ -196,5 +236,43 @@ impl Sink for Collector<'_> {
             })?;
         }
         Ok(stored.len() as u64)
+    }
+
+    fn reopen(&mut self, step: u64) -> Result<Option<Earlier>> {
+        let count = self.resume(Values::Grundy, step, &mut |_| Ok(()))?;
+        let cells = self.cells.clone();
+        let read = move |start, bytes: &mut [u8]| {
+            bytes.copy_from_slice(&bytemuck::cast_slice(&cells)[start as usize..][..bytes.len()]);
+            Ok(())
+        };
+        Ok(Some(Earlier::new(count, Dtype::Uint32, Box::new(read))))
+    }
+
+    fn wants_state(&mut self) -> bool {
+        self.rng.as_mut().is_some_and(|rng| rng.u8(..3) == 0)
+    }
+
+    fn keep(&mut self, shape: &str, state: &mut State<'_>) -> Result<()> {
+        let mut tape = Vec::new();
+        state(&mut Tape(&mut |bytes| {
+            tape.extend_from_slice(bytes);
+            Ok(())
+        }))?;
+        let (shape, cells) = (shape.into(), self.cells.clone());
+        self.kept = Some(Kept { shape, tape, cells });
+        // The later a state is, the less a fault in it shows.
+        self.rng.take_if(|rng| rng.bool());
+        Ok(())
+    }
+
+    fn restore(&mut self, shape: &str, state: &mut State<'_>) -> Result<bool> {
+        let Some(kept) = self.kept.take_if(|kept| kept.shape == shape) else {
+            return Ok(false);
+        };
+        let mut tape = &kept.tape[..];
+        state(&mut Tape(&mut |bytes| Ok(tape.read_exact(bytes)?)))?;
+        assert!(tape.is_empty(), "the kernel keeps more than it restores");
+        self.cells = kept.cells;
+        Ok(true)
     }
 }

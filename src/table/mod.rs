@@ -1,6 +1,8 @@
 //! The table file: a crash-safe writer and a mapped reader. `docs/format.md` specifies it.
 
+mod cell;
 mod dtype;
+mod earlier;
 mod envelope;
 mod hash;
 mod layout;
@@ -8,16 +10,20 @@ mod lookup;
 mod metadata;
 mod reader;
 mod sink;
+mod tape;
 #[cfg(test)]
 mod tests;
 mod write;
 
+pub(crate) use cell::Cell;
 pub(crate) use dtype::Dtype;
+pub(crate) use earlier::Earlier;
 pub(crate) use layout::Layout;
 pub use reader::Table;
 pub(crate) use reader::{Positions, Span};
 pub use sink::Values;
 pub(crate) use sink::{Replay, Sink, Slab};
+pub(crate) use tape::{State, Tape};
 pub(crate) use write::{Destination, Writer};
 
 const _: () = assert!(

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Earlier, State};
 use crate::error::Result;
 
 /// What a table stores about its positions.
@@ -46,14 +47,16 @@ pub(crate) enum Slab<'a> {
 }
 
 /// Takes a table's slabs in order.
+///
+/// Before it pushes, a kernel may continue an interrupted run: by `restore`, and if that finds
+/// nothing by `resume` or `reopen`. The next push goes on from there. Otherwise it starts from nothing.
 pub(crate) trait Sink: Send {
     /// Takes the next slab. It fails when the work is cancelled, and the kernel then returns.
     fn push(&mut self, slab: Slab<'_>) -> Result<()>;
 
     /// Hands back what an interrupted run stored, so that the kernel can rebuild its state, and
-    /// returns how many positions that was. The next push continues from there.
+    /// returns how many positions that was.
     ///
-    /// A kernel calls this at most once, before it pushes; if it does not, it starts from nothing.
     /// Nothing is replayed unless the table stores `kind`, the values that the kernel pushes, or
     /// is a P-list and `kind` is outcomes.
     /// Every replayed slab holds a multiple of `step` positions. Grundy values come as
@@ -61,6 +64,27 @@ pub(crate) trait Sink: Send {
     /// For a P-list it is 1, and the count is of listed positions.
     fn resume(&mut self, _kind: Values, _step: u64, _replay: &mut Replay<'_>) -> Result<u64> {
         Ok(0)
+    }
+
+    /// The same for a table of Grundy values, but the kernel reads them itself, on any thread.
+    fn reopen(&mut self, _step: u64) -> Result<Option<Earlier>> {
+        Ok(None)
+    }
+
+    /// Whether it is time to `keep`. A kernel that is slow to rebuild its state asks now and then.
+    fn wants_state(&mut self) -> bool {
+        false
+    }
+
+    /// Saves all that the kernel needs to push what comes next. `shape` names the kernel, and
+    /// whatever the form of its state depends on beyond the rules, the board and the kind of values.
+    fn keep(&mut self, _shape: &str, _state: &mut State<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Gives back the state that was last kept, if it has this `shape`, and says whether it did.
+    fn restore(&mut self, _shape: &str, _state: &mut State<'_>) -> Result<bool> {
+        Ok(false)
     }
 }
 

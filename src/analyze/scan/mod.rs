@@ -3,15 +3,15 @@
 mod batches;
 mod cells;
 pub(crate) mod needs;
-mod parallel;
 mod slice;
+mod tasks;
 
 use std::ops::Range;
 
 use batches::Batches;
 pub(crate) use cells::List;
-pub(crate) use parallel::Tasks;
 pub(crate) use slice::Slice;
+pub(crate) use tasks::Tasks;
 
 use crate::context::Context;
 use crate::error::Result;

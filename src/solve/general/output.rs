@@ -13,6 +13,10 @@ use crate::table::{Sink, Slab, Values};
 /// The most positions in a slab, and in a part of a board with one row. It is whole words.
 const SLAB: u64 = 1 << 12;
 
+/// The most positions in a part of several rows, since an interruption loses the unfinished parts.
+const MOST_IN_PART: u64 = 1 << 18;
+const SHAPE: &str = "general";
+
 pub(super) struct Output<'a> {
     task: Task<'a>,
     grundy: bool,
@@ -30,7 +34,7 @@ impl<'a> Output<'a> {
         let mut part_len = board.row_len();
         for max in board.max().iter().rev().skip(1) {
             let larger = part_len * (max + 1);
-            if board.cells() / larger < 8 * task.context.threads() as u64 {
+            if larger > MOST_IN_PART || board.cells() / larger < 8 * task.context.threads() as u64 {
                 break;
             }
             part_len = larger;
@@ -57,6 +61,18 @@ impl<'a> Output<'a> {
     pub(super) fn resume(&mut self, grid: &mut Grid, lister: &Lister<'_>) -> Result<()> {
         let (task, mut env) = (self.task, Env::new());
         let mut position = vec![0; task.board.heaps()];
+        let restored = self.sink.restore(SHAPE, &mut |tape| {
+            let mut values = Vec::new();
+            tape.one(&mut self.pushed)?;
+            for _ in (0..self.pushed * self.part_len).step_by(SLAB as usize) {
+                tape.vec(&mut values)?;
+                enter(&values, &mut position, grid, task)?;
+            }
+            Ok(())
+        })?;
+        if restored {
+            return Ok(());
+        }
         let kind = if self.grundy {
             Values::Grundy
         } else {
@@ -64,16 +80,7 @@ impl<'a> Output<'a> {
         };
         let stored = self.sink.resume(kind, self.part_len, &mut |slab| {
             match slab {
-                Slab::Grundy32(values) => {
-                    for value in values {
-                        let cell = value.checked_add(ZERO).unwrap_or(ABSENT);
-                        while !grid.fits(cell) {
-                            widen(grid, task)?;
-                        }
-                        grid.set(grid.place(&position), cell);
-                        task.board.advance(&mut position);
-                    }
-                }
+                Slab::Grundy32(values) => enter(values, &mut position, grid, task)?,
                 Slab::Outcomes(words) => {
                     for word in words {
                         for bit in 0..64.min(task.board.row_len() - position[position.len() - 1]) {
@@ -130,8 +137,42 @@ impl<'a> Output<'a> {
             }
         }
         self.pushed += 1;
+        let lost = self.grundy && self.task.values != Values::Grundy;
+        if lost && self.pushed < self.parts() && self.sink.wants_state() {
+            self.keep(grid)?;
+        }
         Ok(())
     }
+
+    /// Saves the Grundy values so far, for a table that stores less.
+    fn keep(&mut self, grid: &Grid) -> Result<()> {
+        let (board, end) = (self.task.board, self.pushed * self.part_len);
+        self.sink.keep(SHAPE, &mut |tape| {
+            let mut position = vec![0; board.heaps()];
+            let mut next = || {
+                let value = grid.get(grid.place(&position)).wrapping_sub(ZERO);
+                board.advance(&mut position);
+                value
+            };
+            tape.one(&mut self.pushed)?;
+            (0..end).step_by(SLAB as usize).try_for_each(|first| {
+                tape.vec(&mut (first..end.min(first + SLAB)).map(|_| next()).collect())
+            })
+        })
+    }
+}
+
+/// Puts the Grundy values from `position` on in the grid, and moves past them.
+fn enter(values: &[u32], position: &mut [u64], grid: &mut Grid, task: Task<'_>) -> Result<()> {
+    for value in values {
+        let cell = value.checked_add(ZERO).unwrap_or(ABSENT);
+        while !grid.fits(cell) {
+            widen(grid, task)?;
+        }
+        grid.set(grid.place(position), cell);
+        task.board.advance(position);
+    }
+    Ok(())
 }
 
 /// Puts parts that finish in any order into table order.

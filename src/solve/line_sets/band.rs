@@ -12,6 +12,8 @@ use super::chunk::{Chunk, Gate, NONE, Segment};
 use super::mask::{lanes, low_bits};
 use super::recent::Recent;
 use super::sets::{GROUP, Sets};
+use crate::error::Result;
+use crate::table::Tape;
 
 /// The most cells in a segment.
 pub(super) const LANES: usize = 32;
@@ -128,6 +130,11 @@ impl Band {
             only_row,
             vain_sweeps: 0,
         }
+    }
+
+    pub(super) fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        self.recent.exchange(tape)?;
+        (self.rays.iter_mut()).try_for_each(|ray| ray.sets.exchange(tape))
     }
 
     /// Gives each open cell its value, if that is in the band, and closes it.

@@ -1,12 +1,14 @@
 //! Carries values from the order of solving to table order, and stored values back.
 
+use bytemuck::Pod;
+
 use super::band::LANES;
 use super::chunk::{Chunk, NONE, Segment};
 use super::closure::dot;
 use super::mask::lanes;
 use crate::error::Result;
 use crate::game::Board;
-use crate::table::{Sink, Slab, Values};
+use crate::table::{Sink, Slab, Tape, Values};
 
 /// The most items in a slab.
 const SLAB: u64 = 1 << 14;
@@ -69,7 +71,7 @@ impl Layout {
 }
 
 /// What a table is made of: a Grundy value, or a word of outcomes.
-pub(super) trait Item: Copy + Send {
+pub(super) trait Item: Pod + Send {
     const KIND: Values;
     /// The places in an item.
     const PLACES: u64;
@@ -101,8 +103,18 @@ impl<'a, T: Item> Stretch<'a, T> {
     }
 
     /// The number of the item after the last.
-    pub(super) fn end(&self) -> u64 {
+    fn end(&self) -> u64 {
         self.first + self.items.len() as u64
+    }
+
+    /// Moves on past all that it holds.
+    pub(super) fn forget(&mut self) {
+        (self.first, self.items) = (self.end(), Vec::new());
+    }
+
+    pub(super) fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        tape.one(&mut self.first)?;
+        tape.vec(&mut self.items)
     }
 
     /// Takes a solved chunk, and pushes what it completes.

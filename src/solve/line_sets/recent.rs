@@ -1,6 +1,8 @@
 //! The Grundy values of the latest cells, in a ring.
 
 use super::band::LANES;
+use crate::error::Result;
+use crate::table::Tape;
 
 /// The cells of a ring that reaches `depth` cells back.
 pub(super) fn ring_cells(depth: u64) -> u64 {
@@ -13,6 +15,10 @@ pub(super) struct Recent(Vec<u32>);
 impl Recent {
     pub(super) fn new(depth: u64) -> Self {
         Self(vec![0; ring_cells(depth) as usize])
+    }
+
+    pub(super) fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        tape.slice(&mut self.0)
     }
 
     #[inline(always)]

@@ -2,6 +2,8 @@
 
 use super::band::LANES;
 use super::mask::lanes;
+use crate::error::Result;
+use crate::table::Tape;
 
 /// The lines that one summary covers.
 const BLOCK: usize = 16;
@@ -39,6 +41,13 @@ impl Sets {
 
     pub(super) fn bytes(lines: u64, words: u64) -> u64 {
         (lines + lines.div_ceil(BLOCK as u64)).saturating_mul(8 * (words + 1))
+    }
+
+    pub(super) fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        tape.one(&mut self.used)?;
+        tape.slice(&mut self.bits[..self.used * self.lines])?;
+        tape.slice(&mut self.common)?;
+        tape.slice(&mut self.floors)
     }
 
     #[inline(always)]

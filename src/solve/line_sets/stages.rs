@@ -1,7 +1,5 @@
 //! Passes the chunks through the stages of the work, each stage on a thread if there is one.
 
-use rayon::prelude::*;
-
 use super::LineSets;
 use super::band::{Band, LANES};
 use super::chunk::{Chunk, NONE};
@@ -9,43 +7,76 @@ use super::mask::lanes;
 use super::output::{Item, Stretch};
 use super::tally::Tally;
 use crate::error::Result;
-use crate::table::Sink;
+use crate::simd::Level;
+use crate::solve::wavefront;
+use crate::table::{Sink, Tape};
 
 /// One step in the work on a chunk. It sees the chunks in order.
-type Stage<'a> = Box<dyn FnMut(&mut Chunk) -> Result<()> + Send + 'a>;
+trait Stage: Send {
+    fn pass(&mut self, chunk: &mut Chunk) -> Result<()>;
 
-fn stage<'a>(mut work: impl FnMut(&mut Chunk) + Send + 'a) -> Stage<'a> {
-    Box::new(move |chunk| {
-        work(chunk);
+    /// Tapes what it carries from one chunk to the next.
+    fn exchange(&mut self, _tape: &mut Tape<'_>) -> Result<()> {
         Ok(())
-    })
+    }
 }
+
+impl<F: Fn(&mut Chunk) -> Result<()> + Send> Stage for F {
+    fn pass(&mut self, chunk: &mut Chunk) -> Result<()> {
+        self(chunk)
+    }
+}
+
+/// A tally, and the work that it does.
+struct Counting<'a, const BITS: usize>(Tally<'a, BITS>, fn(&mut Tally<'a, BITS>, &mut Chunk));
+
+impl<const BITS: usize> Stage for Counting<'_, BITS> {
+    fn pass(&mut self, chunk: &mut Chunk) -> Result<()> {
+        self.1(&mut self.0, chunk);
+        Ok(())
+    }
+
+    fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        self.0.exchange(tape)
+    }
+}
+
+struct Sweeping(Band, Level);
+
+impl Stage for Sweeping {
+    fn pass(&mut self, chunk: &mut Chunk) -> Result<()> {
+        self.1.run(
+            #[inline(always)]
+            || self.0.solve(chunk),
+        );
+        Ok(())
+    }
+
+    fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        self.0.exchange(tape)
+    }
+}
+
+type Stages<'a> = Vec<Box<dyn Stage + 'a>>;
 
 impl LineSets<'_> {
     /// The stages that cut out a chunk and close the cells with no moves.
-    fn preparers(&self) -> Vec<Stage<'_>> {
-        let mut stages: Vec<Stage<'_>> = vec![Box::new(|chunk| self.cut(chunk))];
+    fn preparers(&self) -> Stages<'_> {
+        let mut stages: Stages<'_> = vec![Box::new(|chunk: &mut Chunk| self.cut(chunk))];
         if self.task.rules.misere {
-            let mut tally = Tally::<1>::new(self, 0);
-            stages.push(stage(move |chunk| tally.close_terminal_cells(chunk)));
+            let tally = Tally::<1>::new(self, 0);
+            stages.push(Box::new(Counting(tally, Tally::close_terminal_cells)));
         }
         if self.words.is_some() {
-            stages.push(stage(|chunk| {
-                chunk.values.clear();
-                chunk.values.resize(chunk.segments.len() * LANES, NONE);
-                for (segment, values) in chunk.segments.iter().zip(chunk.values.chunks_mut(LANES)) {
-                    lanes(segment.exists & !segment.open)
-                        .for_each(|lane| values[lane] = (!segment.is_p >> lane & 1) as u32);
-                }
-            }));
+            stages.push(Box::new(value_closed_cells));
         }
         stages
     }
 
-    fn solvers(&self) -> Vec<Stage<'_>> {
-        fn counting<'a, const BITS: usize>(kernel: &'a LineSets<'_>, most: u64) -> Vec<Stage<'a>> {
-            let mut tally = Tally::<BITS>::new(kernel, most);
-            vec![stage(move |chunk| tally.solve(chunk))]
+    fn solvers(&self) -> Stages<'_> {
+        fn counting<'a, const BITS: usize>(kernel: &'a LineSets<'_>, most: u64) -> Stages<'a> {
+            let tally = Tally::<BITS>::new(kernel, most);
+            vec![Box::new(Counting(tally, Tally::solve))]
         }
         let most = self.task.rules.block.unwrap_or(0);
         let Some(words) = self.words else {
@@ -56,65 +87,110 @@ impl LineSets<'_> {
                 _ => counting::<64>(self, most.min(i64::MAX as u64)),
             };
         };
-        let level = self.task.context.level();
         let solver = |number| {
-            let mut band = Band::new(self, number * words as usize..(number + 1) * words as usize);
-            stage(move |chunk| {
-                level.run(
-                    #[inline(always)]
-                    || band.solve(chunk),
-                )
-            })
+            let band = Band::new(self, number * words as usize..(number + 1) * words as usize);
+            Box::new(Sweeping(band, self.task.context.level())) as _
         };
         (0..self.bands as usize).map(solver).collect()
     }
 
-    pub(super) fn tabulate<T: Item>(&self, sink: &mut dyn Sink) -> Result<()> {
-        let (mut preparers, mut solvers) = (self.preparers(), self.solvers());
-        let chunks = self.frame.volume.div_ceil(self.chunk_len);
-        let mut chunk = Chunk::default();
-        let mut replayed = Stretch::<T>::new(&self.layout, 0);
-        pass(&mut preparers, &mut chunk)?;
-        if self.on_board_only {
-            let step = if self.task.board.rows() > 1 {
-                self.task.board.row_len()
-            } else {
-                64
-            };
-            sink.resume(T::KIND, step, &mut |slab| {
-                replayed.replay(slab);
-                while chunk.number + 1 < chunks && replayed.covers(&chunk) {
-                    replayed.load(&mut chunk);
-                    pass(&mut solvers, &mut chunk)?;
-                    chunk.number += 1;
-                    pass(&mut preparers, &mut chunk)?;
-                }
-                Ok(())
-            })?;
-        }
-        let mut stretch = Stretch::<T>::new(&self.layout, replayed.end());
-        drop(replayed);
-        let mut solvers: Vec<Stage<'_>> = solvers;
-        solvers.push(Box::new(|chunk| {
-            self.task
-                .context
-                .proceed()
-                .and_then(|()| stretch.store(chunk, sink))
-        }));
-        pass(&mut solvers, &mut chunk)?;
-        let mut stages: Vec<_> = preparers.into_iter().chain(solvers).collect();
-        let numbers = chunk.number + 1..chunks;
-        if self.task.context.threads() > 1 {
-            pipeline(&mut stages, numbers)?;
-        } else {
-            for number in numbers {
-                chunk.number = number;
-                pass(&mut stages, &mut chunk)?;
-            }
-        }
-        drop(stages);
-        stretch.push_before(self.layout.places, sink)
+    fn chunks(&self) -> u64 {
+        self.frame.volume.div_ceil(self.chunk_len)
     }
+
+    pub(super) fn tabulate<T: Item>(&self, sink: &mut dyn Sink) -> Result<()> {
+        let mut stages = self.preparers();
+        let preparers = stages.len();
+        stages.extend(self.solvers());
+        let mut front = Front {
+            stages,
+            chunk: 0,
+            stretch: Stretch::<T>::new(&self.layout, 0),
+        };
+        let shape = format!("line sets in {} bands", self.bands);
+        if !sink.restore(&shape, &mut |tape| front.exchange(tape))? && self.on_board_only {
+            self.replay(&mut front, preparers, sink)?;
+        }
+        loop {
+            front.chunk = wavefront::run(
+                &mut front.stages,
+                front.chunk..self.chunks(),
+                Chunk::default,
+                |(_, stage), (number, chunk)| {
+                    chunk.number = number;
+                    stage.pass(chunk)
+                },
+                |chunk| {
+                    self.task.context.proceed()?;
+                    front.stretch.store(chunk, sink)?;
+                    Ok(sink.wants_state())
+                },
+            )?;
+            if front.chunk == self.chunks() {
+                return front.stretch.push_before(self.layout.places, sink);
+            }
+            sink.keep(&shape, &mut |tape| front.exchange(tape))?;
+        }
+    }
+
+    /// Passes the stored values through the stages, and solves the chunk in which they end.
+    fn replay<T: Item>(
+        &self,
+        front: &mut Front<'_, T>,
+        preparers: usize,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        let (preparers, solvers) = front.stages.split_at_mut(preparers);
+        let (board, stretch) = (self.task.board, &mut front.stretch);
+        let step = if board.rows() > 1 {
+            board.row_len()
+        } else {
+            64
+        };
+        let mut chunk = Chunk::default();
+        pass(preparers, &mut chunk)?;
+        sink.resume(T::KIND, step, &mut |slab| {
+            stretch.replay(slab);
+            while chunk.number + 1 < self.chunks() && stretch.covers(&chunk) {
+                stretch.load(&mut chunk);
+                pass(solvers, &mut chunk)?;
+                chunk.number += 1;
+                pass(preparers, &mut chunk)?;
+            }
+            Ok(())
+        })?;
+        stretch.forget();
+        pass(solvers, &mut chunk)?;
+        front.chunk = chunk.number + 1;
+        stretch.store(&chunk, sink)
+    }
+}
+
+/// All that the work carries past a chunk.
+struct Front<'a, T> {
+    stages: Stages<'a>,
+    /// The chunk to go on from.
+    chunk: u64,
+    stretch: Stretch<'a, T>,
+}
+
+impl<T: Item> Front<'_, T> {
+    fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        tape.one(&mut self.chunk)?;
+        self.stretch.exchange(tape)?;
+        self.stages.iter_mut().try_for_each(|it| it.exchange(tape))
+    }
+}
+
+/// Gives the closed cells of a chunk their Grundy values, and the others none.
+fn value_closed_cells(chunk: &mut Chunk) -> Result<()> {
+    chunk.values.clear();
+    chunk.values.resize(chunk.segments.len() * LANES, NONE);
+    for (segment, values) in chunk.segments.iter().zip(chunk.values.chunks_mut(LANES)) {
+        lanes(segment.exists & !segment.open)
+            .for_each(|lane| values[lane] = (!segment.is_p >> lane & 1) as u32);
+    }
+    Ok(())
 }
 
 /// The words in a count that must tell `most` from more.
@@ -125,28 +201,6 @@ pub(super) fn count_bits(most: u64) -> u64 {
         .unwrap_or(64)
 }
 
-fn pass(stages: &mut [Stage<'_>], chunk: &mut Chunk) -> Result<()> {
-    stages.iter_mut().try_for_each(|stage| stage(chunk))
-}
-
-/// Runs all the stages at once, each one chunk behind the stage before it.
-fn pipeline(stages: &mut [Stage<'_>], numbers: std::ops::Range<u64>) -> Result<()> {
-    let mut chunks: Vec<_> = stages
-        .iter()
-        .map(|_| Chunk {
-            number: numbers.end,
-            ..Chunk::default()
-        })
-        .collect();
-    for number in numbers.start..numbers.end + stages.len() as u64 {
-        chunks.rotate_right(1);
-        chunks[0].number = number;
-        let busy = stages
-            .par_iter_mut()
-            .zip(&mut chunks)
-            .with_max_len(1)
-            .filter(|(_, chunk)| chunk.number < numbers.end);
-        busy.try_for_each(|(stage, chunk)| stage(chunk))?;
-    }
-    Ok(())
+fn pass(stages: &mut [Box<dyn Stage + '_>], chunk: &mut Chunk) -> Result<()> {
+    stages.iter_mut().try_for_each(|stage| stage.pass(chunk))
 }

@@ -6,6 +6,8 @@ use super::LineSets;
 use super::chunk::{Chunk, Gate, Segment};
 use super::links::Link;
 use super::mask::{lanes, low_bits};
+use crate::error::Result;
+use crate::table::Tape;
 
 /// A count for each of 64 cells, in binary across the words. The last word stays set once it is.
 /// With one word a count is just a flag.
@@ -133,6 +135,12 @@ impl<'a, const BITS: usize> Tally<'a, BITS> {
             lanes: kernel.lanes as usize,
             most,
         }
+    }
+
+    pub(super) fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        tape.slice(&mut self.marks.0)?;
+        let mut rings = self.tracks.iter_mut().flat_map(|track| &mut track.earlier);
+        rings.try_for_each(|ring| tape.slice(&mut ring.0))
     }
 
     /// Decides which of the open cells are P.

@@ -5,22 +5,32 @@
 //!
 //! Picked when the next quota never falls as the take rises. Each value costs `n log n` time and a
 //! word for each of the `n` heaps, whatever the largest quota; outcomes need only the first.
+//! Threads find several values at once, each a little behind the one below, and spell out the rows.
 
 mod read;
+mod rows;
 #[cfg(test)]
 mod tests;
 mod thresholds;
 
+use std::ops::Range;
+
 use self::read::Quota;
-use self::thresholds::NEVER;
+use self::rows::Rows;
+use self::thresholds::{NEVER, Thresholds};
 use super::{Candidate, Kernel, Task};
 use crate::error::Result;
-use crate::table::{Sink, Slab, Values};
+use crate::parallel;
+use crate::table::{Sink, Slab, Tape, Values};
 
-/// How many numbers are pushed at a time.
-const BATCH: usize = 1 << 18;
+/// How many heaps go from one value to the next at a time, and how many bytes to the sink.
+const BATCH: u64 = 1 << 18;
 
 pub(super) fn plan(task: Task<'_>) -> Candidate<'_> {
+    in_batches(task, BATCH)
+}
+
+fn in_batches(task: Task<'_>, batch: u64) -> Candidate<'_> {
     let quota = Quota::of(task.rules)?;
     let (heaps, quotas) = (
         task.board.max()[quota.heap] + 1,
@@ -32,6 +42,7 @@ pub(super) fn plan(task: Task<'_>) -> Candidate<'_> {
             quota,
             heaps: heaps as usize,
             quotas,
+            batch,
         }) as _
     })
 }
@@ -41,6 +52,7 @@ struct Runs<'a> {
     quota: Quota,
     heaps: usize,
     quotas: u64,
+    batch: u64,
 }
 
 impl Kernel for Runs<'_> {
@@ -55,160 +67,87 @@ impl Kernel for Runs<'_> {
         } else {
             1
         };
-        thresholds::memory(self.heaps, values)
-            + 8 * BATCH.min(self.task.board.cells() as usize) as u64
+        let slabs = (2 * self.wave() * self.batch).min(self.task.board.cells().saturating_mul(8));
+        thresholds::memory(self.heaps, values, 1) + slabs
     }
 
     fn run(&self, sink: &mut dyn Sink) -> Result<()> {
-        let grundy = self.task.values == Values::Grundy;
-        let (row_len, kind) = (
-            self.task.board.row_len(),
-            if grundy {
-                Values::Grundy
-            } else {
-                Values::Outcome
-            },
-        );
-        let first = sink.resume(kind, row_len, &mut |_| Ok(()))? / row_len;
-        let thresholds = thresholds::find(self.task, &self.quota, self.heaps, self.quotas)?;
-        match thresholds.len() {
-            _ if !grundy => self.outcomes(
-                &thresholds[0],
-                first,
-                Batch::new(sink, |words| Slab::Outcomes(words)),
-            ),
-            ..0xff => self.values(
-                &thresholds,
-                first,
-                Batch::new(sink, |values| Slab::Grundy8(values)),
-            ),
-            _ => self.values(
-                &thresholds,
-                first,
-                Batch::new(sink, |values| Slab::Grundy32(values)),
-            ),
+        let (board, grundy) = (self.task.board, self.task.values == Values::Grundy);
+        let (kind, row_items) = match grundy {
+            true => (Values::Grundy, board.row_len()),
+            false => (Values::Outcome, board.row_len().div_ceil(64)),
+        };
+        // The values or words of outcomes that the sink has.
+        let (mut pushed, mut found) = (0, Vec::new());
+        let restore = &mut |tape: &mut Tape<'_>| {
+            let mut values = 0_usize;
+            tape.one(&mut pushed)?;
+            tape.one(&mut values)?;
+            found.resize(values, Vec::new());
+            found.iter_mut().try_for_each(|each| tape.vec(each))
+        };
+        if !sink.restore(self.name(), restore)? {
+            pushed = sink.resume(kind, board.row_len(), &mut |_| Ok(()))? / board.row_len();
+            pushed *= row_items;
+        }
+        let thresholds = Thresholds::new(self)?;
+        while thresholds.extend(&mut found)? {
+            self.keep(sink, pushed, &found)?;
+        }
+        let rows = Rows {
+            thresholds: &found,
+            by_heap: self.quota.heap == 0,
+            row_len: board.row_len(),
+            misere: self.task.rules.misere,
+        };
+        let items = pushed..board.rows() * row_items;
+        match found.len() {
+            _ if !grundy => self.push(sink, &rows, items, Rows::outcomes, |it| Slab::Outcomes(it)),
+            ..0xff => self.push(sink, &rows, items, Rows::values, |it| Slab::Grundy8(it)),
+            _ => self.push(sink, &rows, items, Rows::values, |it| Slab::Grundy32(it)),
         }
     }
 }
 
 impl Runs<'_> {
-    fn values<T: Copy + Default + TryFrom<usize>>(
+    /// How many slabs are made at once.
+    fn wave(&self) -> u64 {
+        let affordable = self.task.context.memory() / 16 / self.batch;
+        (self.task.context.threads() as u64).min(affordable).max(1)
+    }
+
+    fn keep(&self, sink: &mut dyn Sink, mut pushed: u64, found: &[Vec<u32>]) -> Result<()> {
+        if !sink.wants_state() {
+            return Ok(());
+        }
+        sink.keep(self.name(), &mut |tape| {
+            tape.one(&mut pushed)?;
+            tape.one(&mut found.len())?;
+            found.iter().try_for_each(|each| tape.record(each))
+        })
+    }
+
+    fn push<'r, T: Send>(
         &self,
-        thresholds: &[Vec<u32>],
-        first: u64,
-        mut out: Batch<'_, T>,
+        sink: &mut dyn Sink,
+        rows: &Rows<'r>,
+        items: Range<u64>,
+        spell: fn(&Rows<'r>, Range<u64>) -> Vec<T>,
+        slab: fn(&[T]) -> Slab<'_>,
     ) -> Result<()> {
-        let narrow = |value: usize| T::try_from(value).unwrap_or_default();
-        // Where a value's run of quotas ends.
-        let end = |value: usize, heap: usize| match thresholds
-            .get(value)
-            .map_or(NEVER, |each| each[heap])
-        {
-            NEVER => self.quotas,
-            quota => self.quotas.min(quota.into()),
-        };
-        // With no quota there is no move, which under misère play breaks the rise.
-        let no_move = narrow(self.task.rules.misere.into());
-        if self.quota.heap == 0 {
-            for heap in first as usize..self.heaps {
-                out.repeat(no_move, 1)?;
-                let (mut quota, mut value) = (1, 0);
-                while quota < self.quotas {
-                    let end = end(value, heap).max(quota);
-                    out.repeat(narrow(value), end - quota)?;
-                    (quota, value) = (end, value + 1);
-                }
-            }
-        } else {
-            let mut values = vec![0_u32; self.heaps];
-            for quota in first..self.quotas {
-                for (heap, value) in values.iter_mut().enumerate() {
-                    while end(*value as usize, heap) <= quota {
-                        *value += 1;
-                    }
-                    out.push(if quota == 0 {
-                        no_move
-                    } else {
-                        narrow(*value as usize)
-                    })?;
-                }
-            }
-        }
-        out.flush()
-    }
-
-    /// `wins` is each heap's least winning quota.
-    fn outcomes(&self, wins: &[u32], first: u64, mut out: Batch<'_, u64>) -> Result<()> {
-        let misere = self.task.rules.misere;
-        let least = |&quota: &u32| {
-            if quota == NEVER {
-                u64::MAX
-            } else {
-                quota.into()
-            }
-        };
-        for row in first..self.task.board.rows() {
-            if self.quota.heap == 0 {
-                let least = least(&wins[row as usize]);
-                for start in (0..self.quotas).step_by(64) {
-                    let losing =
-                        !(!0_u64).unbounded_shl(least.saturating_sub(start).min(64) as u32);
-                    out.push(losing & !u64::from(misere && start == 0))?;
-                }
-            } else {
-                let loses = |win| u64::from(row < least(win) && !(misere && row == 0));
-                wins.chunks(64).try_for_each(|wins| {
-                    out.push(
-                        wins.iter()
-                            .rev()
-                            .fold(0, |word, win| word << 1 | loses(win)),
-                    )
-                })?;
-            }
-        }
-        out.flush()
-    }
-}
-
-/// Gathers numbers into slabs.
-struct Batch<'a, T> {
-    sink: &'a mut dyn Sink,
-    slab: fn(&[T]) -> Slab<'_>,
-    numbers: Vec<T>,
-}
-
-impl<'a, T: Copy> Batch<'a, T> {
-    fn new(sink: &'a mut dyn Sink, slab: fn(&[T]) -> Slab<'_>) -> Self {
-        Self {
-            sink,
-            slab,
-            numbers: Vec::new(),
-        }
-    }
-
-    fn push(&mut self, number: T) -> Result<()> {
-        self.numbers.push(number);
-        if self.numbers.len() == BATCH {
-            self.flush()
-        } else {
-            Ok(())
-        }
-    }
-
-    fn repeat(&mut self, number: T, mut count: u64) -> Result<()> {
-        while count > 0 {
-            let now = count.min((BATCH - self.numbers.len()) as u64);
-            self.numbers
-                .resize(self.numbers.len() + now as usize - 1, number);
-            self.push(number)?;
-            count -= now;
-        }
-        Ok(())
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        self.sink.push((self.slab)(&self.numbers))?;
-        self.numbers.clear();
-        Ok(())
+        let (len, mut pushed) = (self.batch.div_ceil(size_of::<T>() as u64), items.start);
+        parallel::in_order(
+            (items.end - items.start).div_ceil(len),
+            self.wave(),
+            |number| {
+                let first = items.start + number * len;
+                Ok(spell(rows, first..items.end.min(first + len)))
+            },
+            |made| {
+                sink.push(slab(&made))?;
+                pushed += made.len() as u64;
+                self.keep(sink, pushed, rows.thresholds)
+            },
+        )
     }
 }

@@ -1,7 +1,8 @@
 use fastrand::Rng;
 
-use super::{Quota, plan};
+use super::{Quota, in_batches, plan};
 use crate::game::Game;
+use crate::solve::Planner;
 use crate::solve::testing::assert_agrees;
 use crate::table::Values;
 
@@ -38,7 +39,8 @@ fn random_quota_games_agree_with_the_reference() {
         );
         let bounds = [0, 1].map(|_| [0, 1, 5, 20, 30, 63, 64][rng.usize(..7)]);
         for values in [Values::Grundy, Values::Outcome] {
-            assert_agrees(&text, &bounds, values, plan);
+            let planners: [Planner; 3] = [plan, |it| in_batches(it, 7), |it| in_batches(it, 100)];
+            assert_agrees(&text, &bounds, values, planners[rng.usize(..3)]);
         }
     }
 }

@@ -6,43 +6,87 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::Runs;
 use super::read::Quota;
 use crate::error::{Error, Result};
-use crate::solve::Task;
+use crate::solve::wavefront;
 use crate::table::Values;
 
 /// No quota is enough.
 pub(super) const NEVER: u32 = u32::MAX;
 
-/// The bytes that it takes to find the thresholds of so many values.
-pub(super) fn memory(heaps: usize, values: u64) -> u64 {
-    heaps as u64 * (4 * values + 32)
+/// The bytes that it takes to find the thresholds of so many values, so many at once.
+pub(super) fn memory(heaps: usize, values: u64, at_once: u64) -> u64 {
+    heaps as u64 * (4 * values + 4 + 28 * at_once)
 }
 
-/// The thresholds by value and then by heap, until a value that no quota below `quotas` exceeds.
-pub(super) fn find(
-    task: Task<'_>,
-    quota: &Quota,
-    heaps: usize,
-    quotas: u64,
-) -> Result<Vec<Vec<u32>>> {
-    let takes = least_takes(quota, heaps)?;
-    let mut found = vec![next_value(&vec![0; heaps], &takes, task.rules.misere)];
-    let on_board = |&quota: &u32| quota != NEVER && u64::from(quota) < quotas;
-    while let Some(last) = found
-        .last()
-        .filter(|last| task.values == Values::Grundy && last.iter().any(on_board))
-    {
-        task.context.proceed()?;
-        if memory(heaps, found.len() as u64) > task.context.memory() {
-            let values = found.len();
-            return Err(Error::limit(format!(
-                "the first {values} Grundy values fill the memory limit; raise --memory or use --values outcome"
-            )));
-        }
-        found.push(next_value(last, &takes, false));
+pub(super) struct Thresholds<'a> {
+    kernel: &'a Runs<'a>,
+    takes: Vec<u32>,
+}
+
+impl<'a> Thresholds<'a> {
+    pub fn new(kernel: &'a Runs<'a>) -> Result<Self> {
+        let takes = least_takes(&kernel.quota, kernel.heaps)?;
+        Ok(Self { kernel, takes })
     }
-    Ok(found)
+
+    /// Whether the table needs the thresholds of the value after the one that has these.
+    fn are_exceeded(&self, thresholds: &[u32]) -> bool {
+        let on_board = |&quota: &u32| quota != NEVER && u64::from(quota) < self.kernel.quotas;
+        self.kernel.task.values == Values::Grundy && thresholds.iter().any(on_board)
+    }
+
+    /// Adds to `found`, which is by value and then by heap, unless it has all that the table needs.
+    pub fn extend(&self, found: &mut Vec<Vec<u32>>) -> Result<bool> {
+        if found.last().is_some_and(|last| !self.are_exceeded(last)) {
+            return Ok(false);
+        }
+        let Runs { task, heaps, .. } = *self.kernel;
+        let block = self.kernel.batch.div_ceil(16) as usize;
+        let mut passes = Vec::from_iter((0..self.at_once(found.len())?).map(|_| Pass::new(heaps)));
+        wavefront::run(
+            &mut passes,
+            0..heaps.div_ceil(block) as u64,
+            Vec::new,
+            |(index, pass), (number, thresholds)| {
+                if index == 0 {
+                    let first = number as usize * block;
+                    thresholds.clear();
+                    thresholds.resize(block.min(heaps - first), 0);
+                    if let Some(below) = found.last() {
+                        thresholds.copy_from_slice(&below[first..heaps.min(first + block)]);
+                    }
+                }
+                let empty_heap_exceeds = task.rules.misere && found.len() + index == 0;
+                pass.raise(thresholds, &self.takes, empty_heap_exceeds);
+                task.context.proceed()
+            },
+            |_| Ok(false),
+        )?;
+        for Pass { thresholds, .. } in passes {
+            if found.last().is_none_or(|last| self.are_exceeded(last)) {
+                found.push(thresholds);
+            }
+        }
+        Ok(true)
+    }
+
+    /// How many values to find side by side after the first `values`. Some may prove needless.
+    fn at_once(&self, values: usize) -> Result<u64> {
+        let Runs { task, heaps, .. } = *self.kernel;
+        let wanted = match task.values {
+            Values::Grundy => self.kernel.quotas.min(task.context.threads() as u64),
+            _ => 1,
+        };
+        let fits =
+            |more: &u64| memory(heaps, values as u64 + more - 1, *more) <= task.context.memory();
+        (1..=wanted).rev().find(fits).ok_or_else(|| {
+            Error::limit(format!(
+                "the first {values} Grundy values fill the memory limit; raise --memory or use --values outcome"
+            ))
+        })
+    }
 }
 
 /// For each quota below `heaps`, the least take that grants it. Those that none grants are left off.
@@ -59,36 +103,52 @@ fn least_takes(quota: &Quota, heaps: usize) -> Result<Vec<u32>> {
     Ok(takes)
 }
 
-/// The thresholds of one value from those of the value below.
-fn next_value(below: &[u32], takes: &[u32], empty_heap_exceeds: bool) -> Vec<u32> {
-    let mut thresholds = Vec::with_capacity(below.len());
-    // Offers as (first heap served, heap, first heap no longer served), and the last two of those that have begun.
-    let mut waiting = BinaryHeap::<Reverse<(u32, u32, u32)>>::new();
-    let mut open = BinaryHeap::new();
-    for (heap, &reached) in (0_u32..).zip(below) {
-        while let Some(&Reverse((_, from, end))) =
-            waiting.peek().filter(|Reverse((start, ..))| *start <= heap)
-        {
-            open.push((from, end));
-            waiting.pop();
-        }
-        while open.peek().is_some_and(|&(_, end)| end <= heap) {
-            open.pop();
-        }
-        let exceeded = match open.peek() {
-            _ if heap == 0 && empty_heap_exceeds => 0,
-            Some((from, _)) => reached.max(heap - from),
-            None => NEVER,
-        };
-        thresholds.push(exceeded);
-        let served = |quota: u32| {
-            takes
-                .get(quota as usize)
-                .map_or(NEVER, |&take| heap.saturating_add(take))
-        };
-        if served(reached) < served(exceeded) {
-            waiting.push(Reverse((served(reached), heap, served(exceeded))));
+/// The search for one value's thresholds, heap by heap.
+struct Pass {
+    thresholds: Vec<u32>,
+    /// Offers as (first heap served, heap, first heap no longer served).
+    waiting: BinaryHeap<Reverse<(u32, u32, u32)>>,
+    /// The last two of those, for the offers that have begun.
+    open: BinaryHeap<(u32, u32)>,
+}
+
+impl Pass {
+    fn new(heaps: usize) -> Self {
+        Self {
+            thresholds: Vec::with_capacity(heaps),
+            waiting: BinaryHeap::new(),
+            open: BinaryHeap::new(),
         }
     }
-    thresholds
+
+    /// Turns the next heaps' thresholds of the value below into those of this one.
+    fn raise(&mut self, thresholds: &mut [u32], takes: &[u32], empty_heap_exceeds: bool) {
+        let Self { waiting, open, .. } = self;
+        for (heap, threshold) in (self.thresholds.len() as u32..).zip(&mut *thresholds) {
+            while let Some(&Reverse((_, from, end))) =
+                waiting.peek().filter(|Reverse((start, ..))| *start <= heap)
+            {
+                open.push((from, end));
+                waiting.pop();
+            }
+            while open.peek().is_some_and(|&(_, end)| end <= heap) {
+                open.pop();
+            }
+            let reached = *threshold;
+            *threshold = match open.peek() {
+                _ if heap == 0 && empty_heap_exceeds => 0,
+                Some((from, _)) => reached.max(heap - from),
+                None => NEVER,
+            };
+            let served = |quota: u32| {
+                takes
+                    .get(quota as usize)
+                    .map_or(NEVER, |&take| heap.saturating_add(take))
+            };
+            if served(reached) < served(*threshold) {
+                waiting.push(Reverse((served(reached), heap, served(*threshold))));
+            }
+        }
+        self.thresholds.extend_from_slice(thresholds);
+    }
 }

@@ -1,30 +1,30 @@
 //! A move that leads from one row to an earlier one.
+//!
+//! For each row to come it keeps the positions from which it reaches a P-position. They wait in a
+//! ring as long as the move, so a row finds its own where the row it leads to left it. So that planes
+//! can be cut into parts, that is two rings: one of whole planes, which each part has its share of,
+//! and one of the rows that are left over, which travels with the plane.
 
 use super::Move;
-use crate::game::Board;
+use super::ring::Ring;
 
 pub(super) struct Across {
     /// Each heap but the last that the move lowers, and by how much.
     lowers: Vec<(usize, u64)>,
     columns: u64,
     ray: bool,
-    /// For each row to come, the positions from which the move reaches a P-position.
-    ///
-    /// It is a ring as long as the move, so a row finds its own where the row it leads to left it.
-    wins: Vec<u64>,
-    /// Where the next row's are.
-    next: usize,
+    /// The ring of rows.
+    pub near: Ring,
 }
 
 impl Across {
-    pub fn new(it: &Move, board: &Board) -> Self {
-        let outer = it.takes[..board.heaps() - 1].iter().copied().enumerate();
+    pub fn new(it: &Move, near: Ring) -> Self {
+        let outer = it.takes[..it.takes.len() - 1].iter().copied().enumerate();
         Self {
             lowers: outer.filter(|(_, take)| *take > 0).collect(),
             columns: it.columns(),
             ray: it.ray,
-            wins: vec![0; (it.rows(board) * board.row_len().div_ceil(64)) as usize],
-            next: 0,
+            near,
         }
     }
 
@@ -40,22 +40,32 @@ impl Across {
 
     /// Adds to the next row the positions that the move, which must be possible, wins from.
     #[inline(always)]
-    pub fn mark_wins(&self, row: &mut [u64]) {
-        let wins = &self.wins[self.next..][..row.len()];
+    pub fn mark_wins(&mut self, far: &mut Ring, row: &mut [u64]) {
+        let ring = if far.words.is_empty() {
+            &mut self.near
+        } else {
+            far
+        };
+        let wins = ring.row(row.len());
         for (word, wins) in row.iter_mut().zip(wins) {
-            *word |= wins;
+            *word |= *wins;
         }
     }
 
     /// Moves on from the row at `prefix`, which has these P-positions.
     #[inline(always)]
-    pub fn pass(&mut self, prefix: &[u64], row: &[u64], spare: &mut [u64]) {
+    pub fn pass(&mut self, far: &mut Ring, prefix: &[u64], row: &[u64], spare: &mut [u64]) {
         let kept = if self.ray && self.is_possible(prefix) {
             !0
         } else {
             0
         };
-        let wins = &mut self.wins[self.next..][..row.len()];
+        let (ring, delay) = match (far.words.is_empty(), self.near.words.is_empty()) {
+            (true, _) => (&mut self.near, None),
+            (false, true) => (far, None),
+            (false, false) => (far, Some(&mut self.near)),
+        };
+        let wins = ring.row(row.len());
         if self.columns == 0 {
             for (wins, word) in wins.iter_mut().zip(row) {
                 *wins = *wins & kept | word;
@@ -66,10 +76,11 @@ impl Across {
             }
             shift_up(spare, self.columns, wins);
         }
-        self.next += row.len();
-        if self.next == self.wins.len() {
-            self.next = 0;
+        if let Some(delay) = delay {
+            wins.swap_with_slice(delay.row(row.len()));
+            delay.advance(row.len());
         }
+        ring.advance(row.len());
     }
 }
 

@@ -8,27 +8,35 @@
 //! unless the sieve takes them.
 //!
 //! **Time.** A few vector operations for each move and each 512 positions, which is about what
-//! hashing them takes. So other threads go to the sink.
+//! hashing them takes. A *plane* is the rows with one first heap. Large ones are cut into parts, the
+//! stages of a wavefront. On two heaps each row needs the one before, so other threads go to the sink.
 //!
 //! **Memory.** For each move, the rows that it spans: one for Wythoff's game, and a plane for a
-//! move from the first of three heaps.
+//! move from the first of three heaps. Threads hold a few planes each.
 
 mod across;
 mod along;
+mod front;
+mod ring;
+mod walk;
 
-use self::across::Across;
-use self::along::Along;
+use self::front::{Front, SLAB_WORDS};
 use super::shape::Lines;
 use super::{Candidate, Kernel, Task};
 use crate::error::Result;
 use crate::game::Board;
 use crate::table::{Sink, Slab, Values};
 
-/// About how many words are pushed at a time.
-const SLAB_WORDS: usize = 1 << 14;
+/// The fewest words in a part that are worth waking a thread for.
+const PART_WORDS: u64 = 1 << 14;
 
 pub(super) fn plan(task: Task<'_>) -> Candidate<'_> {
-    if task.values == Values::Grundy || task.board.heaps() < 2 {
+    Some(Box::new(shared_out(task, PART_WORDS)?))
+}
+
+fn shared_out(task: Task<'_>, part_words: u64) -> Option<RowWords<'_>> {
+    let Task { board, context, .. } = task;
+    if task.values == Values::Grundy || board.heaps() < 2 {
         return None;
     }
     let lines = Lines::of(task.rules)?;
@@ -41,11 +49,23 @@ pub(super) fn plan(task: Task<'_>) -> Candidate<'_> {
         .chain(jumps)
         .filter(|it| task.board.contains(&it.takes));
     let (along, across) = fitting.partition(|it| it.rows(task.board) == 0);
-    Some(Box::new(RowWords {
+    let mut kernel = RowWords {
         task,
         along,
         across,
-    }))
+        words: board.row_len().div_ceil(64),
+        plane_rows: board.rows() / (board.max()[0] + 1),
+        parts: 1,
+    };
+    if context.threads() > 1 {
+        let worthwhile = kernel.plane_rows.saturating_mul(kernel.words) / part_words;
+        let wanted = 2 * context.threads() as u64;
+        kernel.parts = wanted.min(worthwhile).clamp(1, kernel.plane_rows);
+        while kernel.parts > 1 && kernel.memory() > context.memory() {
+            kernel.parts /= 2;
+        }
+    }
+    Some(kernel)
 }
 
 struct Move {
@@ -74,6 +94,10 @@ struct RowWords<'a> {
     /// The moves that lower only the last heap.
     along: Vec<Move>,
     across: Vec<Move>,
+    /// The words of a row.
+    words: u64,
+    plane_rows: u64,
+    parts: u64,
 }
 
 impl Kernel for RowWords<'_> {
@@ -82,101 +106,45 @@ impl Kernel for RowWords<'_> {
     }
 
     fn memory(&self) -> u64 {
-        let board = self.task.board;
-        let spanned = self.across.iter().map(|it| it.rows(board));
         let rays = self.along.iter().filter(|it| it.ray).count();
-        let rows = spanned.fold(rays as u64 + 3, u64::saturating_add);
-        let words = rows.saturating_mul(board.row_len().div_ceil(64));
-        words.saturating_add(SLAB_WORDS as u64).saturating_mul(8)
+        let (mut far, mut near) = (0_u64, rays as u64 + 3);
+        for (planes, rows) in self.across.iter().map(|it| self.span(it)) {
+            far = far.saturating_add(planes.saturating_mul(self.plane_rows));
+            near = near.saturating_add(rows);
+        }
+        if self.parts > 1 {
+            near = (near.saturating_add(self.plane_rows)).saturating_mul(self.parts + 2);
+        }
+        let words = far.saturating_add(near).saturating_mul(self.words);
+        words.saturating_add(SLAB_WORDS).saturating_mul(8)
     }
 
     fn run(&self, sink: &mut dyn Sink) -> Result<()> {
-        let (board, level) = (self.task.board, self.task.context.level());
-        let mut rows = Rows::new(self);
-        let words = rows.spare.len();
-        let stored = sink.resume(Values::Outcome, board.row_len(), &mut |slab| {
-            let Slab::Outcomes(stored) = slab else {
-                unreachable!("outcomes are replayed as outcomes");
-            };
-            level.run(
-                #[inline(always)]
-                || stored.chunks(words).for_each(|row| rows.pass(row)),
-            );
-            Ok(())
-        })?;
-
-        let batch = (SLAB_WORDS / words).max(1);
-        let mut slab = Vec::new();
-        for first in (stored / board.row_len()..board.rows()).step_by(batch) {
-            slab.resize(words * (board.rows() - first).min(batch as u64) as usize, 0);
-            level.run(
-                #[inline(always)]
-                || match words {
-                    // Many heaps make short rows, whose loops then vanish.
-                    1 => rows.solve(&mut slab, 1),
-                    _ => rows.solve(&mut slab, words),
-                },
-            );
-            sink.push(Slab::Outcomes(&slab))?;
+        let (board, mut front) = (self.task.board, Front::new(self));
+        if !sink.restore(self.name(), &mut |tape| front.exchange(tape))? {
+            sink.resume(Values::Outcome, board.row_len(), &mut |slab| {
+                let Slab::Outcomes(stored) = slab else {
+                    unreachable!("outcomes are replayed as outcomes");
+                };
+                front.replay(stored);
+                Ok(())
+            })?;
         }
-        Ok(())
+        loop {
+            front.advance(sink)?;
+            if front.row == board.rows() {
+                return Ok(());
+            }
+            sink.keep(self.name(), &mut |tape| front.exchange(tape))?;
+        }
     }
 }
 
-/// The walk down the rows of the board.
-struct Rows<'a> {
-    board: &'a Board,
-    misere: bool,
-    /// The other heaps of the next row.
-    prefix: Vec<u64>,
-    along: Along,
-    across: Vec<Across>,
-    spare: Vec<u64>,
-}
-
-impl<'a> Rows<'a> {
-    fn new(kernel: &RowWords<'a>) -> Self {
-        let board = kernel.task.board;
-        let words = board.row_len().div_ceil(64) as usize;
-        Self {
-            board,
-            misere: kernel.task.rules.misere,
-            prefix: vec![0; board.heaps() - 1],
-            along: Along::new(&kernel.along, words),
-            across: (kernel.across.iter().map(|it| Across::new(it, board))).collect(),
-            spare: vec![0; words],
-        }
-    }
-
-    /// Fills `slab` with the next rows.
-    #[inline(always)]
-    fn solve(&mut self, slab: &mut [u64], words: usize) {
-        for row in slab.chunks_exact_mut(words) {
-            row.fill(0);
-            let mut first_with_move = self.along.least();
-            for across in &self.across {
-                if across.is_possible(&self.prefix) {
-                    across.mark_wins(row);
-                    first_with_move = first_with_move.min(across.columns());
-                }
-            }
-            if self.misere {
-                for (word, first) in row.iter_mut().zip((0..first_with_move).step_by(64)) {
-                    *word |= !u64::MAX.unbounded_shl((first_with_move - first).min(64) as u32);
-                }
-            }
-            self.along.settle(row);
-            self.pass(row);
-        }
-    }
-
-    /// Moves on from a row with these P-positions.
-    #[inline(always)]
-    fn pass(&mut self, row: &[u64]) {
-        for across in &mut self.across {
-            across.pass(&self.prefix, row, &mut self.spare[..row.len()]);
-        }
-        self.board.advance(&mut self.prefix);
+impl RowWords<'_> {
+    /// How many whole planes back a move leads, and how many rows further.
+    fn span(&self, it: &Move) -> (u64, u64) {
+        let rows = it.rows(self.task.board);
+        (rows / self.plane_rows, rows % self.plane_rows)
     }
 }
 
@@ -185,6 +153,11 @@ mod tests {
     use super::super::tiles::tests::{Sample, assert_matches};
     use super::*;
     use crate::solve::testing::assert_agrees;
+
+    /// Cuts small planes as the planner cuts large ones.
+    fn fine(task: Task<'_>) -> Candidate<'_> {
+        Some(Box::new(shared_out(task, 1)?))
+    }
 
     #[test]
     fn agrees_with_the_reference_solver() {
@@ -198,7 +171,7 @@ mod tests {
                 &Sample::random(&mut rng, heaps).text(),
                 &bounds,
                 values,
-                plan,
+                fine,
             );
         }
     }
@@ -216,7 +189,7 @@ mod tests {
             }
             let mut bounds = vec![rng.u64(..6); heaps - 1];
             bounds.push(rng.u64(120..700));
-            assert_matches(&sample, &bounds, Values::Outcome, &mut rng, plan);
+            assert_matches(&sample, &bounds, Values::Outcome, &mut rng, fine);
         }
     }
 }

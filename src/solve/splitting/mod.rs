@@ -84,16 +84,24 @@ impl Kernel for Splitting<'_> {
         } = self.task;
         let len = board.row_len() as usize;
         let mut values = Vec::with_capacity(len);
-        let mut pushed = sink.resume(Values::Grundy, 1, &mut |slab| {
-            if let Slab::Grundy32(stored) = slab {
-                values.extend_from_slice(stored);
-            }
-            Ok(())
-        })? as usize;
+        if !sink.restore(self.name(), &mut |tape| tape.vec(&mut values))? {
+            sink.resume(Values::Grundy, 1, &mut |slab| {
+                if let Slab::Grundy32(stored) = slab {
+                    values.extend_from_slice(stored);
+                }
+                Ok(())
+            })?;
+        }
+        let mut pushed = values.len();
         solve_as_written(rules, &mut values, self.settled.min(len), context)?;
         let mut push = |values: &[u32]| {
             let first = std::mem::replace(&mut pushed, values.len());
-            sink.push(Slab::Grundy32(&values[first..]))
+            sink.push(Slab::Grundy32(&values[first..]))?;
+            // The values are the whole state, so a table that stores them needs no other.
+            if self.task.values != Values::Grundy && sink.wants_state() {
+                sink.keep(self.name(), &mut |tape| tape.record(values))?;
+            }
+            Ok(())
         };
         push(&values)?;
         if !self.runs.is_empty() {

@@ -14,7 +14,7 @@ mod tests;
 mod unions;
 
 pub(super) use self::row::Row;
-pub(super) use self::sweep::{Found, Plane, Sweep, Window};
+pub(super) use self::sweep::{Found, Front, Plane, Sweep, Window};
 use super::{Candidate, Kernel, Task};
 use crate::error::Result;
 use crate::table::{Sink, Slab, Values};
@@ -61,12 +61,23 @@ impl Kernel for Subsets<'_> {
     }
 
     fn run(&self, sink: &mut dyn Sink) -> Result<()> {
-        let start = self.sweep.resume(sink)?;
-        self.sweep
-            .run(&WholeBoard, start, |slab| match self.task.values {
-                Values::Grundy => sink.push(Slab::Grundy16(&slab.values)),
-                _ => sink.push(Slab::Outcomes(&slab.words)),
-            })
+        let mut front = self.sweep.start();
+        if !sink.restore(self.name(), &mut |tape| front.exchange(tape))? {
+            self.sweep.resume(&mut front, sink)?;
+        }
+        loop {
+            self.sweep.run(&WholeBoard, &mut front, |slab| {
+                sink.push(match self.task.values {
+                    Values::Grundy => Slab::Grundy16(&slab.values),
+                    _ => Slab::Outcomes(&slab.words),
+                })?;
+                Ok(sink.wants_state())
+            })?;
+            if front.slab == self.sweep.slabs() {
+                return Ok(());
+            }
+            sink.keep(self.name(), &mut |tape| front.exchange(tape))?;
+        }
     }
 }
 

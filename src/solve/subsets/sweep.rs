@@ -1,18 +1,15 @@
 //! Visits a box row by row, keeping the running unions.
 //!
-//! A slab is the positions with one first coordinate. Its rows are cut into parts, and the threads
-//! work on a diagonal: part 0 of one slab beside part 1 of the slab before, and so on.
+//! A slab is the positions with one first coordinate. Its rows are cut into parts, which are the
+//! stages of a wavefront.
 
-use std::collections::VecDeque;
 use std::ops::Range;
-
-use rayon::prelude::*;
 
 use super::row::{self, Row};
 use super::unions::Unions;
 use crate::error::{Error, Result};
-use crate::solve::Task;
-use crate::table::{Sink, Slab, Values};
+use crate::solve::{Task, wavefront};
+use crate::table::{Sink, Slab, Tape, Values};
 
 /// Which positions of the box exist, and where their values go.
 pub(crate) trait Window: Sync {
@@ -57,7 +54,17 @@ pub(crate) struct Sweep<'a> {
 }
 
 /// The slab to go on from, and each part of the store on axis 0.
-pub(crate) struct Start(usize, Vec<Vec<u64>>);
+pub(crate) struct Front {
+    pub slab: u64,
+    outer: Vec<Vec<u64>>,
+}
+
+impl Front {
+    pub fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        tape.one(&mut self.slab)?;
+        self.outer.iter_mut().try_for_each(|part| tape.slice(part))
+    }
+}
 
 /// The state of one slab in progress.
 struct Lane {
@@ -125,9 +132,7 @@ impl<'a> Sweep<'a> {
         if task.context.threads() > 1 {
             let spare = task.context.memory().saturating_sub(sweep.memory()) / lane_bytes;
             // A part must be worth more than waking a thread for it.
-            let worthwhile = (slab_words >> 12)
-                .min(sweep.rows[0])
-                .min(spare as usize + 1);
+            let worthwhile = (slab_words >> 12).min(sweep.rows[0]).min(spare as usize);
             sweep.parts = (3 * task.context.threads()).min(worthwhile).max(1);
         }
         Some(sweep)
@@ -135,23 +140,27 @@ impl<'a> Sweep<'a> {
 
     pub fn memory(&self) -> u64 {
         let outer = 8 * (self.rows[0] * self.row_words) as u64;
-        outer.saturating_add(self.lane_bytes.saturating_mul(self.parts as u64))
+        let lanes = wavefront::items(self.parts, self.task.context.threads());
+        outer.saturating_add(self.lane_bytes.saturating_mul(lanes as u64))
     }
 
-    pub fn start(&self) -> Start {
-        Start(
-            0,
-            (0..self.parts)
-                .map(|part| vec![0; self.part(part).len() * self.row_words])
-                .collect(),
-        )
+    pub fn start(&self) -> Front {
+        let empty = |part| vec![0; self.part(part).len() * self.row_words];
+        Front {
+            slab: 0,
+            outer: (0..self.parts).map(empty).collect(),
+        }
+    }
+
+    pub fn slabs(&self) -> u64 {
+        self.sides[0] as u64
     }
 
     /// Continues from the slabs that `sink` has stored, for a window that is the whole box.
     ///
     /// Unions commute, so it is enough to gather those slabs' values and then sweep once.
-    pub fn resume(&self, sink: &mut dyn Sink) -> Result<Start> {
-        let Start(_, mut outer) = self.start();
+    pub fn resume(&self, front: &mut Front, sink: &mut dyn Sink) -> Result<()> {
+        let outer = &mut front.outer;
         let row_len = self.sides[self.sides.len() - 1];
         let slab_len = (self.rows[0] * row_len) as u64;
         let kind = if self.width == 0 {
@@ -176,7 +185,7 @@ impl<'a> Sweep<'a> {
                 }
             };
             while !words.is_empty() || !values.is_empty() {
-                for part in &mut outer {
+                for part in outer.iter_mut() {
                     let len = part.len();
                     match self.width {
                         0 => row::unite(part, words.split_off(..len).unwrap_or_default()),
@@ -202,40 +211,32 @@ impl<'a> Sweep<'a> {
                 }
             }
         }
-        Ok(Start((stored / slab_len) as usize, outer))
+        front.slab = stored / slab_len;
+        Ok(())
     }
 
-    /// Sweeps the rest of the box, and calls `finished` with each slab in order.
+    /// Sweeps on, and calls `finished` with each slab in order, until the end or soon after that
+    /// asks for a pause.
     pub fn run(
         &self,
         window: &impl Window,
-        start: Start,
-        mut finished: impl FnMut(&Found) -> Result<()>,
+        front: &mut Front,
+        mut finished: impl FnMut(&Found) -> Result<bool> + Send,
     ) -> Result<()> {
-        let Start(first, mut outer) = start;
-        let (mut lanes, mut spare) = (VecDeque::new(), None);
-        for step in first..self.sides[0] + self.parts - 1 {
-            if step < self.sides[0] {
-                lanes.push_front(Lane {
-                    slab: step,
-                    ..spare.take().unwrap_or_else(|| self.lane())
-                });
-            }
-            let drained = (step + 1).saturating_sub(self.sides[0]);
-            let pairs = lanes
-                .par_iter_mut()
-                .zip(&mut outer[drained..])
-                .with_max_len(1);
-            pairs.try_for_each(|(lane, outer)| {
-                self.sweep_part(window, lane, self.part(step - lane.slab), outer)
-            })?;
-            if let Some(mut lane) = lanes.pop_back_if(|lane| step - lane.slab == self.parts - 1) {
-                finished(&lane.found)?;
-                lane.found.values.clear();
-                lane.found.words.clear();
-                spare = Some(lane);
-            }
-        }
+        front.slab = wavefront::run(
+            &mut front.outer,
+            front.slab..self.slabs(),
+            || self.lane(),
+            |(part, outer), (slab, lane)| {
+                if part == 0 {
+                    lane.slab = slab as usize;
+                    lane.found.values.clear();
+                    lane.found.words.clear();
+                }
+                self.sweep_part(window, lane, self.part(part), outer)
+            },
+            |lane| finished(&lane.found),
+        )?;
         Ok(())
     }
 

@@ -7,7 +7,7 @@
 use crate::error::Result;
 use crate::solve::shape::one_heap::{OneHeap, solve_as_written};
 use crate::solve::{Kernel, Task};
-use crate::table::{Sink, Slab, Values};
+use crate::table::{Sink, Slab, Tape, Values};
 
 /// A slab ends after this many words, or this many steps.
 const SLAB_WORDS: usize = 1 << 12;
@@ -25,6 +25,23 @@ enum Set {
     Listed(Vec<usize>),
     /// With a word of zeros at either end.
     Bitmap(Vec<u64>),
+}
+
+#[derive(Default)]
+struct Front {
+    /// The word to go on from.
+    word: usize,
+    /// The marks of the words from `base` on.
+    base: usize,
+    marks: Vec<u64>,
+}
+
+impl Front {
+    fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        tape.one(&mut self.word)?;
+        tape.one(&mut self.base)?;
+        tape.vec(&mut self.marks)
+    }
 }
 
 impl<'a> Sieve<'a> {
@@ -84,6 +101,30 @@ impl<'a> Sieve<'a> {
         Ok((irregular, words))
     }
 
+    /// How many words of marks are kept from `base` on. They end with the board.
+    fn room(&self, base: usize) -> usize {
+        (2 * self.span + SLAB_WORDS + 2).min(self.max / 64 + 1 - base)
+    }
+
+    /// The marks that the first heaps leave.
+    fn first_front(&self, set: &Set, sink: &mut dyn Sink) -> Result<Front> {
+        let (word, earlier) = self.start(sink)?;
+        let mut marks = vec![0; self.room(word)];
+        for (back, &(mut lost)) in (1..).zip(earlier.iter().rev()) {
+            self.task.context.proceed()?;
+            while lost != 0 {
+                let bit = lost.trailing_zeros() as usize;
+                self.task.context.level().run(
+                    #[inline(always)]
+                    || set.mark(&mut marks, back, bit),
+                );
+                lost &= lost - 1;
+            }
+        }
+        let base = word;
+        Ok(Front { word, base, marks })
+    }
+
     /// The heaps of a word that are N because they have no move.
     fn stuck(&self, word: usize) -> u64 {
         let least = self.shape.takes.first().map_or(usize::MAX, |run| run.start);
@@ -107,37 +148,30 @@ impl Kernel for Sieve<'_> {
 
     fn run(&self, sink: &mut dyn Sink) -> Result<()> {
         let (set, level, end) = (self.set(), self.task.context.level(), self.max / 64 + 1);
-        let (mut word, earlier) = self.start(sink)?;
-        // The marks of the words from `base` on. The last word of the board is as far as they go.
-        let room = |base: usize| (2 * self.span + SLAB_WORDS + 2).min(end - base);
-        let (mut base, mut marks) = (word, vec![0; room(word)]);
-        for (back, &(mut lost)) in (1..).zip(earlier.iter().rev()) {
-            self.task.context.proceed()?;
-            while lost != 0 {
-                let bit = lost.trailing_zeros() as usize;
-                level.run(
-                    #[inline(always)]
-                    || set.mark(&mut marks, back, bit),
-                );
-                lost &= lost - 1;
-            }
+        let mut front = Front::default();
+        if !sink.restore(self.name(), &mut |tape| front.exchange(tape))? {
+            front = self.first_front(&set, sink)?;
         }
 
         let mut slab = Vec::with_capacity(SLAB_WORDS);
-        while word < end {
-            if word - base >= self.span {
-                marks.drain(..word - base);
-                base = word;
-                marks.resize(room(base), 0);
+        while front.word < end {
+            if sink.wants_state() {
+                sink.keep(self.name(), &mut |tape| front.exchange(tape))?;
+            }
+            let Front { word, base, marks } = &mut front;
+            if *word - *base >= self.span {
+                marks.drain(..*word - *base);
+                *base = *word;
+                marks.resize(self.room(*base), 0);
             }
             slab.clear();
             let mut steps = 0;
             level.run(
                 #[inline(always)]
                 || {
-                    while word < end && slab.len() < SLAB_WORDS && steps < SLAB_STEPS {
-                        let marks = &mut marks[word - base..];
-                        let mut done = self.stuck(word);
+                    while *word < end && slab.len() < SLAB_WORDS && steps < SLAB_STEPS {
+                        let marks = &mut marks[*word - *base..];
+                        let mut done = self.stuck(*word);
                         let mut lost = 0;
                         while done | marks[0] != u64::MAX {
                             let bit = (done | marks[0]).trailing_ones() as usize;
@@ -145,7 +179,7 @@ impl Kernel for Sieve<'_> {
                             steps += set.mark(marks, 0, bit);
                         }
                         slab.push(lost);
-                        word += 1;
+                        *word += 1;
                     }
                 },
             );

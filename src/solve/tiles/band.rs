@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::cell::{Cell, Rows, Unskew};
 use super::family::{Place, STEPS, STRIP};
 use super::layout::Layout;
-use super::mirror::{Mirror, reflect_lines};
+use super::mirror::{Mirror, reflect_lines, reflect_plane};
 use super::pipeline::{FINISHED, Stage};
 use super::sheet::{Held, Ring};
 use super::sweep::Cells;
@@ -33,10 +33,7 @@ pub(super) struct Band<'a, C> {
     cells: Box<Cells>,
     tapped: Tapped,
     pub rows: Rows<C>,
-    /// Whether `rows` has its values from an earlier run, so that only the lines lack them.
-    pub known: bool,
     index: u64,
-    plane: i64,
     columns: Range<i64>,
     /// The steps of a band, or the rows of a plane, that are still to do.
     left: Range<i64>,
@@ -60,14 +57,8 @@ impl<'a, C: Cell> Band<'a, C> {
             rings: shared.layout.rings(false, shared.context.level()),
             cells: Box::default(),
             tapped: Tapped::default(),
-            rows: Rows {
-                rows: 0..0,
-                width: shared.layout.max[2] as usize + 1,
-                cells: Vec::new(),
-            },
-            known: false,
+            rows: Rows::new(shared.layout),
             index: 0,
-            plane: 0,
             columns: 0..0,
             left: 0..0,
             next_image: 0,
@@ -86,7 +77,7 @@ impl<'a, C: Cell> Band<'a, C> {
         let Shared {
             layout, context, ..
         } = self.shared;
-        let plane = self.plane;
+        let plane = self.rows.plane;
         let place = |top, step| Place { plane, top, step };
         let last_top = (rows.end - 1) / STRIP * STRIP;
         let mut held = Vec::with_capacity(layout.families.len());
@@ -108,35 +99,24 @@ impl<'a, C: Cell> Band<'a, C> {
             });
         }
 
-        let mut known = Vec::new();
         for top in rows.clone().step_by(STRIP as usize) {
             let own = steps(&(top..rows.end.min(top + STRIP)), &self.columns);
             for step in (own.start.max(span.start)..own.end.min(span.end)).step_by(STEPS) {
                 let place = place(top, step);
-                if self.known {
-                    known.clear();
-                    for lane in 0..STRIP as usize {
-                        let (range, _) = self.rows.clip(place.start(lane), STEPS, &self.columns);
-                        known.extend(self.rows.cells[range].iter().map(|&cell| cell.into()));
-                    }
-                }
                 context.level().vectorise(Tile {
                     layout,
                     place,
                     columns: self.columns.clone(),
-                    known: self.known.then_some(&known),
                     held: &mut held,
                     cells: &mut self.cells,
                     tapped: &mut self.tapped,
                 });
-                if !self.known {
-                    context.level().vectorise(Unskew {
-                        cells: &self.cells,
-                        place,
-                        columns: self.columns.clone(),
-                        rows: &mut self.rows,
-                    });
-                }
+                context.level().vectorise(Unskew {
+                    cells: &self.cells,
+                    place,
+                    columns: self.columns.clone(),
+                    rows: &mut self.rows,
+                });
             }
         }
     }
@@ -166,21 +146,14 @@ impl<'a, C: Cell> Band<'a, C> {
 impl<C: Cell> Stage for Band<'_, C> {
     fn begin(&mut self, index: u64) {
         let layout = self.shared.layout;
-        let [_, bottom, right] = layout.max;
-        let (plane, top) = match layout.has_planes() {
-            true => (index as i64, 0),
-            false => (0, index as i64 * layout.height),
-        };
-        let rows = top..(top + layout.height).min(bottom + 1);
-        self.columns = (if layout.symmetric { top } else { 0 })..right + 1;
+        self.rows.begin(layout, index);
+        let rows = &self.rows.rows;
+        self.columns = layout.first_column(rows.start)..layout.max[2] + 1;
         self.left = match layout.has_planes() {
             true => rows.clone(),
-            false => steps(&rows, &self.columns),
+            false => steps(rows, &self.columns),
         };
-        let cells = (rows.end - top) as usize * self.rows.width;
-        self.rows.cells.resize(cells, C::zeroed());
-        self.rows.rows = rows;
-        (self.index, self.plane, self.next_image) = (index, plane, index + 1);
+        (self.index, self.next_image) = (index, index + 1);
         self.unreflected = self.columns.start > 0;
     }
 
@@ -198,12 +171,22 @@ impl<C: Cell> Stage for Band<'_, C> {
         let shared = self.shared;
         shared.context.proceed()?;
         if std::mem::take(&mut self.unreflected) {
-            reflect_lines(&shared.layout.families, &shared.rings, &self.rows);
+            reflect_lines(
+                &shared.layout.families,
+                &shared.rings,
+                &self.rows,
+                &self.rows.rows,
+            );
         }
         let piece = self.piece();
         let piece = piece.start..piece.end.min(self.left.end);
         self.left.start = piece.end;
         if shared.layout.has_planes() {
+            self.columns.start = shared.layout.first_column(piece.start);
+            if self.columns.start > 0 {
+                reflect_lines(&shared.layout.families, &self.rings, &self.rows, &piece);
+                reflect_plane(&mut self.rows, &piece, shared.context.level());
+            }
             self.solve(piece.clone(), steps(&piece, &self.columns));
         } else {
             self.solve(self.rows.rows.clone(), piece);

@@ -2,37 +2,29 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, cast_slice, pod_read_unaligned};
+use bytemuck::cast_slice;
 
 use super::family::{Place, STEPS};
+use super::layout::Layout;
 use super::sweep::Cells;
 use crate::simd::lanes::{LANES, Lanes, Vectorised};
 use crate::simd::prefetch;
-use crate::table::Slab;
+use crate::table::{self, Slab};
 
-pub(super) trait Cell: Pod + Into<u32> + Send + Sync {
+pub(super) trait Cell: table::Cell + Send + Sync {
     /// How many fill a vector.
     const RUN: usize = 4 * LANES / size_of::<Self>();
 
-    fn narrow(value: u32) -> Self;
     fn slab(cells: &[Self]) -> Slab<'_>;
 }
 
 impl Cell for u16 {
-    fn narrow(value: u32) -> Self {
-        value as Self
-    }
-
     fn slab(cells: &[Self]) -> Slab<'_> {
         Slab::Grundy16(cells)
     }
 }
 
 impl Cell for u32 {
-    fn narrow(value: u32) -> Self {
-        value
-    }
-
     fn slab(cells: &[Self]) -> Slab<'_> {
         Slab::Grundy32(cells)
     }
@@ -40,12 +32,40 @@ impl Cell for u32 {
 
 /// Consecutive whole rows of one plane.
 pub(super) struct Rows<C> {
+    pub plane: i64,
     pub rows: Range<i64>,
     pub width: usize,
     pub cells: Vec<C>,
 }
 
 impl<C: Cell> Rows<C> {
+    pub fn new(layout: &Layout) -> Self {
+        Self {
+            plane: 0,
+            rows: 0..0,
+            width: layout.max[2] as usize + 1,
+            cells: Vec::new(),
+        }
+    }
+
+    /// Makes these the rows of a band, with any values.
+    pub fn begin(&mut self, layout: &Layout, band: u64) {
+        let top;
+        (self.plane, top) = match layout.has_planes() {
+            true => (band as i64, 0),
+            false => (0, band as i64 * layout.height),
+        };
+        self.rows = top..(top + layout.height).min(layout.max[1] + 1);
+        (self.cells).resize((self.rows.end - top) as usize * self.width, C::zeroed());
+    }
+
+    /// Some cells of row `x`.
+    #[inline(always)]
+    pub fn run(&self, x: i64, columns: Range<i64>) -> &[C] {
+        let row = &self.cells[(x - self.rows.start) as usize * self.width..];
+        &row[columns.start as usize..columns.end as usize]
+    }
+
     /// Where `count` cells from (x, y) lie, as far as they are in `columns`, and how many come before.
     #[inline(always)]
     pub fn clip(
@@ -65,7 +85,7 @@ impl<C: Cell> Rows<C> {
 
 /// Two 16-bit values in each lane, in the order of memory.
 #[inline(always)]
-fn pair<V: Lanes>(first: V, second: V) -> V {
+pub(super) fn pair<V: Lanes>(first: V, second: V) -> V {
     let (low, high) = if cfg!(target_endian = "little") {
         (first, second)
     } else {
@@ -109,54 +129,6 @@ impl<C: Cell> Vectorised for Unskew<'_, C> {
                     target.copy_from_slice(cast_slice(&lanes));
                 } else {
                     target.copy_from_slice(&cast_slice(&lanes)[skipped..][..target.len()]);
-                }
-            }
-        }
-    }
-}
-
-/// Transposes the square of `side` rows at the start of `source`. The side is a multiple of 32.
-pub(super) struct Transpose<'a, C> {
-    pub source: &'a [C],
-    /// From one row of `source` to the next.
-    pub stride: usize,
-    pub side: usize,
-    pub target: &'a mut [C],
-}
-
-impl<C: Cell> Transpose<'_, C> {
-    #[inline(always)]
-    fn load<V: Lanes>(&self, x: usize, y: usize) -> V {
-        let cells = &self.source[x * self.stride + y..][..C::RUN];
-        V::load(&pod_read_unaligned(cast_slice(cells)))
-    }
-}
-
-impl<C: Cell> Vectorised for Transpose<'_, C> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Lanes>(self) {
-        let per_lane = C::RUN / LANES;
-        for x in (0..self.side).step_by(C::RUN) {
-            for y in (0..self.side).step_by(C::RUN) {
-                // Narrow cells go in two turns, the even columns and the odd, two rows to a lane.
-                for turn in 0..per_lane {
-                    let half = 16 * (turn as u32 ^ u32::from(cfg!(target_endian = "big")));
-                    let mut square = [V::splat(0); LANES];
-                    for (i, vector) in square.iter_mut().enumerate() {
-                        *vector = self.load(x + per_lane * i, y);
-                        if per_lane == 2 {
-                            let below: V = self.load(x + 2 * i + 1, y);
-                            *vector = pair(vector.shr(half), below.shr(half));
-                        }
-                    }
-                    V::transpose(&mut square);
-                    for (i, vector) in square.iter().enumerate() {
-                        let start = (y + per_lane * i + turn) * self.side + x;
-                        let target = &mut self.target[start..][..C::RUN];
-                        target.copy_from_slice(cast_slice(&vector.to_array()));
-                    }
                 }
             }
         }

@@ -51,6 +51,13 @@ pub(super) struct Family {
     max: [i64; 3],
 }
 
+/// Where one line is kept.
+pub(super) struct Line {
+    pub sheet: i64,
+    pub phase: usize,
+    pub lane: usize,
+}
+
 /// Some consecutive steps of a tile, which meet the same sheets.
 pub(super) struct Stretch {
     pub steps: Range<usize>,
@@ -142,6 +149,23 @@ impl Family {
         phase as usize
     }
 
+    /// The line through a cell.
+    #[inline]
+    pub fn locate(&self, plane: i64, x: i64, y: i64) -> Line {
+        let place = Place {
+            plane,
+            top: x - (STRIP - 1),
+            step: x + y,
+        };
+        let line = self.line(place);
+        let sheet = line.div_euclid(STRIP);
+        Line {
+            sheet,
+            phase: self.phase(place, sheet),
+            lane: line.rem_euclid(STRIP) as usize,
+        }
+    }
+
     /// The sheets that hold the lines from lane 0 of `first` to the top lane of `last`.
     #[inline]
     pub fn sheets(&self, first: Place, last: Place) -> Range<i64> {
@@ -174,9 +198,9 @@ impl Family {
 
     /// What every word of a new sheet holds, phase by phase.
     ///
-    /// A line beside the board starts full, so that it never keeps a word from being skipped.
-    /// To a jump, all ones is no value.
-    pub fn blank(&self, sheet: i64) -> impl Iterator<Item = Stored> {
+    /// A line beside the cells to be solved starts full, so that it never keeps a word from being
+    /// skipped. To a jump, all ones is no value. `fold` is that of a symmetric plane.
+    pub fn blank(&self, sheet: i64, fold: Option<i64>) -> impl Iterator<Item = Stored> {
         let [_, down, across] = self.takes;
         let breadth = if self.crosses() { self.breadth() } else { 0 };
         (0..self.depth()).map(move |phase| {
@@ -189,7 +213,10 @@ impl Family {
             Stored(std::array::from_fn(|lane| {
                 let x = STRIP - 1 - (STRIP * sheet + lane as i64);
                 let below = down == 0 && x > self.max[1];
-                let beside = across == 0 && !(0..=self.max[2]).contains(&(step - x));
+                let first = fold
+                    .filter(|_| self.crosses())
+                    .map_or(0, |fold| x - x % fold);
+                let beside = across == 0 && !(first..=self.max[2]).contains(&(step - x));
                 if self.jump || below || beside { !0 } else { 0 }
             }))
         })

@@ -7,6 +7,9 @@ use crate::solve::shape::Lines;
 /// Keeps every value within 32 bits, and every product of two coordinates within 64.
 const MAX_SUM: u64 = 1 << 31;
 
+/// The rows in a piece of a symmetric plane. It pays only if there are several.
+const FOLD: i64 = 32;
+
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
     /// The bounds of (plane, x, y).
@@ -16,7 +19,7 @@ pub(super) struct Layout {
     /// How many families are carried.
     pub carried: usize,
     pub misere: bool,
-    /// Whether only half of the board is solved.
+    /// Whether only half of each plane is solved.
     pub symmetric: bool,
     /// The rows of a band.
     pub height: i64,
@@ -50,15 +53,23 @@ impl Layout {
             .map(|(takes, jump)| Family::new(padded(takes), jump, max))
             .collect();
         let has = |takes, jump| (families.iter()).any(|f| f.takes == takes && f.jump == jump);
-        let symmetric = max[0] == 0
-            && max[1] <= max[2]
-            && (families.iter()).all(|f| has([0, f.takes[2], f.takes[1]], f.jump));
+        let symmetric = max[1] <= max[2]
+            && (max[0] == 0 || max[1] >= 4 * FOLD)
+            && families.iter().all(|family| match family.takes {
+                [0, down, across] => has([0, across, down], family.jump),
+                // A line that drifts from plane to plane would cross to the half that is not solved.
+                [_, down, across] => down + across == 0,
+            });
         let carried = carried::bring_forward(&mut families);
 
         let width = max[2] + 1;
         let (height, piece, lag) = if max[0] > 0 {
             let strips = ((1 << 14) / (STRIP * width)).max(2);
-            (max[1] + 1, strips * STRIP, STRIP)
+            (
+                max[1] + 1,
+                if symmetric { FOLD } else { strips * STRIP },
+                STRIP,
+            )
         } else {
             let descending = families.iter().filter(|family| family.takes[1] > 0);
             let lag = descending.map(|f| f.period() * ((STRIP - 1) / f.takes[1] + 1));
@@ -96,6 +107,21 @@ impl Layout {
         (self.height.min(self.max[1] + 1) * (self.max[2] + 1)) as u64
     }
 
+    /// With symmetry, how many rows begin at the same column.
+    pub fn fold(&self) -> Option<i64> {
+        let rows = if self.has_planes() {
+            self.piece
+        } else {
+            self.height
+        };
+        self.symmetric.then_some(rows)
+    }
+
+    /// The first column of a row that is solved, and not reflected.
+    pub fn first_column(&self, x: i64) -> i64 {
+        self.fold().map_or(0, |fold| x - x % fold)
+    }
+
     /// The first column of a row that has a move.
     pub fn first_with_move(&self, plane: i64, x: i64) -> i64 {
         let takes = self.families.iter().map(|family| family.takes);
@@ -115,6 +141,11 @@ impl Layout {
     }
 
     /// Whether a family's lines run from band to band.
+    pub fn leaves_band(&self, family: &Family) -> bool {
+        family.takes[usize::from(!self.has_planes())] > 0
+    }
+
+    /// Whether all bands use one ring for a family.
     pub fn is_shared(&self, family: &Family) -> bool {
         family.crosses() || !self.has_planes()
     }

@@ -16,7 +16,8 @@ impl Layout {
             for symmetric in [self.symmetric, false] {
                 for height in [self.height, 64, 32, STRIP] {
                     let whole = height == self.height || !self.has_planes();
-                    if whole && (!symmetric || height % STEPS as i64 == 0) {
+                    let square = height % STEPS as i64 == 0 || self.has_planes();
+                    if whole && (square || !symmetric) {
                         choices.push(Self {
                             in_flight,
                             symmetric,
@@ -44,10 +45,16 @@ impl Layout {
     pub fn rings(&self, shared: bool, level: Level) -> Vec<Ring> {
         let ring = |(index, family): (usize, &Family)| {
             if self.is_shared(family) != shared {
-                return Ring::new(0, Room::default(), None);
+                return Ring::new(0, Room::default(), None, None);
             }
             let parked = (index < self.carried && family.crosses()).then_some(level);
-            Ring::new(self.live_sheets(family) as usize, self.room(family), parked)
+            let fold = self.fold().filter(|_| self.has_planes());
+            Ring::new(
+                self.live_sheets(family) as usize,
+                self.room(family),
+                parked,
+                fold,
+            )
         };
         self.families.iter().enumerate().map(ring).collect()
     }
@@ -118,15 +125,11 @@ impl Layout {
 
     pub fn memory(&self) -> u64 {
         let bands = self.in_flight as f64;
-        let mut bytes: f64 = self.families.iter().map(|family| self.bytes(family)).sum();
+        let bytes: f64 = self.families.iter().map(|family| self.bytes(family)).sum();
         let mut cells = bands * self.band_cells() as f64;
-        if self.symmetric && self.bands() > 1 {
+        if self.symmetric && !self.has_planes() && self.bands() > 1 {
             let half = (self.max[1] + self.height) as f64 / 2.0;
             cells += half * (half + bands * self.height as f64);
-        }
-        if self.bands() > 1 {
-            // To replay a band the sink holds it twice.
-            bytes += 8.0 * self.band_cells() as f64;
         }
         (bytes + cells * if self.is_wide() { 4.0 } else { 2.0 }) as u64
     }

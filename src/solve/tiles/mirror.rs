@@ -1,14 +1,16 @@
-//! Symmetric rules: a band solves only the columns from its own first row on.
+//! Symmetric rules: a band, or a piece of a plane, solves only the columns from its own first row on.
 //!
 //! What lies to the left of that, cells and the sets of lines alike, is the mirror image of what
 //! lies above it.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
-use super::cell::{Cell, Rows, Transpose};
-use super::family::{Family, Place, STRIP};
+use super::cell::{Cell, Rows};
+use super::family::Family;
 use super::pipeline::lock;
 use super::sheet::Ring;
+use super::transpose::Transpose;
 use crate::simd::Level;
 
 /// For each band, the squares to the left of its own, in order, as the bands above finish them.
@@ -29,20 +31,12 @@ impl<C: Cell> Mirror<C> {
         let mut square = spare
             .pop()
             .unwrap_or_else(|| vec![C::zeroed(); side * side]);
-        if first + side <= rows.width {
-            level.vectorise(Transpose {
-                source: &rows.cells[first..],
-                stride: rows.width,
-                side,
-                target: &mut square,
-            });
-        } else {
-            for (x, row) in rows.cells.chunks(rows.width).enumerate() {
-                for (y, cell) in row[first..].iter().enumerate() {
-                    square[y * side + x] = *cell;
-                }
-            }
-        }
+        level.vectorise(Transpose {
+            source: (&rows.cells[first..], rows.width),
+            target: (&mut square, side),
+            rows: side,
+            columns: side.min(rows.width - first),
+        });
         lock(&self.squares[band]).push(square);
     }
 
@@ -66,42 +60,47 @@ impl<C: Cell> Mirror<C> {
     }
 }
 
-/// The sheet, phase and lane of the line through (x, y).
-fn locate(family: &Family, x: i64, y: i64) -> (i64, usize, usize) {
-    let place = Place {
-        plane: 0,
-        top: x - (STRIP - 1),
-        step: x + y,
-    };
-    let line = family.line(place);
-    let lane = line.rem_euclid(STRIP) as usize;
-    (line.div_euclid(STRIP), family.phase(place, 0), lane)
+/// Fills in the left of some rows of a plane from the rows above them.
+pub(super) fn reflect_plane<C: Cell>(plane: &mut Rows<C>, rows: &Range<i64>, level: Level) {
+    let (first, width) = (rows.start as usize, plane.width);
+    let (above, below) = plane.cells.split_at_mut(first * width);
+    level.vectorise(Transpose {
+        source: (&above[first..], width),
+        target: (below, width),
+        rows: first,
+        columns: rows.end as usize - first,
+    });
 }
 
-/// Gives each line that comes into the band of `rows` from below the diagonal the set of its image.
-pub(super) fn reflect_lines<C>(families: &[Family], rings: &[Ring], rows: &Rows<C>) {
-    let corner = rows.rows.start;
+/// Gives each line that comes into `rows` of `band` from below the diagonal the set of its image.
+pub(super) fn reflect_lines<C>(
+    families: &[Family],
+    rings: &[Ring],
+    band: &Rows<C>,
+    rows: &Range<i64>,
+) {
+    let (corner, plane) = (rows.start, band.plane);
     let mut words = Vec::new();
     for (family, ring) in families.iter().zip(rings) {
-        let [_, down, across] = family.takes;
+        let [planes, down, across] = family.takes;
         let (image, image_ring) = (families.iter().zip(rings))
-            .find(|(other, _)| other.takes == [0, across, down] && other.jump == family.jump)
+            .find(|(other, _)| other.takes == [planes, across, down] && other.jump == family.jump)
             .expect("symmetric rules have the image of each move");
         let mut written = Vec::new();
-        for y in corner.max(across)..(corner + across).min(rows.width as i64) {
-            for x in rows.rows.clone().filter(|x| x - down > y - across) {
-                let (sheet, phase, lane) = locate(image, y, x);
-                let first = (image_ring.sheet(image, 0, sheet)).read_line(phase, lane, &mut words);
-                let (sheet, phase, lane) = locate(family, x, y);
-                ring.sheet(family, 0, sheet)
-                    .write_line(phase, lane, first, &words);
-                written.push(sheet);
+        for y in corner.max(across)..(corner + across).min(band.width as i64) {
+            for x in rows.clone().filter(|x| x - down > y - across) {
+                let (from, to) = (image.locate(plane, y, x), family.locate(plane, x, y));
+                let first = (image_ring.sheet(image, plane, from.sheet))
+                    .read_line(from.phase, from.lane, &mut words);
+                ring.sheet(family, plane, to.sheet)
+                    .write_line(to.phase, to.lane, first, &words);
+                written.push(to.sheet);
             }
         }
         written.sort_unstable();
         written.dedup();
         for sheet in written {
-            ring.sheet(family, 0, sheet).summarise();
+            ring.sheet(family, plane, sheet).summarise();
         }
     }
 }

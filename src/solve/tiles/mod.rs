@@ -12,10 +12,11 @@
 //!
 //! **Time.** A few cycles for each sixteen cells and each word swept; about ten words a tile when
 //! values cluster, as they do for Wythoff's game, and at worst every word below the tile's values.
-//! Symmetric rules on two heaps take half. Threads each solve a band, one behind another.
+//! Rules that treat the last two heaps alike take half. Threads each solve a band, one behind another.
 //!
 //! **Memory.** A bit for each value and each line that still meets the board, and a band of rows
-//! for each thread. Symmetry also holds a quarter of the table, so it is used only if that fits.
+//! for each thread. On two heaps symmetry also holds a quarter of the table, so it is used only if
+//! that fits.
 
 mod band;
 mod carried;
@@ -25,12 +26,14 @@ mod layout;
 mod memory;
 mod mirror;
 mod pipeline;
+mod rebuild;
 mod sheet;
 mod sweep;
 mod tapped;
 #[cfg(test)]
 pub(super) mod tests;
 mod tile;
+mod transpose;
 
 use self::band::{Band, Shared};
 use self::cell::Cell;
@@ -40,7 +43,7 @@ use super::shape::Lines;
 use super::{Candidate, Kernel, Task};
 use crate::context::Context;
 use crate::error::Result;
-use crate::table::{Sink, Slab, Values};
+use crate::table::{Sink, Values};
 
 /// A sweep taps every move in every word, so past this many, listing the options is quicker.
 const MOST_MOVES: usize = 100;
@@ -93,46 +96,17 @@ impl Tiles<'_> {
             layout,
             context: self.context,
             rings: layout.rings(true, self.context.level()),
-            mirror: (layout.symmetric).then(|| Mirror::new(layout.bands(), layout.height as usize)),
+            mirror: (layout.symmetric && !layout.has_planes())
+                .then(|| Mirror::new(layout.bands(), layout.height as usize)),
         };
+        let mut stored = 0;
+        if let Some(table) = sink.reopen(layout.band_cells())? {
+            stored = table.positions() / layout.band_cells();
+            rebuild::rebuild(&shared, &table, stored)?;
+        }
         let mut bands: Vec<Band<C>> = (0..layout.in_flight).map(|_| Band::new(&shared)).collect();
-        let stored = self.replay(&mut bands, sink)?;
         pipeline::run(&mut bands, stored..layout.bands(), |band| {
             sink.push(C::slab(&band.rows.cells))
         })
-    }
-
-    /// Enters in the lines the bands that an interrupted run stored, and returns how many they are.
-    ///
-    /// Their tiles are swept again, but only in the words that their values are known to lie in.
-    fn replay<C: Cell>(&self, bands: &mut [Band<C>], sink: &mut dyn Sink) -> Result<u64> {
-        let cells = self.layout.band_cells();
-        let (mut entered, mut loaded) = (0, 0);
-        let mut enter = |bands: &mut [Band<C>]| {
-            let first = entered;
-            entered += bands.len() as u64;
-            pipeline::run(bands, first..entered, |_| Ok(()))
-        };
-        let stored = sink.resume(Values::Grundy, cells, &mut |slab| {
-            let Slab::Grundy32(values) = slab else {
-                unreachable!("Grundy values are replayed in 32 bits");
-            };
-            for values in values.chunks(cells as usize) {
-                let band = &mut bands[loaded];
-                band.known = true;
-                band.rows.cells.clear();
-                (band.rows.cells).extend(values.iter().map(|&value| C::narrow(value)));
-                loaded = (loaded + 1) % bands.len();
-                if loaded == 0 {
-                    enter(bands)?;
-                }
-            }
-            Ok(())
-        })?;
-        enter(&mut bands[..loaded])?;
-        for band in bands {
-            band.known = false;
-        }
-        Ok(stored / cells)
     }
 }

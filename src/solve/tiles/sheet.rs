@@ -3,9 +3,12 @@
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
 
+use rayon::prelude::*;
+
+use super::cell::Cell;
 use super::family::Family;
 use super::pipeline::lock;
-use crate::simd::lanes::Stored;
+use crate::simd::lanes::{LANES, Stored};
 use crate::simd::{Level, prefetch};
 
 /// The values that one word of a set stands for.
@@ -60,12 +63,12 @@ impl Word<'_> {
 }
 
 impl Sheet {
-    fn reset(&mut self, family: &Family, name: (i64, i64), room: Room, parked: Option<Level>) {
+    fn reset(&mut self, family: &Family, name: (i64, i64), ring: &Ring) {
         let depth = family.depth() as usize;
-        (self.name, self.room) = (Some(name), room);
+        (self.name, self.room) = (Some(name), ring.room);
         self.blank.clear();
-        let park = |lines| parked.map_or(lines, |level| level.park(lines));
-        self.blank.extend(family.blank(name.1).map(park));
+        let park = |lines: Stored| Stored(ring.lanes.0.map(|lane| lines.0[lane as usize]));
+        self.blank.extend(family.blank(name.1, ring.fold).map(park));
         self.lines.clear();
         self.full.clear();
         self.low.clear();
@@ -183,6 +186,30 @@ impl Sheet {
         }
     }
 
+    /// Adds the value of each cell to its line, which is a phase and a lane.
+    #[inline(always)]
+    pub fn enter<C: Cell>(
+        &mut self,
+        family: &Family,
+        cells: &[C],
+        lines: impl Iterator<Item = (usize, usize)>,
+    ) {
+        let entries = cells.iter().map(|&cell| cell.into()).zip(lines);
+        if family.jump {
+            let last = self.word(0).lines;
+            return entries.for_each(|(value, (phase, lane))| last[phase].0[lane] = value);
+        }
+        let ends = |(low, high): (C, C), &cell| (low.min(cell), high.max(cell));
+        let (low, high) = cells.iter().fold((cells[0], cells[0]), ends);
+        self.word(low.into() as usize / WORD);
+        self.word(high.into() as usize / WORD);
+        let (words, first, depth) = (&mut self.lines[..], self.first, self.blank.len());
+        for (value, (phase, lane)) in entries {
+            let lines = &mut words[(value as usize / WORD - first) * depth + phase];
+            lines.0[lane % LANES] |= 1 << (value % WORD as u32);
+        }
+    }
+
     /// Brings the summaries up to date after lines were written.
     pub fn summarise(&mut self) {
         let (depth, summaries) = (self.blank.len(), self.low.len());
@@ -205,25 +232,42 @@ impl Sheet {
 pub(super) struct Ring {
     sheets: Vec<Mutex<Sheet>>,
     room: Room,
-    /// The level that parks the lines, if nothing but a sweep reads them.
-    parked: Option<Level>,
+    /// Which line each place of a vector has. They are parked if nothing but a sweep reads them.
+    lanes: Stored,
+    fold: Option<i64>,
 }
 
 impl Ring {
-    pub fn new(sheets: usize, room: Room, parked: Option<Level>) -> Self {
-        let sheets = (0..sheets).map(|_| Mutex::default()).collect();
+    pub fn new(sheets: usize, room: Room, parked: Option<Level>, fold: Option<i64>) -> Self {
+        let lanes = Stored(std::array::from_fn(|lane| lane as u32));
         Self {
-            sheets,
+            sheets: (0..sheets).map(|_| Mutex::default()).collect(),
             room,
-            parked,
+            lanes: parked.map_or(lanes, |level| level.park(lanes)),
+            fold,
         }
+    }
+
+    /// Where in a vector a line is kept.
+    pub fn lane(&self, line: usize) -> usize {
+        let mut lanes = self.lanes.0.iter();
+        lanes.position(|&it| it as usize == line).unwrap_or(line)
+    }
+
+    pub fn summarise(&self) {
+        self.sheets.par_iter().for_each(|sheet| {
+            let mut sheet = lock(sheet);
+            if sheet.name.is_some() {
+                sheet.summarise();
+            }
+        });
     }
 
     pub fn sheet(&self, family: &Family, plane: i64, number: i64) -> MutexGuard<'_, Sheet> {
         let mut sheet = lock(&self.sheets[number.rem_euclid(self.sheets.len() as i64) as usize]);
         let name = (if family.crosses() { 0 } else { plane }, number);
         if sheet.name != Some(name) {
-            sheet.reset(family, name, self.room, self.parked);
+            sheet.reset(family, name, self);
         }
         sheet
     }

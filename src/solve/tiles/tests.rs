@@ -6,7 +6,8 @@ use super::*;
 use crate::error::Error;
 use crate::game::{Board, Game};
 use crate::simd::Level;
-use crate::solve::testing::{Collector, assert_agrees, reference_values};
+use crate::solve::testing::{Collector, assert_agrees, assert_gives, reference_values};
+use crate::table::Slab;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sample {
@@ -45,9 +46,13 @@ impl Sample {
         }
     }
 
+    /// With the image of each move when the last two heaps are swapped.
     fn symmetric(mut self) -> Self {
         for moves in [&mut self.rays, &mut self.jumps] {
-            let images: Vec<_> = moves.iter().map(|takes| vec![takes[1], takes[0]]).collect();
+            let mut images = moves.clone();
+            for takes in &mut images {
+                takes.swap(self.heaps - 2, self.heaps - 1);
+            }
             moves.extend(images);
         }
         self
@@ -113,11 +118,8 @@ pub(crate) fn assert_matches(
             values,
             ..grundy_task(&game, &board, &context)
         };
-        let mut sink = Collector::new(&board, values, &expected[..stored]);
-        let kernel = planner(task).unwrap();
-        context.install(|| kernel.run(&mut sink)).unwrap();
         let about = format!("{sample:?} on {board}, {level:?}, {context:?}, {stored} stored");
-        assert_eq!(sink.difference(&expected), None, "{about}");
+        assert_gives(task, &planner, &expected, stored, &about);
     }
 }
 
@@ -139,7 +141,7 @@ fn layout(task: Task<'_>) -> Layout {
 fn fine(task: Task<'_>) -> Candidate<'_> {
     let (mut layout, context) = (layout(task), task.context);
     if layout.has_planes() {
-        layout.piece = 16;
+        layout.piece = layout.fold().unwrap_or(16);
     } else {
         (layout.height, layout.piece) = (32, 32);
     }
@@ -224,6 +226,24 @@ fn three_heaps() {
             &mut rng,
             fine,
         );
+    }
+}
+
+#[test]
+fn symmetric_planes() {
+    let mut rng = Rng::with_seed(8);
+    for _ in 0..16 {
+        let mut sample = Sample::random(&mut rng, 3);
+        let moves = sample.rays.iter_mut().chain(&mut sample.jumps);
+        for takes in moves.filter(|takes| takes[0] > 0) {
+            takes[1..].fill(0);
+        }
+        let (sample, side) = (sample.symmetric(), [128, 150, 159][rng.usize(..3)]);
+        let bounds = [rng.u64(1..5), side, side + [0, 0, 1, 40][rng.usize(..4)]];
+        assert_matches(&sample, &bounds, Values::Grundy, &mut rng, |task| {
+            assert!(layout(task).symmetric);
+            fine(task)
+        });
     }
 }
 

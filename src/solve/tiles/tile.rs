@@ -7,7 +7,7 @@ use bytemuck::cast_slice_mut;
 use super::carried::Carried;
 use super::family::{Place, STEPS, STRIP};
 use super::layout::Layout;
-use super::sheet::{Held, SPAN, WORD};
+use super::sheet::{Held, SPAN};
 use super::sweep::Cells;
 use super::tapped::Tapped;
 use crate::simd::lanes::{Lanes, Vectorised};
@@ -18,8 +18,6 @@ pub(super) struct Tile<'a, 'b> {
     pub place: Place,
     /// The columns to solve.
     pub columns: Range<i64>,
-    /// The tile's values in any order, if an earlier run found them.
-    pub known: Option<&'a [u32]>,
     pub held: &'a mut [Held<'b>],
     pub cells: &'a mut Cells,
     pub tapped: &'a mut Tapped,
@@ -43,14 +41,7 @@ impl Vectorised for Tile<'_, '_> {
         tapped.find(held, place);
         let mut span = carried.low().max(tapped.low(held));
         'solved: loop {
-            let mut words = match self.known.map(|known| next_words(known, span)) {
-                None => !(carried.barred(span) | tapped.barred(held, span)),
-                Some(None) => break,
-                Some(Some((next, words))) => {
-                    span = next;
-                    words
-                }
-            };
+            let mut words = !(carried.barred(span) | tapped.barred(held, span));
             while words != 0 {
                 let word = span * SPAN + words.trailing_zeros() as usize;
                 let terminal =
@@ -103,21 +94,4 @@ impl Tile<'_, '_> {
             self.cells.seen[step].0 = self.cells.inside::<V>(step).park();
         }
     }
-}
-
-/// The first span from `from` on in which some of `values` lie, and the words that they lie in.
-#[inline(always)]
-fn next_words(values: &[u32], from: usize) -> Option<(usize, u64)> {
-    let (word, span) = (
-        |value| value / WORD as u32,
-        |value| value / (SPAN * WORD) as u32,
-    );
-    let later = values
-        .iter()
-        .map(|&value| span(value).wrapping_sub(from as u32));
-    let next = later.min()?.checked_add(from as u32)?;
-    let words = values
-        .iter()
-        .map(|&value| u64::from(span(value) == next) << (word(value) % SPAN as u32));
-    Some((next as usize, words.fold(0, |all, word| all | word)))
 }

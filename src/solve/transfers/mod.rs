@@ -8,21 +8,16 @@
 //! gathers as much of the table as memory allows and sweeps again for the rest.
 
 mod forest;
+mod gathered;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU16, AtomicU64};
-
 use self::forest::Forest;
-use super::subsets::{Found, Plane, Row, Sweep, Window};
+use self::gathered::Gathered;
+use super::subsets::{Front, Sweep};
 use super::{Candidate, Kernel, Task};
 use crate::error::Result;
-use crate::table::{Sink, Slab, Values};
-
-const LOST: &str =
-    "this engine's state lies off the board, so the next run repeats the unfinished sweep";
+use crate::table::{Sink, Tape, Values};
 
 pub(super) fn plan(task: Task<'_>) -> Candidate<'_> {
     let forest = Forest::of(task.rules, task.board)?;
@@ -96,138 +91,61 @@ impl Kernel for Transfers<'_> {
         } else {
             Values::Outcome
         };
-        let stored = (sink.resume(kind, step, &mut |_| Ok(()))? / step) as usize;
+        let shape = format!("{} of {} slabs at a time", self.name(), self.held);
+        let mut restored = None;
+        sink.restore(&shape, &mut |tape| {
+            let mut first = 0;
+            tape.one(&mut first)?;
+            restored.insert(self.round(first)).exchange(tape)
+        })?;
+        let stored = match &restored {
+            Some(round) => round.first,
+            None => (sink.resume(kind, step, &mut |_| Ok(()))? / step) as usize,
+        };
         for first in (stored..slabs).step_by(self.held) {
-            let gathered = Gathered::new(self, first..slabs.min(first + self.held));
-            let mut swept = 0;
-            let sweep = self.sweep.run(&gathered, self.sweep.start(), |_| {
-                swept += 1;
-                context.progress("sweeping", swept, self.forest.sides()[0] as u64);
-                Ok(())
-            });
-            sweep.inspect_err(|_| context.note(LOST))?;
-            let values: Vec<_> = gathered
-                .values
-                .into_iter()
-                .map(AtomicU16::into_inner)
-                .collect();
-            let words: Vec<_> = gathered
-                .words
-                .into_iter()
-                .map(AtomicU64::into_inner)
-                .collect();
-            values
-                .chunks(1 << 20)
-                .try_for_each(|values| sink.push(Slab::Grundy16(values)))?;
-            words
-                .chunks(1 << 18)
-                .try_for_each(|words| sink.push(Slab::Outcomes(words)))?;
+            let mut round = restored.take().unwrap_or_else(|| self.round(first));
+            loop {
+                let mut swept = round.front.slab;
+                self.sweep.run(&round.gathered, &mut round.front, |_| {
+                    swept += 1;
+                    context.progress("sweeping", swept, self.sweep.slabs());
+                    Ok(sink.wants_state())
+                })?;
+                if round.front.slab == self.sweep.slabs() {
+                    break;
+                }
+                sink.keep(&shape, &mut |tape| {
+                    tape.one(&mut round.first)?;
+                    round.exchange(tape)
+                })?;
+            }
+            round.gathered.push(sink)?;
         }
         Ok(())
     }
 }
 
-/// Some slabs of the table, filled in any order by any thread.
-struct Gathered<'a> {
-    forest: &'a Forest,
-    /// For each axis of the sweep, the sizes of its heap that are gathered, and that heap's stride.
-    axes: Vec<(Range<usize>, usize)>,
-    values: Vec<AtomicU16>,
-    words: Vec<AtomicU64>,
-}
-
-impl<'a> Gathered<'a> {
-    fn new(kernel: &'a Transfers<'_>, slabs: Range<usize>) -> Self {
-        let mut sizes: Vec<_> = kernel
-            .task
-            .board
-            .max()
-            .iter()
-            .map(|&max| 0..max as usize + 1)
-            .collect();
-        let len = slabs.len() * kernel.slab_len;
-        sizes[0] = slabs;
-        let last = sizes.len() - 1;
-        let stride = |heap: usize| match sizes.get(heap + 1..last) {
-            Some(between) => kernel.padded * between.iter().map(Range::len).product::<usize>(),
-            None => 1,
-        };
-        let (values, words) = if kernel.task.values == Values::Grundy {
-            (len, 0)
-        } else {
-            (0, len / 64)
-        };
-        Self {
-            forest: &kernel.forest,
-            axes: kernel
-                .forest
-                .heaps()
-                .map(|heap| (sizes[heap].clone(), stride(heap)))
-                .collect(),
-            values: (0..values).map(|_| AtomicU16::new(0)).collect(),
-            words: (0..words).map(|_| AtomicU64::new(0)).collect(),
+impl Transfers<'_> {
+    fn round(&self, first: usize) -> Round<'_> {
+        let slabs = self.task.board.max()[0] as usize + 1;
+        Round {
+            first,
+            front: self.sweep.start(),
+            gathered: Gathered::new(self, first..slabs.min(first + self.held)),
         }
-    }
-
-    /// How far a heap of this size moves a position's place, if such positions are gathered.
-    #[inline(always)]
-    fn distance(&self, axis: usize, size: usize) -> Option<usize> {
-        let (sizes, stride) = &self.axes[axis];
-        sizes.contains(&size).then(|| (size - sizes.start) * stride)
     }
 }
 
-impl Window for Gathered<'_> {
-    fn plane(&self, totals: &[usize]) -> Option<Plane> {
-        let across = totals.len();
-        let mut plane = Plane {
-            first_row: self.forest.above(across, totals),
-            first: self.forest.above(across + 1, totals),
-            slope: usize::from(self.forest.feeds(across, across + 1)),
-            occupied: 0,
-            place: Some(0),
-        };
-        for (axis, total) in totals.iter().enumerate() {
-            let size = total.checked_sub(self.forest.above(axis, totals))?;
-            plane.occupied |= u32::from(size > 0) << axis;
-            plane.place = plane
-                .place
-                .zip(self.distance(axis, size))
-                .map(|(place, distance)| place + distance);
-        }
-        Some(plane)
-    }
+/// One sweep, for the slabs of the table from `first` on.
+struct Round<'a> {
+    first: usize,
+    front: Front,
+    gathered: Gathered<'a>,
+}
 
-    #[inline(always)]
-    fn take(&self, plane: &Plane, row: usize, found: Row<'_>, _slab: &mut Found) {
-        let last = self.axes.len() - 1;
-        let (Some(place), Some(distance)) =
-            (plane.place, self.distance(last - 1, row - plane.first_row))
-        else {
-            return;
-        };
-        let (sizes, stride) = &self.axes[last];
-        match found {
-            Row::Values(values) => {
-                let cells = self.values[place + distance..].iter().step_by(*stride);
-                cells
-                    .zip(&values[sizes.clone()])
-                    .for_each(|(cell, &value)| cell.store(value, Relaxed));
-            }
-            Row::Outcomes(words) => {
-                let first = plane.first + plane.slope * row;
-                for (word, mut p) in words.iter().copied().enumerate() {
-                    while p != 0 {
-                        if let Some(more) =
-                            self.distance(last, 64 * word + p.trailing_zeros() as usize - first)
-                        {
-                            let bit = place + distance + more;
-                            self.words[bit / 64].fetch_or(1 << (bit % 64), Relaxed);
-                        }
-                        p &= p - 1;
-                    }
-                }
-            }
-        }
+impl Round<'_> {
+    fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        self.front.exchange(tape)?;
+        self.gathered.exchange(tape)
     }
 }

@@ -57,6 +57,14 @@ impl Destination {
         self.suffixed(".partial.wider")
     }
 
+    /// The names of the kernel's saved state, and of the next one while it is written.
+    pub(super) fn state(&self) -> Option<[PathBuf; 2]> {
+        Some([
+            self.suffixed(".partial.state")?,
+            self.suffixed(".partial.state.new")?,
+        ])
+    }
+
     fn suffixed(&self, suffix: &str) -> Option<PathBuf> {
         let Self::Named { path, .. } = self else {
             return None;
@@ -91,6 +99,11 @@ impl Destination {
     pub(super) fn remove_wider(&self) {
         // It is seldom there.
         let _ = self.wider().map(fs::remove_file);
+    }
+
+    pub(super) fn remove_state(&self) {
+        // Only long runs have one.
+        let _ = self.state().map(|paths| paths.map(fs::remove_file));
     }
 
     /// Gives the finished table in `disk` its name, and returns that.

@@ -4,7 +4,6 @@
 //! file fit to be continued.
 
 mod blocks;
-mod cell;
 mod checkpoint;
 mod destination;
 mod disk;
@@ -13,6 +12,7 @@ mod faults;
 mod outcomes;
 mod replay;
 mod resume;
+mod state;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -25,9 +25,10 @@ pub(crate) use destination::Destination;
 use self::blocks::Blocks;
 use self::checkpoint::{Checkpoint, Job, Journal};
 use self::outcomes::{Rows, Zeros};
+use self::state::Schedule;
 use super::envelope::{self, BLOCK, BlockHash};
 use super::metadata::Metadata;
-use super::{Layout, Replay, Sink, Slab, Table, Values};
+use super::{Earlier, Layout, Replay, Sink, Slab, State, Table, Values};
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Game;
@@ -54,8 +55,9 @@ pub(crate) struct Writer<'a> {
 
     /// What an interrupted run left, until this one continues it or starts afresh.
     inherited: Vec<Checkpoint>,
-    /// Whether the kernel can continue from stored values.
+    /// Whether the kernel can continue from stored values, or from its state.
     resumable: bool,
+    schedule: Schedule,
     earlier_seconds: u64,
     started: Instant,
     reported: Instant,
@@ -84,6 +86,7 @@ impl<'a> Writer<'a> {
             solved: false,
             inherited: Vec::new(),
             resumable: false,
+            schedule: Schedule::new(),
             earlier_seconds: 0,
             started: now,
             reported: now,
@@ -126,6 +129,7 @@ impl<'a> Writer<'a> {
         if let Err(cause) = solved.and_then(|()| self.seal(engine)) {
             return Err(self.abandon(cause));
         }
+        self.destination.remove_state();
         let disk = self.blocks.disk();
         let path = self.destination.publish(disk)?;
         let (_, total) = self.extent();
@@ -249,6 +253,7 @@ impl<'a> Writer<'a> {
         };
         self.destination.remove_wider();
         if self.journal.last.is_none() && self.inherited.is_empty() {
+            self.destination.remove_state();
             let _ = std::fs::remove_file(partial);
         } else if self.resumable {
             let kept = partial.display();
@@ -274,6 +279,27 @@ impl Sink for Writer<'_> {
         } else {
             Ok(0)
         }
+    }
+
+    fn reopen(&mut self, step: u64) -> Result<Option<Earlier>> {
+        self.resumable = self.layout.values == Values::Grundy;
+        if self.resumable {
+            self.lend_inherited(step)
+        } else {
+            Ok(None)
+        }
+    }
+
+    fn wants_state(&mut self) -> bool {
+        self.is_named() && self.schedule.is_due()
+    }
+
+    fn keep(&mut self, shape: &str, state: &mut State<'_>) -> Result<()> {
+        self.keep_state(shape, state)
+    }
+
+    fn restore(&mut self, shape: &str, state: &mut State<'_>) -> Result<bool> {
+        self.restore_state(shape, state)
     }
 }
 

@@ -5,10 +5,10 @@
 use bytemuck::cast_slice;
 
 use super::blocks::Blocks;
-use super::cell::Cell;
 use crate::error::Result;
 use crate::game::Board;
 use crate::simd::Level;
+use crate::table::Cell;
 
 /// Finds the zeros among Grundy values.
 pub(super) struct Zeros {
@@ -20,11 +20,20 @@ pub(super) struct Zeros {
 
 impl Zeros {
     pub(super) fn new(board: &Board) -> Self {
+        Self::resumed(board, [0; 2])
+    }
+
+    /// Goes on from what [`Self::unfinished`] gave.
+    pub(super) fn resumed(board: &Board, [column, word]: [u64; 2]) -> Self {
         Self {
             row_len: board.row_len(),
-            column: 0,
-            word: 0,
+            column,
+            word,
         }
+    }
+
+    pub(super) fn unfinished(&self) -> [u64; 2] {
+        [self.column, self.word]
     }
 
     /// Adds to `words` each word of outcomes that `cells` complete.
@@ -84,7 +93,7 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    /// Stands after `positions` positions, which must be whole rows or words of the only row.
+    /// Stands after `positions` positions, which must end with a row or with a word of one.
     pub(super) fn new(board: &Board, positions: u64) -> Self {
         let row_len = board.row_len();
         let last_bits = (row_len - 1) % 64 + 1;

@@ -6,9 +6,8 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::Writer;
 use super::blocks::offset;
-use super::cell::Cell;
 use crate::error::Result;
-use crate::table::{Dtype, Layout, Replay, Slab, Values};
+use crate::table::{Cell, Dtype, Layout, Replay, Slab, Values};
 
 /// About how many bytes of the file are replayed at a time.
 const REPLAY_BYTES: u64 = 1 << 17;

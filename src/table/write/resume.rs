@@ -1,11 +1,14 @@
 //! What becomes of the unfinished file that an interrupted run left.
 
+use std::sync::Arc;
+
+use super::blocks::offset;
 use super::checkpoint::Checkpoint;
 use super::outcomes::Rows;
 use super::{Destination, Writer};
 use crate::error::{Error, Result};
 use crate::table::envelope::BlockHash;
-use crate::table::{Layout, Replay, Values};
+use crate::table::{Earlier, Layout, Replay, Values};
 
 /// Work that took this many seconds and could be continued is not discarded without `force`.
 const PRECIOUS: u64 = 300;
@@ -48,6 +51,7 @@ impl Writer<'_> {
         self.context
             .note(&format!("{path} {reason}; starting from the beginning"));
         self.inherited.clear();
+        self.destination.remove_state();
         disk.truncate(0)
     }
 
@@ -64,7 +68,10 @@ impl Writer<'_> {
     }
 
     /// The best of the inherited records that is `wanted` and true, with its blocks' hashes.
-    fn confirm(&self, wanted: impl Fn(&Checkpoint) -> bool) -> Result<Option<Confirmed>> {
+    pub(super) fn confirm(
+        &self,
+        wanted: impl Fn(&Checkpoint) -> bool,
+    ) -> Result<Option<Confirmed>> {
         for checkpoint in self.inherited.iter().filter(|it| wanted(it)) {
             if let Some(hashes) = checkpoint.confirm(self.blocks.disk(), self.context)? {
                 return Ok(Some((*checkpoint, hashes)));
@@ -75,7 +82,7 @@ impl Writer<'_> {
 
     /// Goes on from the first `len` bytes of a confirmed record. The rest is left in the file: the
     /// same bytes will overwrite it, so the record stays true.
-    fn adopt(&mut self, (checkpoint, hashes): Confirmed, len: u64) -> Result<()> {
+    pub(super) fn adopt(&mut self, (checkpoint, hashes): Confirmed, len: u64) -> Result<()> {
         self.blocks.adopt(hashes, len)?;
         self.inherited.clear();
         self.layout.dtype = checkpoint.dtype;
@@ -98,6 +105,35 @@ impl Writer<'_> {
         Ok(true)
     }
 
+    /// The record to continue from, and the layout of its array.
+    fn unfinished(&mut self) -> Result<Option<(Confirmed, Layout)>> {
+        if self.inherited.is_empty() {
+            return Ok(None);
+        }
+        let Some(confirmed) = self.confirm(|it| !it.complete)? else {
+            self.start_afresh(DAMAGED)?;
+            return Ok(None);
+        };
+        let layout = Layout {
+            dtype: confirmed.0.dtype,
+            ..self.layout.clone()
+        };
+        Ok(Some((confirmed, layout)))
+    }
+
+    /// Goes on after the last multiple of `step` among the stored Grundy values.
+    pub(super) fn lend_inherited(&mut self, step: u64) -> Result<Option<Earlier>> {
+        let Some((confirmed, layout)) = self.unfinished()? else {
+            return Ok(None);
+        };
+        let count = layout.positions_in(confirmed.0.len) / step * step;
+        self.note_stored(Values::Grundy, count);
+        self.adopt(confirmed, layout.bytes_for(count))?;
+        let disk = Arc::clone(self.blocks.disk());
+        let read = move |start, bytes: &mut [u8]| disk.read(offset(0) + start, bytes);
+        Ok(Some(Earlier::new(count, layout.dtype, Box::new(read))))
+    }
+
     /// Replays what is stored as `kind` in multiples of `step`, and returns how many positions that was.
     pub(super) fn continue_inherited(
         &mut self,
@@ -105,16 +141,8 @@ impl Writer<'_> {
         step: u64,
         replay: &mut Replay<'_>,
     ) -> Result<u64> {
-        if self.inherited.is_empty() {
+        let Some((confirmed, layout)) = self.unfinished()? else {
             return Ok(0);
-        }
-        let Some(confirmed) = self.confirm(|it| !it.complete)? else {
-            self.start_afresh(DAMAGED)?;
-            return Ok(0);
-        };
-        let layout = Layout {
-            dtype: confirmed.0.dtype,
-            ..self.layout.clone()
         };
         let stored = layout.positions_in(confirmed.0.len);
         let mut count = stored;
@@ -126,14 +154,7 @@ impl Writer<'_> {
             })?;
         }
         count -= count % step;
-        self.note_resumed(&match kind {
-            Values::PList => format!("{count} P-positions are stored"),
-            _ => {
-                let cells = layout.board.cells();
-                let percent = u128::from(count) * 100 / u128::from(cells);
-                format!("{count} of {cells} positions ({percent}%) are stored")
-            }
-        });
+        self.note_stored(kind, count);
         let kept = if kind == layout.values {
             self.replay(&layout, 0..count, step, replay)
                 .map(|()| count)?
@@ -147,7 +168,16 @@ impl Writer<'_> {
         Ok(count)
     }
 
-    fn note_resumed(&self, stored: &str) {
+    fn note_stored(&self, kind: Values, count: u64) {
+        let cells = self.layout.board.cells();
+        let percent = u128::from(count) * 100 / u128::from(cells);
+        self.note_resumed(&match kind {
+            Values::PList => format!("{count} P-positions are stored"),
+            _ => format!("{count} of {cells} positions ({percent}%) are stored"),
+        });
+    }
+
+    pub(super) fn note_resumed(&self, stored: &str) {
         let path = self.blocks.disk().path().display();
         self.context.note(&format!("resuming {path}: {stored}"));
     }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use bytemuck::cast_slice;
 
 use super::blocks::Blocks;
-use super::cell::{self, Cell};
 use super::checkpoint::Journal;
 use super::{Writer, helpers};
 use crate::error::{Error, Result};
 use crate::machine::{self, Bytes};
+use crate::simd::Level;
 use crate::table::envelope::BLOCK;
-use crate::table::{Dtype, Layout, Slab, Values};
+use crate::table::{Cell, Dtype, Layout, Slab, Values};
 
 /// How many items go through two passes together, few enough to stay in the nearest cache.
 const BATCH: usize = 8192;
@@ -38,14 +38,14 @@ impl Writer<'_> {
             });
         }
         if T::DTYPE <= self.layout.dtype {
-            return cell::append(&mut self.blocks, level, cells, self.layout.dtype);
+            return append(&mut self.blocks, level, cells, self.layout.dtype);
         }
         cells.chunks(BATCH).try_for_each(|cells| {
-            let needed = cell::needed(level, cells);
+            let needed = narrowest(level, cells);
             if needed > self.layout.dtype {
                 self.widen(needed)?;
             }
-            cell::append(&mut self.blocks, level, cells, self.layout.dtype)
+            append(&mut self.blocks, level, cells, self.layout.dtype)
         })
     }
 
@@ -100,8 +100,8 @@ impl Writer<'_> {
                 context.proceed()?;
             }
             match narrow {
-                Dtype::Uint8 => cell::append(&mut wider, context.level(), bytes, dtype),
-                _ => cell::append::<u16>(&mut wider, context.level(), cast_slice(bytes), dtype),
+                Dtype::Uint8 => append(&mut wider, context.level(), bytes, dtype),
+                _ => append::<u16>(&mut wider, context.level(), cast_slice(bytes), dtype),
             }
         })?;
         if let Some(name) = self.destination.wider().filter(|_| !in_memory) {
@@ -130,6 +130,25 @@ impl Writer<'_> {
             Bytes(bytes),
             Bytes(free),
         )))
+    }
+}
+
+/// The narrowest type whose largest number exceeds every value in `cells`.
+fn narrowest<T: Cell>(level: Level, cells: &[T]) -> Dtype {
+    let top = level.run(
+        #[inline(always)]
+        || (cells.iter()).fold(T::zeroed(), |top, cell| top.max(cell.successor())),
+    );
+    Dtype::holding(top.into().into())
+}
+
+/// Appends `cells` to an array of `dtype`, which must hold them.
+fn append<T: Cell>(blocks: &mut Blocks, level: Level, cells: &[T], dtype: Dtype) -> Result<()> {
+    match dtype {
+        _ if dtype == T::DTYPE => blocks.append(cast_slice(cells)),
+        Dtype::Uint8 => blocks.append_converted(level, cells, T::resize::<u8>),
+        Dtype::Uint16 => blocks.append_converted(level, cells, T::resize::<u16>),
+        _ => blocks.append_converted(level, cells, T::resize::<u32>),
     }
 }
 

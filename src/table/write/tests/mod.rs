@@ -2,18 +2,18 @@
 
 mod crashes;
 mod encoding;
+mod states;
 
 use std::path::Path;
 use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::cell::Cell;
 use super::{Destination, Writer};
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Board, Game};
-use crate::table::{Layout, Sink, Slab, Table, Values};
+use crate::table::{Cell, Layout, Sink, Slab, Table, Values};
 
 const ABSENT: u32 = u32::MAX;
 

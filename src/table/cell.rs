@@ -1,14 +1,11 @@
 //! Grundy values in their three widths.
 
-use bytemuck::{Pod, cast_slice};
+use bytemuck::Pod;
 
-use super::blocks::Blocks;
-use crate::error::Result;
-use crate::simd::Level;
-use crate::table::Dtype;
+use super::Dtype;
 
 /// A Grundy value, or the type's largest number for a position that does not exist.
-pub(super) trait Cell: Pod + Ord + Into<u32> {
+pub(crate) trait Cell: Pod + Ord + Into<u32> {
     const DTYPE: Dtype;
 
     /// The value plus one, which is 0 for a position that does not exist.
@@ -49,27 +46,3 @@ macro_rules! cell {
 cell!(u8, Uint8);
 cell!(u16, Uint16);
 cell!(u32, Uint32);
-
-/// The narrowest type whose largest number exceeds every value in `cells`.
-pub(super) fn needed<T: Cell>(level: Level, cells: &[T]) -> Dtype {
-    let top = level.run(
-        #[inline(always)]
-        || (cells.iter()).fold(T::zeroed(), |top, cell| top.max(cell.successor())),
-    );
-    Dtype::holding(top.into().into())
-}
-
-/// Appends `cells` to an array of `dtype`, which must hold them.
-pub(super) fn append<T: Cell>(
-    blocks: &mut Blocks,
-    level: Level,
-    cells: &[T],
-    dtype: Dtype,
-) -> Result<()> {
-    match dtype {
-        _ if dtype == T::DTYPE => blocks.append(cast_slice(cells)),
-        Dtype::Uint8 => blocks.append_converted(level, cells, T::resize::<u8>),
-        Dtype::Uint16 => blocks.append_converted(level, cells, T::resize::<u16>),
-        _ => blocks.append_converted(level, cells, T::resize::<u32>),
-    }
-}

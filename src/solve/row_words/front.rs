@@ -1,0 +1,139 @@
+//! Carries the solved rows' effect on the rest down the board, on one thread or several.
+
+use std::ops::Range;
+
+use super::RowWords;
+use super::ring::Ring;
+use super::walk::Walk;
+use crate::error::Result;
+use crate::solve::wavefront;
+use crate::table::{Sink, Slab, Tape};
+
+/// About how many words one thread pushes at a time.
+pub(super) const SLAB_WORDS: u64 = 1 << 14;
+
+/// The same rows of every plane, and for each move its ring of planes there.
+struct Part {
+    rows: Range<u64>,
+    far: Vec<Ring>,
+}
+
+pub(super) struct Front<'a> {
+    kernel: &'a RowWords<'a>,
+    /// The row to go on from.
+    pub row: u64,
+    parts: Vec<Part>,
+    walk: Walk<'a>,
+}
+
+impl<'a> Front<'a> {
+    pub fn new(kernel: &'a RowWords<'a>) -> Self {
+        let edge = |part| kernel.plane_rows * part / kernel.parts;
+        let part = |part| {
+            let words = (edge(part + 1) - edge(part)) * kernel.words;
+            let ring = |it| Ring::new((kernel.span(it).0 * words) as usize);
+            Part {
+                rows: edge(part)..edge(part + 1),
+                far: kernel.across.iter().map(ring).collect(),
+            }
+        };
+        Self {
+            kernel,
+            row: 0,
+            parts: (0..kernel.parts).map(part).collect(),
+            walk: Walk::new(kernel),
+        }
+    }
+
+    /// Tapes the rings plane by plane, so that it does not matter how the planes are cut.
+    pub fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        let kernel = self.kernel;
+        tape.one(&mut self.row)?;
+        let (planes, row) = (self.row / kernel.plane_rows, self.row % kernel.plane_rows);
+        for (index, it) in kernel.across.iter().enumerate() {
+            for plane in 0..kernel.span(it).0 as usize {
+                for Part { rows, far } in &mut self.parts {
+                    let len = rows.end - rows.start;
+                    let words = (len * kernel.words) as usize;
+                    tape.slice(&mut far[index].words[plane * words..][..words])?;
+                    let passed = planes * len + row.saturating_sub(rows.start).min(len);
+                    far[index].seek(passed * kernel.words);
+                }
+            }
+        }
+        self.walk.go_to(self.row);
+        self.walk.exchange(tape)
+    }
+
+    /// The part that the next row is in, and how many rows from there on are.
+    fn part(&self) -> (usize, u64) {
+        let row = self.row % self.kernel.plane_rows;
+        match self.parts.partition_point(|part| part.rows.end <= row) {
+            _ if self.parts.len() == 1 => (0, self.kernel.task.board.rows() - self.row),
+            part => (part, self.parts[part].rows.end - row),
+        }
+    }
+
+    /// Moves past rows that an interrupted run stored.
+    pub fn replay(&mut self, mut stored: &[u64]) {
+        let words = self.kernel.words as usize;
+        while !stored.is_empty() {
+            let (part, rows) = self.part();
+            let now;
+            (now, stored) = stored.split_at(stored.len().min(words * rows as usize));
+            self.kernel.task.context.level().run(
+                #[inline(always)]
+                || {
+                    for row in now.chunks(words) {
+                        self.walk.pass(&mut self.parts[part].far, row);
+                    }
+                },
+            );
+            self.row += (now.len() / words) as u64;
+        }
+    }
+
+    /// Solves and pushes rows until the end, or soon after the sink wants the state.
+    pub fn advance(&mut self, sink: &mut dyn Sink) -> Result<()> {
+        let (kernel, mut slab) = (self.kernel, Vec::new());
+        while self.row < kernel.task.board.rows() {
+            if self.parts.len() > 1 && self.row.is_multiple_of(kernel.plane_rows) {
+                return self.advance_together(sink);
+            }
+            let (part, rows) = self.part();
+            let rows = rows.min(SLAB_WORDS.div_ceil(kernel.words));
+            slab.resize((rows * kernel.words) as usize, 0);
+            self.walk.solve(&mut self.parts[part].far, &mut slab);
+            self.row += rows;
+            sink.push(Slab::Outcomes(&slab))?;
+            if sink.wants_state() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn advance_together(&mut self, sink: &mut dyn Sink) -> Result<()> {
+        let kernel = self.kernel;
+        let (plane_rows, words) = (kernel.plane_rows, kernel.words as usize);
+        let planes = wavefront::run(
+            &mut self.parts,
+            self.row / plane_rows..kernel.task.board.rows() / plane_rows,
+            || (Walk::new(kernel), vec![0; plane_rows as usize * words]),
+            |(_, Part { rows, far }), (plane, (walk, slab))| {
+                walk.go_to(plane * plane_rows + rows.start);
+                walk.solve(
+                    far,
+                    &mut slab[rows.start as usize * words..rows.end as usize * words],
+                );
+                Ok(())
+            },
+            |(_, slab)| {
+                sink.push(Slab::Outcomes(slab))?;
+                Ok(sink.wants_state())
+            },
+        )?;
+        self.row = planes * plane_rows;
+        Ok(())
+    }
+}

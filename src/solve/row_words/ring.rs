@@ -1,0 +1,43 @@
+//! Rows that wait their turn.
+
+use crate::error::Result;
+use crate::table::Tape;
+
+/// A queue of rows that is always full: each row is overwritten by the one that comes a lap later.
+pub(super) struct Ring {
+    pub words: Vec<u64>,
+    /// Where the present row is.
+    next: usize,
+}
+
+impl Ring {
+    pub fn new(words: usize) -> Self {
+        Self {
+            words: vec![0; words],
+            next: 0,
+        }
+    }
+
+    pub fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        tape.one(&mut self.next)?;
+        tape.slice(&mut self.words)
+    }
+
+    /// Goes to where it would be after passing so many words.
+    pub fn seek(&mut self, words: u64) {
+        self.next = words.checked_rem(self.words.len() as u64).unwrap_or(0) as usize;
+    }
+
+    #[inline(always)]
+    pub fn row(&mut self, len: usize) -> &mut [u64] {
+        &mut self.words[self.next..][..len]
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self, len: usize) {
+        self.next += len;
+        if self.next == self.words.len() {
+            self.next = 0;
+        }
+    }
+}

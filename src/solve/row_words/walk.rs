@@ -1,0 +1,92 @@
+//! The walk down the rows of a plane.
+
+use super::RowWords;
+use super::across::Across;
+use super::along::Along;
+use super::ring::Ring;
+use crate::error::Result;
+use crate::game::Board;
+use crate::simd::Level;
+use crate::table::Tape;
+
+pub(super) struct Walk<'a> {
+    board: &'a Board,
+    misere: bool,
+    level: Level,
+    /// The other heaps of the next row.
+    prefix: Vec<u64>,
+    along: Along,
+    across: Vec<Across>,
+    spare: Vec<u64>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(kernel: &RowWords<'a>) -> Self {
+        let (board, words) = (kernel.task.board, kernel.words as usize);
+        let near = |it| Ring::new(kernel.span(it).1 as usize * words);
+        Self {
+            board,
+            misere: kernel.task.rules.misere,
+            level: kernel.task.context.level(),
+            prefix: vec![0; board.heaps() - 1],
+            along: Along::new(&kernel.along, words),
+            across: (kernel.across.iter().map(|it| Across::new(it, near(it)))).collect(),
+            spare: vec![0; words],
+        }
+    }
+
+    /// Goes to a row. The rings stay as they are, which is right for the first row of any plane:
+    /// no move that is possible there uses them.
+    pub fn go_to(&mut self, row: u64) {
+        self.prefix = self.board.position(row * self.board.row_len());
+        self.prefix.pop();
+    }
+
+    pub fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        self.across
+            .iter_mut()
+            .try_for_each(|it| it.near.exchange(tape))
+    }
+
+    /// Fills `slab` with the next rows. `far` has each move's ring of planes.
+    pub fn solve(&mut self, far: &mut [Ring], slab: &mut [u64]) {
+        self.level.run(
+            #[inline(always)]
+            || match self.spare.len() {
+                // Many heaps make short rows, whose loops then vanish.
+                1 => self.solve_rows(far, slab, 1),
+                words => self.solve_rows(far, slab, words),
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn solve_rows(&mut self, far: &mut [Ring], slab: &mut [u64], words: usize) {
+        for row in slab.chunks_exact_mut(words) {
+            row.fill(0);
+            let mut first_with_move = self.along.least();
+            for (across, far) in self.across.iter_mut().zip(&mut *far) {
+                if across.is_possible(&self.prefix) {
+                    across.mark_wins(far, row);
+                    first_with_move = first_with_move.min(across.columns());
+                }
+            }
+            if self.misere {
+                for (word, first) in row.iter_mut().zip((0..first_with_move).step_by(64)) {
+                    *word |= !u64::MAX.unbounded_shl((first_with_move - first).min(64) as u32);
+                }
+            }
+            self.along.settle(row);
+            self.pass(far, row);
+        }
+    }
+
+    /// Moves on from a row with these P-positions.
+    #[inline(always)]
+    pub fn pass(&mut self, far: &mut [Ring], row: &[u64]) {
+        for (across, far) in self.across.iter_mut().zip(far) {
+            across.pass(far, &self.prefix, row, &mut self.spare[..row.len()]);
+        }
+        self.board.advance(&mut self.prefix);
+    }
+}
