@@ -95,6 +95,34 @@ fn a_b_file_has_no_gaps() {
 }
 
 #[test]
+fn large_grids_and_b_files_are_whole_on_any_number_of_threads() {
+    let folder = Folder::new();
+    let rules = "heaps x, y\nlower 1 of [x, y]\nonly y != 2 * x + 1";
+    folder.write("gaps.game", rules);
+    folder.ok("solve gaps.game --max 499 -o t.npy");
+    let table = grundy::Table::open(folder.path("t.npy")).unwrap();
+    let value = |x, y| table.grundy(&[x, y]).unwrap();
+
+    let diagonals = (0..500).flat_map(|sum| (0..=sum).map(move |x| (x, sum - x)));
+    let terms = diagonals.filter_map(|(x, y)| value(x, y)).enumerate();
+    let bfile = String::from_iter(terms.map(|(index, term)| format!("{index} {term}\n")));
+    let row = |x| {
+        let cell = |y| value(x, y).map_or("   .".into(), |value| format!("{value:4}"));
+        format!("{x:3} {}\n", String::from_iter((0..500).map(cell)))
+    };
+    let rows = String::from_iter((0..500).map(row));
+    for threads in [1, 3] {
+        let export = |format| {
+            folder.ok(&format!(
+                "export t.npy --format {format} --threads {threads}"
+            ))
+        };
+        assert!(export("bfile") == bfile);
+        assert!(export("grid").split_once('\n').unwrap().1 == rows);
+    }
+}
+
+#[test]
 fn a_bad_slice_is_named() {
     let cases = [
         ("z=1", "the heaps are x, y"),

@@ -2,12 +2,19 @@
 
 use std::io::Write;
 
+use rayon::prelude::*;
+
+use super::piece::Piece;
 use super::{Export, Lines};
 use crate::analyze::compare::{OUTCOMES_NOTE, Order};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::eval::{Leaf, Outcome};
 use crate::table::{Table, Values};
+
+/// The positions that a thread takes at a time, and the most bytes that each needs.
+const STRETCH: usize = 1 << 14;
+const BYTES_EACH: u64 = 64;
 
 pub(super) fn write(
     export: &Export,
@@ -49,23 +56,13 @@ pub(super) fn write(
         }
         [x, y] if export.condition.is_none() && !by_value => {
             note(out)?;
-            // A sequence has no gaps, so it ends at the first position that the board lacks.
-            for free in order.positions([table.max()[x], table.max()[y]]) {
-                context.proceed()?;
-                let position = export.slice.position(table.max().len(), &free);
-                let term = match table.values() {
-                    Values::Grundy => table.grundy(&position)?,
-                    _ => table
-                        .outcome(&position)?
-                        .map(|outcome| u32::from(outcome == Outcome::P)),
-                };
-                match term {
-                    Some(term) => writeln!(out, "{count} {term}")?,
-                    None if table.game().rules().exists(&position)? => break,
-                    None => continue,
-                }
-                count += 1;
-            }
+            let sequence = Sequence {
+                table,
+                order,
+                origin: export.slice.position(table.max().len(), &[]),
+                heaps: [x, y],
+            };
+            count = context.install(|| sequence.write(out, context))?;
         }
         [_, _] => {
             return Err(Error::invalid(
@@ -80,4 +77,74 @@ pub(super) fn write(
         }
     }
     Ok(count)
+}
+
+/// The values on two heaps, in some order. It has no gaps, so it ends at the first position that
+/// the board lacks.
+struct Sequence<'a> {
+    table: &'a Table,
+    order: Order,
+    /// The position in which both heaps are empty.
+    origin: Vec<u64>,
+    heaps: [usize; 2],
+}
+
+impl Sequence<'_> {
+    /// A term's index depends on how many positions before it exist, so each wave of stretches is
+    /// first read, then numbered, then formatted.
+    fn write(&self, out: &mut (dyn Write + Send), context: &Context) -> Result<u64> {
+        let affordable = context.memory() / 4 / (STRETCH as u64 * BYTES_EACH);
+        let wave = (4 * context.threads()).min(affordable as usize).max(1);
+        let (mut first, mut count, mut goes_on) = (0, 0, true);
+        while goes_on {
+            context.proceed()?;
+            let read = |stretch| self.terms(first + (stretch * STRETCH) as u64);
+            let stretches: Vec<_> = (0..wave).into_par_iter().map(read).collect();
+            let (mut stretches, mut numbered) = (stretches.into_iter(), Vec::new());
+            while goes_on && let Some(stretch) = stretches.next() {
+                let (index, terms);
+                (index, (terms, goes_on)) = (count, stretch?);
+                count += terms.len() as u64;
+                numbered.push((index, terms));
+            }
+            let texts: Vec<_> = numbered.into_par_iter().map(format).collect();
+            texts.iter().try_for_each(|text| out.write_all(text))?;
+            first += (wave * STRETCH) as u64;
+        }
+        Ok(count)
+    }
+
+    /// The terms of the stretch that begins with position `first`, and whether more may follow.
+    fn terms(&self, first: u64) -> Result<(Vec<u32>, bool)> {
+        let (table, [x, y]) = (self.table, self.heaps);
+        let mut positions = self
+            .order
+            .positions_from(first, [table.max()[x], table.max()[y]]);
+        let (mut position, mut terms) = (self.origin.clone(), Vec::new());
+        for _ in 0..STRETCH {
+            let Some(free) = positions.next() else {
+                return Ok((terms, false));
+            };
+            [position[x], position[y]] = free;
+            let term = match table.values() {
+                Values::Grundy => table.grundy(&position)?,
+                _ => (table.outcome(&position)?).map(|it| u32::from(it == Outcome::P)),
+            };
+            match term {
+                Some(term) => terms.push(term),
+                None if table.game().rules().exists(&position)? => return Ok((terms, false)),
+                None => {}
+            }
+        }
+        Ok((terms, true))
+    }
+}
+
+fn format((first, terms): (u64, Vec<u32>)) -> Vec<u8> {
+    let mut text = Vec::new();
+    for (index, term) in (first..).zip(terms) {
+        Piece::decimal(index).then(b' ').push_to(&mut text);
+        Piece::decimal(term.into()).then(b'\n').push_to(&mut text);
+    }
+    text
 }

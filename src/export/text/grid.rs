@@ -1,19 +1,23 @@
 //! A labelled table for reading: the last two free coordinates run down and across.
 
-use std::io::{self, Write};
+use std::io::Write;
+use std::ops::Range;
 
 use super::Export;
+use super::piece::Piece;
 use crate::analyze::measure::{Quantity, measure};
+use crate::analyze::scan::View;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::eval::{Cond, Expr, Outcome, Place};
+use crate::eval::{Expr, Place};
 use crate::game::{Board, Measure, Statistic};
-use crate::math::Number;
 use crate::table::{Table, Values};
 
 const MOST_CELLS: u64 = 1 << 26;
 /// The length of the rows that one heap's values are folded into.
 const FOLD: u64 = 10;
+/// What a cell may take while it waits to be written, if it is alone in its row.
+const BYTES_EACH: u64 = 64;
 
 pub(super) fn write(
     export: &Export,
@@ -33,50 +37,58 @@ pub(super) fn write(
         )));
     }
     let is_grundy = table.values() == Values::Grundy;
-    let value = match is_grundy {
-        true => Expr::Grundy(Place::Here),
-        false => Expr::If(
-            Cond::IsP(Place::Here).into(),
-            Expr::int(0).into(),
-            Expr::int(1).into(),
-        ),
-    };
     let largest = Measure {
-        statistic: Statistic::Max(value.clone()),
+        statistic: Statistic::Max(Expr::Grundy(Place::Here)),
         condition: export.condition(table),
     };
     // With no position to show there is no largest value. Any other failure comes again below.
-    let widest = match measure(table, &largest, &export.slice, context).map(|it| it.value) {
-        Ok(Quantity::Extreme(largest, _)) => largest.to_string().len(),
+    let measured = is_grundy.then(|| measure(table, &largest, &export.slice, context));
+    let widest = match measured.map(|it| it.map(|it| it.value)) {
+        Some(Ok(Quantity::Extreme(largest, _))) => largest.to_string().len(),
         _ => 1,
     };
-
     let names = table.game().heap_names();
-    let mut grid = Grid::new(
-        out,
-        board,
-        free.iter().map(|&heap| names[heap].as_str()).collect(),
-        widest,
-    );
-    let mut count = 0;
-    export
-        .scan(table)
-        .value(&value)
-        .visit(context, |position, value| {
-            let position: Vec<_> = free.iter().map(|&heap| position[heap]).collect();
-            grid.fill_to(grid.board.index(&position))?;
-            count += 1;
-            Ok(match is_grundy {
-                true => grid.put(value),
-                false => grid.put(Outcome::from_is_p(*value == Number::ZERO)),
-            }?)
-        })?;
-    grid.fill_to(grid.board.cells())?;
+    let names = free.iter().map(|&heap| names[heap].as_str()).collect();
+    let grid = Grid::new(board, names, widest);
+
+    let gather = |part: &mut Part, view: &View<'_>| {
+        let batch = view.batch;
+        for lanes in view.runs(view.answers.chosen) {
+            let position = free.iter().map(|&heap| batch.heaps[heap].get(lanes.start));
+            let first = (position.zip(&max)).fold(0, |index, (x, max)| index * (max + 1) + x);
+            let cells = first..first + lanes.len() as u64;
+            let values = lanes.map(|lane| match is_grundy {
+                true => Piece::decimal(batch.grundy.get(lane)),
+                false => Piece::of(if batch.is_p.has(lane) { "P" } else { "N" }),
+            });
+            grid.format(cells.clone(), values, &mut part.text);
+            part.runs.push((cells, part.text.len()));
+        }
+        Ok(())
+    };
+    let (mut written, mut count) = (0, 0);
+    let scan = export.scan(table).keeping(BYTES_EACH);
+    scan.fold(context, Part::default, gather, |Part { runs, text }| {
+        let mut start = 0;
+        for (cells, end) in runs {
+            grid.leave_out(written..cells.start, out)?;
+            out.write_all(&text[start..end])?;
+            (written, start, count) = (cells.end, end, count + cells.end - cells.start);
+        }
+        Ok(())
+    })?;
+    grid.leave_out(written..grid.board.cells(), out)?;
     Ok(count)
 }
 
+/// What one thread has formatted: runs of cells, each with where its text ends.
+#[derive(Default)]
+struct Part {
+    runs: Vec<(Range<u64>, usize)>,
+    text: Vec<u8>,
+}
+
 struct Grid<'a> {
-    out: &'a mut (dyn Write + Send),
     board: Board,
     names: Vec<&'a str>,
     /// The top left cell, which names the axes.
@@ -84,16 +96,10 @@ struct Grid<'a> {
     columns: u64,
     /// The widths of the labels at the left, and of the other cells.
     widths: (usize, usize),
-    written: u64,
 }
 
 impl<'a> Grid<'a> {
-    fn new(
-        out: &'a mut (dyn Write + Send),
-        board: Board,
-        names: Vec<&'a str>,
-        widest: usize,
-    ) -> Self {
+    fn new(board: Board, names: Vec<&'a str>, widest: usize) -> Self {
         let digits = |number: u64| number.to_string().len();
         let (corner, columns, down, across) = match (&names[..], board.max()) {
             ([.., x, y], [.., down, across]) => {
@@ -108,60 +114,71 @@ impl<'a> Grid<'a> {
         };
         let widths = (digits(down).max(corner.chars().count()), widest.max(across));
         Self {
-            out,
             board,
             names,
             corner,
             columns,
             widths,
-            written: 0,
         }
     }
 
-    /// Marks the positions before `index` that were not asked for, or do not exist.
-    fn fill_to(&mut self, index: u64) -> io::Result<()> {
-        (self.written..index).try_for_each(|_| self.put('.'))
-    }
-
-    fn put(&mut self, value: impl std::fmt::Display) -> io::Result<()> {
-        if self.written.is_multiple_of(self.columns) {
-            self.begin_row()?;
-        }
-        write!(self.out, " {value:>width$}", width = self.widths.1)?;
-        self.written += 1;
-        if self.written.is_multiple_of(self.columns) || self.written == self.board.cells() {
-            writeln!(self.out)?;
+    /// Marks positions that were not asked for, or do not exist.
+    fn leave_out(&self, cells: Range<u64>, out: &mut dyn Write) -> Result<()> {
+        const AT_ONCE: u64 = 1 << 12;
+        let mut text = Vec::new();
+        for first in cells.clone().step_by(AT_ONCE as usize) {
+            let dots = std::iter::repeat(Piece::of("."));
+            text.clear();
+            self.format(first..cells.end.min(first + AT_ONCE), dots, &mut text);
+            out.write_all(&text)?;
         }
         Ok(())
     }
 
-    fn begin_row(&mut self) -> io::Result<()> {
-        let (position, (left, width)) = (self.board.position(self.written), self.widths);
+    /// Adds the text of some cells, with the labels of the rows and pages that they begin.
+    fn format(
+        &self,
+        cells: Range<u64>,
+        mut values: impl Iterator<Item = Piece>,
+        text: &mut Vec<u8>,
+    ) {
+        let mut first = cells.start;
+        while first < cells.end {
+            if first.is_multiple_of(self.columns) {
+                self.begin_row(first, text);
+            }
+            let row_end = (first + 1)
+                .next_multiple_of(self.columns)
+                .min(self.board.cells());
+            let end = cells.end.min(row_end);
+            for value in values.by_ref().take((end - first) as usize) {
+                value.right(1 + self.widths.1).push_to(text);
+            }
+            if end == row_end {
+                text.push(b'\n');
+            }
+            first = end;
+        }
+    }
+
+    fn begin_row(&self, cell: u64, text: &mut Vec<u8>) {
+        let (position, (left, width)) = (self.board.position(cell), self.widths);
         let down = position.len().saturating_sub(2);
         if position[down] == 0 {
-            let page: Vec<_> = self
-                .names
-                .iter()
-                .zip(&position[..down])
-                .map(|(name, x)| format!("{name} = {x}"))
-                .collect();
+            let page = self.names.iter().zip(&position[..down]);
+            let page = Vec::from_iter(page.map(|(name, x)| format!("{name} = {x}")));
             if !page.is_empty() {
-                writeln!(
-                    self.out,
-                    "{}{}",
-                    if self.written == 0 { "" } else { "\n" },
-                    page.join(", ")
-                )?;
+                let gap = if cell == 0 { "" } else { "\n" };
+                text.extend(format!("{gap}{}\n", page.join(", ")).bytes());
             }
-            write!(self.out, "{:>left$} ", self.corner)?;
+            text.extend(format!("{:>left$} ", self.corner).bytes());
+            let sign = Piece::of(if position.len() == 1 { "+" } else { "" });
             for column in 0..self.columns {
-                match position.len() {
-                    1 => write!(self.out, " {column:>+width$}")?,
-                    _ => write!(self.out, " {column:>width$}")?,
-                }
+                let label = sign.before(Piece::decimal(column));
+                label.right(1 + width).push_to(text);
             }
-            writeln!(self.out)?;
+            text.push(b'\n');
         }
-        write!(self.out, "{:>left$} ", position[down])
+        text.extend(format!("{:>left$} ", position[down]).bytes());
     }
 }

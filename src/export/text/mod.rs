@@ -3,6 +3,7 @@
 mod bfile;
 mod grid;
 mod lines;
+mod piece;
 
 use std::io::Write;
 use std::path::Path;

@@ -1,19 +1,23 @@
-use super::plan;
+use super::{LineSets, plan};
 use crate::solve::testing::assert_agrees;
+use crate::solve::{Candidate, Planner, Task};
 use crate::table::Values;
 
 const QUEEN: &str =
     "move x -= k for k in 1..\nmove y -= k for k in 1..\nmove x -= k, y -= k for k in 1..";
 
+/// Cuts a small board into many chunks, between any two of which the state may be kept.
+fn fine(task: Task<'_>) -> Candidate<'_> {
+    let mut kernel = LineSets::new(task)?;
+    kernel.chunk_len = kernel.chunk_len.min(kernel.frame.volume / 8 + 1);
+    Some(Box::new(kernel))
+}
+
 fn agrees(text: &str, bounds: &[u64]) {
-    for convention in ["", "\nmisere"] {
-        assert_agrees(&format!("{text}{convention}"), bounds, Values::Grundy, plan);
-        assert_agrees(
-            &format!("{text}{convention}"),
-            bounds,
-            Values::Outcome,
-            plan,
-        );
+    for (convention, planner) in [("", plan as Planner), ("", fine), ("\nmisere", fine)] {
+        for values in [Values::Grundy, Values::Outcome] {
+            assert_agrees(&format!("{text}{convention}"), bounds, values, planner);
+        }
     }
 }
 
@@ -99,7 +103,7 @@ fn counts_each_option_once_under_block() {
                 &format!("heaps x, y\nblock {most}\n{QUEEN}\n{extra}"),
                 &[20, 66],
                 Values::Outcome,
-                plan,
+                fine,
             );
         }
     }

@@ -146,19 +146,48 @@ impl Rows {
     }
 
     /// Adds to `positions` the coordinates of the P-positions in `words`.
-    pub(super) fn list(&mut self, words: &[u64], positions: &mut Vec<u64>) {
-        self.seen += words.len() as u64;
-        for &word in words {
-            let column = self.word * 64;
-            let (mut bits, ends_row) = self.step(word);
-            while bits != 0 {
-                positions.extend(&self.prefix);
-                positions.push(column + u64::from(bits.trailing_zeros()));
-                bits &= bits - 1;
-            }
-            if ends_row {
-                self.board.advance(&mut self.prefix);
-            }
+    pub(super) fn list(&mut self, level: Level, words: &[u64], positions: &mut Vec<u64>) {
+        // Most words are empty, so it looks for those that are not, 64 at a time.
+        let in_use = |words: &[u64]| {
+            let bits = words.iter().enumerate();
+            bits.fold(0, |bits, (place, &word)| bits | u64::from(word != 0) << place)
+        };
+        level.run(
+            #[inline(always)]
+            || {
+                for words in words.chunks(64) {
+                    let (mut used, mut passed) = (in_use(words), 0);
+                    while used != 0 {
+                        let place = used.trailing_zeros() as usize;
+                        self.skip(place - passed);
+                        self.list_word(words[place], positions);
+                        (used, passed) = (used & (used - 1), place);
+                    }
+                    self.skip(words.len() - passed);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn list_word(&self, mut bits: u64, positions: &mut Vec<u64>) {
+        if self.word + 1 == self.words {
+            bits &= self.last_mask;
+        }
+        while bits != 0 {
+            self.prefix.iter().for_each(|&x| positions.push(x));
+            positions.push(64 * self.word + u64::from(bits.trailing_zeros()));
+            bits &= bits - 1;
+        }
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, words: usize) {
+        self.seen += words as u64;
+        self.word += words as u64;
+        while self.word >= self.words {
+            self.word -= self.words;
+            self.board.advance(&mut self.prefix);
         }
     }
 
