@@ -75,6 +75,8 @@ impl Avx2 {
 }
 
 impl Lanes for Avx2 {
+    const PARKED: [usize; LANES] = [0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15];
+
     #[inline(always)]
     fn splat(value: u32) -> Self {
         Self([avx2!(_mm256_set1_epi32(value as i32)); 2])
@@ -195,11 +197,11 @@ impl Lanes for Avx2 {
         let before = *square;
         for from in 0..2 {
             for to in 0..2 {
-                let low = Self::transposed(&before[4 * to..], from);
-                let high = Self::transposed(&before[4 * to + 8..], from);
+                let low = Self::transposed(&before[8 * to..], from);
+                let high = Self::transposed(&before[8 * to + 4..], from);
                 for i in 0..4 {
-                    let row = 4 * from + i;
-                    [square[row].0[to], square[row + 8].0[to]] = Self::halves_of(low[i], high[i]);
+                    let row = 8 * from + i;
+                    [square[row].0[to], square[row + 4].0[to]] = Self::halves_of(low[i], high[i]);
                 }
             }
         }

@@ -23,6 +23,9 @@ unsafe impl bytemuck::Pod for Stored {}
 
 /// A vector in registers. A *mask* is a vector whose lanes are each all ones or all zeros.
 pub(crate) trait Lanes: Copy {
+    /// The lane that [`Self::park`] puts in each place.
+    const PARKED: [usize; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
     fn splat(value: u32) -> Self;
     fn load(lanes: &[u32; LANES]) -> Self;
     fn to_array(self) -> [u32; LANES];
@@ -53,7 +56,7 @@ pub(crate) trait Lanes: Copy {
     fn first(self) -> u32;
     /// Moves every lane down by one, and puts `last` in the top one.
     fn shift_in(self, last: u32) -> Self;
-    /// Swaps lane `j` of vector `i` with lane `i` of vector `j`.
+    /// Swaps place `j` of vector `i` with place `i` of vector `j`, as they are when parked.
     fn transpose(square: &mut [Self; LANES]);
 
     /// `yes` where the mask `self` is set, and `no` elsewhere.
@@ -120,20 +123,19 @@ impl Level {
         }
     }
 
-    /// These lanes as this level parks them.
-    pub(crate) fn park(self, lanes: Stored) -> Stored {
-        struct Park(Stored);
+    /// The lane that this level parks in each place.
+    pub(crate) fn parked(self) -> [usize; LANES] {
+        struct Parked;
 
-        impl Vectorised for Park {
-            type Output = Stored;
+        impl Vectorised for Parked {
+            type Output = [usize; LANES];
 
-            #[inline(always)]
-            fn run<V: Lanes>(self) -> Stored {
-                Stored(V::load(&self.0.0).park())
+            fn run<V: Lanes>(self) -> Self::Output {
+                V::PARKED
             }
         }
 
-        self.vectorise(Park(lanes))
+        self.vectorise(Parked)
     }
 }
 
@@ -172,6 +174,7 @@ mod tests {
             is(x.and(V::splat(31)).exp2().log2(), |a, _| a & 31);
 
             assert_eq!(V::unpark(&x.park()).to_array(), a);
+            assert_eq!(x.park(), V::PARKED.map(|lane| a[lane]));
             assert_eq!(x.first(), a[0]);
             let shifted = from_fn(|j| *a.get(j + 1).unwrap_or(&b[0]));
             assert_eq!(x.shift_in(b[0]).to_array(), shifted);
@@ -181,10 +184,10 @@ mod tests {
             nearly[self.0.usize(..LANES)] ^= 1 << self.0.u32(..32);
             assert!(!V::load(&nearly).is_full());
 
-            let mut vectors = square.map(|row| V::load(&row));
+            let mut vectors = square.map(|row| V::unpark(&row));
             V::transpose(&mut vectors);
             let expected = from_fn(|i| from_fn(|j| square[j][i]));
-            assert_eq!(vectors.map(V::to_array), expected);
+            assert_eq!(vectors.map(V::park), expected);
         }
     }
 

@@ -1,6 +1,6 @@
-//! A stage of the pipeline: some rows of a board of two heaps, or one plane of a board of three.
+//! A stage of the pipeline: some rows of a board of two heaps, or some planes of a board of three.
 //!
-//! A band of rows advances by steps, and a plane by strips. Either way, each piece of work is a
+//! A band of rows advances by steps, and one of planes by strips. Either way, each piece of work is a
 //! rectangle of strips and steps that needs only a like piece of the stage ahead.
 
 use std::ops::Range;
@@ -28,8 +28,8 @@ pub(super) struct Shared<'a, C> {
 
 pub(super) struct Band<'a, C> {
     shared: &'a Shared<'a, C>,
-    /// For each family, if it stays within the band.
-    rings: Vec<Ring>,
+    /// For each plane and each family, if it stays within a plane.
+    rings: Vec<Vec<Ring>>,
     cells: Box<Cells>,
     tapped: Tapped,
     pub rows: Rows<C>,
@@ -54,7 +54,9 @@ impl<'a, C: Cell> Band<'a, C> {
     pub fn new(shared: &'a Shared<'a, C>) -> Self {
         Self {
             shared,
-            rings: shared.layout.rings(false, shared.context.level()),
+            rings: (0..shared.layout.depth)
+                .map(|_| shared.layout.rings(false, shared.context.level()))
+                .collect(),
             cells: Box::default(),
             tapped: Tapped::default(),
             rows: Rows::new(shared.layout),
@@ -86,7 +88,7 @@ impl<'a, C: Cell> Band<'a, C> {
             let ring = &(if shared {
                 &self.shared.rings
             } else {
-                &self.rings
+                &self.rings[(plane - self.rows.planes.start) as usize]
             })[index];
             let numbers =
                 family.sheets(place(last_top, span.start), place(rows.start, span.end - 1));
@@ -183,11 +185,19 @@ impl<C: Cell> Stage for Band<'_, C> {
         self.left.start = piece.end;
         if shared.layout.has_planes() {
             self.columns.start = shared.layout.first_column(piece.start);
-            if self.columns.start > 0 {
-                reflect_lines(&shared.layout.families, &self.rings, &self.rows, &piece);
-                reflect_plane(&mut self.rows, &piece, shared.context.level());
+            for (index, plane) in self.rows.planes.clone().enumerate() {
+                self.rows.plane = plane;
+                if self.columns.start > 0 {
+                    reflect_lines(
+                        &shared.layout.families,
+                        &self.rings[index],
+                        &self.rows,
+                        &piece,
+                    );
+                    reflect_plane(&mut self.rows, &piece, shared.context.level());
+                }
+                self.solve(piece.clone(), steps(&piece, &self.columns));
             }
-            self.solve(piece.clone(), steps(&piece, &self.columns));
         } else {
             self.solve(self.rows.rows.clone(), piece);
         }

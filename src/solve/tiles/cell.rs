@@ -30,8 +30,10 @@ impl Cell for u32 {
     }
 }
 
-/// Consecutive whole rows of one plane.
+/// Consecutive whole rows of consecutive planes.
 pub(super) struct Rows<C> {
+    pub planes: Range<i64>,
+    /// The one that is being worked on.
     pub plane: i64,
     pub rows: Range<i64>,
     pub width: usize,
@@ -41,6 +43,7 @@ pub(super) struct Rows<C> {
 impl<C: Cell> Rows<C> {
     pub fn new(layout: &Layout) -> Self {
         Self {
+            planes: 0..0,
             plane: 0,
             rows: 0..0,
             width: layout.max[2] as usize + 1,
@@ -50,19 +53,28 @@ impl<C: Cell> Rows<C> {
 
     /// Makes these the rows of a band, with any values.
     pub fn begin(&mut self, layout: &Layout, band: u64) {
-        let top;
-        (self.plane, top) = match layout.has_planes() {
-            true => (band as i64, 0),
+        let (plane, top) = match layout.has_planes() {
+            true => (band as i64 * layout.depth, 0),
             false => (0, band as i64 * layout.height),
         };
+        self.planes = plane..(plane + layout.depth).min(layout.max[0] + 1);
         self.rows = top..(top + layout.height).min(layout.max[1] + 1);
-        (self.cells).resize((self.rows.end - top) as usize * self.width, C::zeroed());
+        self.plane = plane;
+        let rows = (self.planes.end - plane) * (self.rows.end - top);
+        self.cells.resize(rows as usize * self.width, C::zeroed());
+    }
+
+    /// Where row `x` begins.
+    #[inline(always)]
+    pub fn start(&self, x: i64) -> usize {
+        let above = (self.plane - self.planes.start) * (self.rows.end - self.rows.start);
+        (above + x - self.rows.start) as usize * self.width
     }
 
     /// Some cells of row `x`.
     #[inline(always)]
     pub fn run(&self, x: i64, columns: Range<i64>) -> &[C] {
-        let row = &self.cells[(x - self.rows.start) as usize * self.width..];
+        let row = &self.cells[self.start(x)..];
         &row[columns.start as usize..columns.end as usize]
     }
 
@@ -78,19 +90,14 @@ impl<C: Cell> Rows<C> {
         if x >= self.rows.end || from >= to {
             return (0..0, 0);
         }
-        let row = (x - self.rows.start) as usize * self.width;
+        let row = self.start(x);
         (row + from as usize..row + to as usize, (from - y) as usize)
     }
 }
 
 /// Two 16-bit values in each lane, in the order of memory.
 #[inline(always)]
-pub(super) fn pair<V: Lanes>(first: V, second: V) -> V {
-    let (low, high) = if cfg!(target_endian = "little") {
-        (first, second)
-    } else {
-        (second, first)
-    };
+pub(super) fn pair<V: Lanes>(low: V, high: V) -> V {
     low.and(V::splat(0xffff)).or(high.shl(16))
 }
 
@@ -108,7 +115,8 @@ impl<C: Cell> Vectorised for Unskew<'_, C> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         for first in (0..STEPS).step_by(C::RUN) {
-            let mut square = [V::splat(0); LANES];
+            // Zeros would cost a call to clear the memory.
+            let mut square = [self.cells.values(first); LANES];
             for (i, vector) in square.iter_mut().enumerate() {
                 *vector = if C::RUN == LANES {
                     self.cells.values(first + i)
@@ -117,19 +125,26 @@ impl<C: Cell> Vectorised for Unskew<'_, C> {
                 };
             }
             V::transpose(&mut square);
-            for (lane, vector) in square.iter().enumerate() {
+            let (bottom, left) = self.place.start(0);
+            let (left, width) = (left + first as i64, self.rows.width);
+            let right = left + (LANES - 1 + C::RUN) as i64;
+            if bottom < self.rows.rows.end
+                && left >= self.columns.start
+                && right <= self.columns.end
+            {
+                let corner = self.rows.start(bottom) + left as usize;
+                for (lane, vector) in V::PARKED.into_iter().zip(&square) {
+                    let target = &mut self.rows.cells[corner - lane * (width - 1)..][..C::RUN];
+                    prefetch(target.as_ptr().wrapping_add(C::RUN + STEPS));
+                    target.copy_from_slice(cast_slice(&vector.park()));
+                }
+                continue;
+            }
+            for (lane, vector) in V::PARKED.into_iter().zip(&square) {
                 let (x, y) = self.place.start(lane);
                 let (range, skipped) = self.rows.clip((x, y + first as i64), C::RUN, &self.columns);
-                if let Some(ahead) = self.rows.cells.get(range.end + STEPS) {
-                    prefetch(ahead);
-                }
-                let (lanes, target) = (vector.to_array(), &mut self.rows.cells[range]);
-                // A copy of known length is one store.
-                if target.len() == C::RUN {
-                    target.copy_from_slice(cast_slice(&lanes));
-                } else {
-                    target.copy_from_slice(&cast_slice(&lanes)[skipped..][..target.len()]);
-                }
+                let target = &mut self.rows.cells[range];
+                target.copy_from_slice(&cast_slice(&vector.park())[skipped..][..target.len()]);
             }
         }
     }

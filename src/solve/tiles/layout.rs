@@ -9,6 +9,8 @@ const MAX_SUM: u64 = 1 << 31;
 
 /// The rows in a piece of a symmetric plane. It pays only if there are several.
 const FOLD: i64 = 32;
+/// With more planes in a band, their own lines crowd the pillars out of the cache.
+const DEPTH: i64 = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
@@ -21,6 +23,8 @@ pub(super) struct Layout {
     pub misere: bool,
     /// Whether only half of each plane is solved.
     pub symmetric: bool,
+    /// The planes of a band. Each piece is solved in all of them while its pillars are in cache.
+    pub depth: i64,
     /// The rows of a band.
     pub height: i64,
     /// The steps of a band, or the rows of a plane, in one piece of work.
@@ -82,6 +86,7 @@ impl Layout {
             carried,
             misere,
             symmetric,
+            depth: (max[0] + 1).min(DEPTH),
             height,
             piece,
             lag,
@@ -97,14 +102,14 @@ impl Layout {
 
     pub fn bands(&self) -> u64 {
         match self.has_planes() {
-            true => self.max[0] as u64 + 1,
+            true => (self.max[0] / self.depth) as u64 + 1,
             false => (self.max[1] / self.height) as u64 + 1,
         }
     }
 
     /// The cells of every band but perhaps the last.
     pub fn band_cells(&self) -> u64 {
-        (self.height.min(self.max[1] + 1) * (self.max[2] + 1)) as u64
+        (self.depth * self.height.min(self.max[1] + 1) * (self.max[2] + 1)) as u64
     }
 
     /// With symmetry, how many rows begin at the same column.

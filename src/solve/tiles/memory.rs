@@ -13,18 +13,23 @@ impl Layout {
         let mut choices = Vec::new();
         let mut in_flight = self.in_flight;
         while in_flight > 0 {
-            for symmetric in [self.symmetric, false] {
-                for height in [self.height, 64, 32, STRIP] {
-                    let whole = height == self.height || !self.has_planes();
-                    let square = height % STEPS as i64 == 0 || self.has_planes();
-                    if whole && (square || !symmetric) {
-                        choices.push(Self {
-                            in_flight,
-                            symmetric,
-                            height,
-                            ..self.clone()
-                        });
-                    }
+            let mut choose = |symmetric, depth, height| {
+                choices.push(Self {
+                    in_flight,
+                    symmetric,
+                    depth,
+                    height,
+                    ..self.clone()
+                });
+            };
+            if self.has_planes() {
+                choose(self.symmetric, self.depth, self.height);
+                choose(self.symmetric, 1, self.height);
+            } else {
+                for symmetric in [self.symmetric, false] {
+                    let heights = [self.height, 64, 32, STRIP].into_iter();
+                    let heights = heights.filter(|height| !symmetric || height % STEPS as i64 == 0);
+                    heights.for_each(|height| choose(symmetric, 1, height));
                 }
             }
             in_flight /= 2;
@@ -38,7 +43,8 @@ impl Layout {
     pub fn is_thin(&self) -> bool {
         let cells: f64 = self.max.iter().map(|max| (max + 1) as f64).product();
         let sparse = |family| self.bytes(family) > (16.0 * cells).max(64e6);
-        self.max[0] > 1000 && self.band_cells() < STRIP as u64 || self.families.iter().any(sparse)
+        self.max[0] > 1000 && self.height * (self.max[2] + 1) < STRIP
+            || self.families.iter().any(sparse)
     }
 
     /// A ring for each family, empty unless the family is `shared` or not as asked.
@@ -63,8 +69,8 @@ impl Layout {
     fn live_sheets(&self, family: &Family) -> i64 {
         let ([planes, down, across], bands) = (family.takes, self.in_flight as i64);
         let lines = if family.crosses() {
-            self.max[1] + down * (bands / planes + 1)
-        } else if self.bands() == 1 {
+            self.max[1] + down * (bands * self.depth / planes + 1)
+        } else if self.bands() == 1 && !self.has_planes() {
             self.height + down * self.piece / family.period() + 2 * down
         } else {
             // A piece is a rectangle of rows and steps, whose corners stick out of the board.
@@ -118,7 +124,7 @@ impl Layout {
         let copies = if self.is_shared(family) {
             1
         } else {
-            self.in_flight
+            self.in_flight * self.depth as usize
         };
         copies as f64 * sheets as f64 * sheet
     }

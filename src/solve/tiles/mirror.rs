@@ -11,7 +11,7 @@ use super::family::Family;
 use super::pipeline::lock;
 use super::sheet::Ring;
 use super::transpose::Transpose;
-use crate::simd::Level;
+use crate::simd::{Level, prefetch};
 
 /// For each band, the squares to the left of its own, in order, as the bands above finish them.
 pub(super) struct Mirror<C> {
@@ -43,6 +43,7 @@ impl<C: Cell> Mirror<C> {
     /// Fills in the left of `band`, once every band above it has finished. Returns spare squares.
     pub fn fill(&self, rows: &mut Rows<C>, band: usize) -> Vec<Vec<C>> {
         const TOGETHER: usize = 8;
+        let width = rows.width;
         let mut squares = std::mem::take(&mut *lock(&self.squares[band]));
         // Several squares at a time make both the reads and the writes run on for many cache lines.
         for (group, squares) in squares.chunks(TOGETHER).enumerate() {
@@ -50,8 +51,11 @@ impl<C: Cell> Mirror<C> {
                 let targets = row[group * TOGETHER * self.side..].chunks_exact_mut(self.side);
                 for (target, square) in targets.zip(squares) {
                     let source = square[x * self.side..].as_chunks::<32>().0;
-                    (target.as_chunks_mut().0.iter_mut().zip(source))
-                        .for_each(|(to, from)| *to = *from);
+                    for (to, from) in target.as_chunks_mut().0.iter_mut().zip(source) {
+                        prefetch(from.as_ptr().wrapping_add(2 * self.side));
+                        prefetch(to.as_ptr().wrapping_add(width));
+                        *to = *from;
+                    }
                 }
             }
         }
@@ -62,8 +66,8 @@ impl<C: Cell> Mirror<C> {
 
 /// Fills in the left of some rows of a plane from the rows above them.
 pub(super) fn reflect_plane<C: Cell>(plane: &mut Rows<C>, rows: &Range<i64>, level: Level) {
-    let (first, width) = (rows.start as usize, plane.width);
-    let (above, below) = plane.cells.split_at_mut(first * width);
+    let (first, width, start) = (rows.start as usize, plane.width, plane.start(0));
+    let (above, below) = plane.cells[start..].split_at_mut(first * width);
     level.vectorise(Transpose {
         source: (&above[first..], width),
         target: (below, width),
@@ -80,7 +84,7 @@ pub(super) fn reflect_lines<C>(
     rows: &Range<i64>,
 ) {
     let (corner, plane) = (rows.start, band.plane);
-    let mut words = Vec::new();
+    let (mut words, mut places) = (Vec::new(), Vec::new());
     for (family, ring) in families.iter().zip(rings) {
         let [planes, down, across] = family.takes;
         let (image, image_ring) = (families.iter().zip(rings))
@@ -88,13 +92,18 @@ pub(super) fn reflect_lines<C>(
             .expect("symmetric rules have the image of each move");
         let mut written = Vec::new();
         for y in corner.max(across)..(corner + across).min(band.width as i64) {
-            for x in rows.clone().filter(|x| x - down > y - across) {
-                let (from, to) = (image.locate(plane, y, x), family.locate(plane, x, y));
-                let first = (image_ring.sheet(image, plane, from.sheet))
-                    .read_line(from.phase, from.lane, &mut words);
-                ring.sheet(family, plane, to.sheet)
-                    .write_line(to.phase, to.lane, first, &words);
-                written.push(to.sheet);
+            let entering = rows.clone().filter(|x| x - down > y - across);
+            let pair = |x| (image.locate(plane, y, x), family.locate(plane, x, y));
+            let pairs = Vec::from_iter(entering.map(pair));
+            for pairs in pairs.chunk_by(|a, b| (a.0.sheet, a.1.sheet) == (b.0.sheet, b.1.sheet)) {
+                let (from, to) = (pairs[0].0.sheet, pairs[0].1.sheet);
+                places.clear();
+                places.extend(pairs.iter().map(|(it, _)| (it.phase, it.lane)));
+                let first = (image_ring.sheet(image, plane, from)).read_lines(&places, &mut words);
+                places.clear();
+                places.extend(pairs.iter().map(|(_, it)| (it.phase, it.lane)));
+                (ring.sheet(family, plane, to)).write_lines(&places, first, &words);
+                written.push(to);
             }
         }
         written.sort_unstable();

@@ -33,14 +33,22 @@ pub(super) fn rebuild<C: Cell>(shared: &Shared<'_, C>, table: &Earlier, bands: u
         rows.begin(layout, band);
         let shares = rows.cells.par_chunks_mut(8 * SHARE).enumerate();
         shares.try_for_each(|(n, cells)| table.read(first + (n * 8 * SHARE) as u64, cells))?;
-        for &(family, ring) in &rings {
-            let stored = Stored {
-                layout,
-                family,
-                rows: &rows,
-                end: bands as i64 * if family.crosses() { 1 } else { layout.height },
-            };
-            stored.enter(ring);
+        for plane in rows.planes.clone() {
+            rows.plane = plane;
+            for &(family, ring) in &rings {
+                let stored = Stored {
+                    layout,
+                    family,
+                    rows: &rows,
+                    end: bands as i64
+                        * if family.crosses() {
+                            layout.depth
+                        } else {
+                            layout.height
+                        },
+                };
+                stored.enter(ring);
+            }
         }
         if let Some(mirror) = &shared.mirror {
             let later = (bands..layout.bands()).into_par_iter();
@@ -51,7 +59,7 @@ pub(super) fn rebuild<C: Cell>(shared: &Shared<'_, C>, table: &Earlier, bands: u
     Ok(())
 }
 
-/// One stored band, as one family sees it.
+/// One stored band, or one plane of it, as one family sees it.
 struct Stored<'a, C> {
     layout: &'a Layout,
     family: &'a Family,
@@ -88,7 +96,7 @@ impl<C: Cell> Stored<'_, C> {
             return;
         };
         let sheets = (last + 1 - first) as usize;
-        let share = (SHARE * sheets).div_ceil(rows.cells.len());
+        let share = (SHARE * sheets).div_ceil(rows.width * rows.rows.clone().count());
         (0..sheets)
             .into_par_iter()
             .with_min_len(share)

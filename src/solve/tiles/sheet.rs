@@ -65,10 +65,12 @@ impl Word<'_> {
 impl Sheet {
     fn reset(&mut self, family: &Family, name: (i64, i64), ring: &Ring) {
         let depth = family.depth() as usize;
+        if self.name.is_none_or(|(_, number)| number != name.1) {
+            let park = |lines: Stored| Stored(ring.lanes.map(|lane| lines.0[lane]));
+            self.blank.clear();
+            (self.blank).extend(family.blank(name.1, ring.fold).map(park));
+        }
         (self.name, self.room) = (Some(name), ring.room);
-        self.blank.clear();
-        let park = |lines: Stored| Stored(ring.lanes.0.map(|lane| lines.0[lane as usize]));
-        self.blank.extend(family.blank(name.1, ring.fold).map(park));
         self.lines.clear();
         self.full.clear();
         self.low.clear();
@@ -157,32 +159,42 @@ impl Sheet {
         // Several at a time, since each call costs the sweep a mispredicted branch.
         let words = word + 1 - self.first;
         let words = words.max(self.room.words.min(words + 8 / depth));
+        if let [blank] = self.blank[..] {
+            self.lines.resize(words.max(self.lines.len()), blank);
+        }
         for _ in self.lines.len() / depth..words {
-            self.lines.extend(self.blank.iter().copied());
+            self.lines.extend_from_slice(&self.blank);
         }
         let spans = (self.first + self.lines.len() / depth).div_ceil(SPAN) - self.first / SPAN;
         self.full.resize(spans * summaries, 0);
     }
 
-    /// Replaces `words` by those of one line, and returns the number of the first.
-    pub fn read_line(&self, phase: usize, lane: usize, words: &mut Vec<u32>) -> usize {
-        let lines = self.lines.chunks_exact(self.blank.len());
-        words.clear();
-        words.extend(lines.map(|lines| lines[phase].0[lane]));
+    /// Replaces `words` by the lines at these phases and lanes, word by word, and returns the
+    /// number of the first word.
+    pub fn read_lines(&self, places: &[(usize, usize)], words: &mut Vec<u32>) -> usize {
+        let window = self.lines.chunks_exact(self.blank.len());
+        words.resize(window.len() * places.len(), 0);
+        for (lines, words) in window.zip(words.chunks_exact_mut(places.len())) {
+            for (word, &(phase, lane)) in words.iter_mut().zip(places) {
+                *word = lines[phase].0[lane % LANES];
+            }
+        }
         self.first
     }
 
-    /// Overwrites the words of one line from `first` on.
-    pub fn write_line(&mut self, phase: usize, lane: usize, first: usize, words: &[u32]) {
+    /// Overwrites some lines with what `read_lines` gave.
+    pub fn write_lines(&mut self, places: &[(usize, usize)], first: usize, words: &[u32]) {
         if words.is_empty() {
             return;
         }
         self.word(first);
-        self.word(first + words.len() - 1);
+        self.word(first + words.len() / places.len() - 1);
         let depth = self.blank.len();
-        let lines = self.lines[(first - self.first) * depth..].chunks_exact_mut(depth);
-        for (lines, word) in lines.zip(words) {
-            lines[phase].0[lane] = *word;
+        let window = self.lines[(first - self.first) * depth..].chunks_exact_mut(depth);
+        for (lines, words) in window.zip(words.chunks_exact(places.len())) {
+            for (word, &(phase, lane)) in words.iter().zip(places) {
+                lines[phase].0[lane % LANES] = *word;
+            }
         }
     }
 
@@ -233,25 +245,23 @@ pub(super) struct Ring {
     sheets: Vec<Mutex<Sheet>>,
     room: Room,
     /// Which line each place of a vector has. They are parked if nothing but a sweep reads them.
-    lanes: Stored,
+    lanes: [usize; LANES],
     fold: Option<i64>,
 }
 
 impl Ring {
     pub fn new(sheets: usize, room: Room, parked: Option<Level>, fold: Option<i64>) -> Self {
-        let lanes = Stored(std::array::from_fn(|lane| lane as u32));
         Self {
             sheets: (0..sheets).map(|_| Mutex::default()).collect(),
             room,
-            lanes: parked.map_or(lanes, |level| level.park(lanes)),
+            lanes: parked.unwrap_or(Level::Portable).parked(),
             fold,
         }
     }
 
     /// Where in a vector a line is kept.
     pub fn lane(&self, line: usize) -> usize {
-        let mut lanes = self.lanes.0.iter();
-        lanes.position(|&it| it as usize == line).unwrap_or(line)
+        self.lanes.iter().position(|&it| it == line).unwrap_or(line)
     }
 
     pub fn summarise(&self) {

@@ -142,6 +142,7 @@ fn fine(task: Task<'_>) -> Candidate<'_> {
     let (mut layout, context) = (layout(task), task.context);
     if layout.has_planes() {
         layout.piece = layout.fold().unwrap_or(16);
+        layout.depth = layout.depth.min(1 + layout.max[1] % 4);
     } else {
         (layout.height, layout.piece) = (32, 32);
     }

@@ -4,6 +4,7 @@ use bytemuck::{cast_slice, pod_read_unaligned};
 
 use super::cell::{Cell, pair};
 use crate::simd::lanes::{LANES, Lanes, Vectorised};
+use crate::simd::prefetch;
 
 /// Gives `target[y][x]` the value of `source[x][y]`, for every x below `rows` and y below `columns`.
 pub(super) struct Transpose<'a, C> {
@@ -19,7 +20,7 @@ impl<C: Cell> Transpose<'_, C> {
     #[inline(always)]
     fn load<V: Lanes>(&self, x: usize, y: usize) -> V {
         let (source, stride) = self.source;
-        V::load(&pod_read_unaligned(cast_slice(
+        V::unpark(&pod_read_unaligned(cast_slice(
             &source[x * stride + y..][..C::RUN],
         )))
     }
@@ -31,24 +32,26 @@ impl<C: Cell> Vectorised for Transpose<'_, C> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         let (per_lane, whole) = (C::RUN / LANES, self.columns - self.columns % C::RUN);
+        let mut squares = [[V::splat(0); LANES]; 2];
         for x in (0..self.rows).step_by(C::RUN) {
             for y in (0..whole).step_by(C::RUN) {
-                // Narrow cells go in two turns, the even columns and the odd, two rows to a lane.
-                for turn in 0..per_lane {
-                    let half = 16 * (turn as u32 ^ u32::from(cfg!(target_endian = "big")));
-                    let mut square = [V::splat(0); LANES];
-                    for (i, vector) in square.iter_mut().enumerate() {
-                        *vector = self.load(x + per_lane * i, y);
-                        if per_lane == 2 {
-                            let below: V = self.load(x + 2 * i + 1, y);
-                            *vector = pair(vector.shr(half), below.shr(half));
-                        }
+                // Narrow cells make two squares, the even columns and the odd, two rows to a lane.
+                for i in 0..LANES {
+                    let above: V = self.load(x + per_lane * i, y);
+                    squares[0][i] = above;
+                    if per_lane == 2 {
+                        let below = self.load(x + 2 * i + 1, y);
+                        squares[0][i] = pair(above, below);
+                        squares[1][i] = pair(above.shr(16), below.shr(16));
                     }
-                    V::transpose(&mut square);
+                }
+                for (turn, square) in squares[..per_lane].iter_mut().enumerate() {
+                    V::transpose(square);
                     for (i, vector) in square.iter().enumerate() {
                         let start = (y + per_lane * i + turn) * self.target.1 + x;
                         let target = &mut self.target.0[start..][..C::RUN];
-                        target.copy_from_slice(cast_slice(&vector.to_array()));
+                        prefetch(target.as_ptr().wrapping_add(C::RUN));
+                        target.copy_from_slice(cast_slice(&vector.park()));
                     }
                 }
             }

@@ -150,7 +150,9 @@ impl Rows {
         // Most words are empty, so it looks for those that are not, 64 at a time.
         let in_use = |words: &[u64]| {
             let bits = words.iter().enumerate();
-            bits.fold(0, |bits, (place, &word)| bits | u64::from(word != 0) << place)
+            bits.fold(0, |bits, (place, &word)| {
+                bits | u64::from(word != 0) << place
+            })
         };
         level.run(
             #[inline(always)]

@@ -57,7 +57,8 @@ impl Writer<'_> {
                 let mut coordinates = Vec::new();
                 words.chunks(BATCH / 64).try_for_each(|words| {
                     coordinates.clear();
-                    self.rows.list(self.context.level(), words, &mut coordinates);
+                    self.rows
+                        .list(self.context.level(), words, &mut coordinates);
                     self.store_positions(&coordinates)
                 })
             }
