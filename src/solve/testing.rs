@@ -249,7 +249,7 @@ impl Sink for Collector<'_> {
     }
 
     fn wants_state(&mut self) -> bool {
-        self.rng.as_mut().is_some_and(|rng| rng.u8(..3) == 0)
+        self.rng.as_mut().is_some_and(fastrand::Rng::bool)
     }
 
     fn keep(&mut self, shape: &str, state: &mut State<'_>) -> Result<()> {

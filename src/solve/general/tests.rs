@@ -98,6 +98,11 @@ fn adds_the_parts_of_a_split() {
         "heaps n\nonly n != 5\nsplit a, b, n - a - b - 1 for a in 0..n, b in a..n",
         &[40],
     );
+    // Several parts, between which a table of outcomes has the Grundy values saved.
+    agrees(
+        "heaps n\nsplit a, n - a - 2 for a in 1..min(9, n - 3)",
+        &[40_000],
+    );
 }
 
 #[test]

@@ -8,6 +8,17 @@ fn agrees(moves: &str, max: u64) {
     assert_agrees(&format!("heaps n\n{moves}"), &[max], Values::Grundy, plan);
 }
 
+#[test]
+fn a_table_of_outcomes_goes_on_from_saved_values() {
+    for moves in [
+        "octal 0.6",
+        "octal 0.007",
+        "lower 1 of [n]\nsplit a, n - a for a in 1..n - 1",
+    ] {
+        assert_agrees(&format!("heaps n\n{moves}"), &[900], Values::Outcome, plan);
+    }
+}
+
 fn random_code(rng: &mut fastrand::Rng) -> String {
     let mut digits: Vec<_> = (0..rng.usize(1..5)).map(|_| rng.char('0'..='7')).collect();
     let place = rng.usize(..digits.len());

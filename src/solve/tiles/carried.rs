@@ -6,7 +6,8 @@ use std::ops::Range;
 use std::sync::MutexGuard;
 
 use super::family::{Family, Place, STEPS, STRIP};
-use super::sheet::{Held, Sheet};
+use super::ring::Held;
+use super::sheet::Sheet;
 use super::sweep::{Carry, Cells, Tap, sweep};
 use crate::simd::lanes::{Lanes, Stored};
 

@@ -3,7 +3,8 @@
 use super::carried::{COLUMNS, ROWS};
 use super::family::{Family, STEPS, STRIP};
 use super::layout::Layout;
-use super::sheet::{Ring, Room, Sheet, WORD};
+use super::ring::Ring;
+use super::sheet::{Room, Sheet, WORD};
 use crate::simd::Level;
 use crate::simd::lanes::Stored;
 

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use super::cell::{Cell, Rows};
 use super::family::Family;
 use super::pipeline::lock;
-use super::sheet::Ring;
+use super::ring::Ring;
 use super::transpose::Transpose;
 use crate::simd::{Level, prefetch};
 

@@ -27,6 +27,7 @@ mod memory;
 mod mirror;
 mod pipeline;
 mod rebuild;
+mod ring;
 mod sheet;
 mod sweep;
 mod tapped;
@@ -99,14 +100,25 @@ impl Tiles<'_> {
             mirror: (layout.symmetric && !layout.has_planes())
                 .then(|| Mirror::new(layout.bands(), layout.height as usize)),
         };
-        let mut stored = 0;
-        if let Some(table) = sink.reopen(layout.band_cells())? {
-            stored = table.positions() / layout.band_cells();
-            rebuild::rebuild(&shared, &table, stored)?;
+        let parked = self.context.level().parked();
+        let shape = format!("tiles {} deep, parked as {parked:?}", layout.depth);
+        let mut next = 0;
+        let restored = sink.restore(&shape, &mut |tape| shared.exchange(&mut next, tape))?;
+        if !restored && let Some(table) = sink.reopen(layout.band_cells())? {
+            next = table.positions() / layout.band_cells();
+            rebuild::rebuild(&shared, &table, next)?;
         }
         let mut bands: Vec<Band<C>> = (0..layout.in_flight).map(|_| Band::new(&shared)).collect();
-        pipeline::run(&mut bands, stored..layout.bands(), |band| {
-            sink.push(C::slab(&band.rows.cells))
-        })
+        loop {
+            next = pipeline::run(&mut bands, next..layout.bands(), |band| {
+                sink.push(C::slab(&band.rows.cells))?;
+                // Rebuilding misses the cache at each cell of a plane, but is quick along a band of rows.
+                Ok(layout.has_planes() && sink.wants_state())
+            })?;
+            if next == layout.bands() {
+                return Ok(());
+            }
+            sink.keep(&shape, &mut |tape| shared.exchange(&mut next, tape))?;
+        }
     }
 }

@@ -4,6 +4,7 @@
 //! when there is room; a stage that finishes early is left for whoever emits the one ahead.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::Scope;
@@ -24,7 +25,7 @@ pub(super) trait Stage: Send {
     fn advance(&mut self) -> Result<i64>;
 }
 
-type Emit<'a, S> = &'a mut (dyn FnMut(&S) -> Result<()> + Send);
+type Emit<'a, S> = &'a mut (dyn FnMut(&S) -> Result<bool> + Send);
 
 /// What passes between a stage and the one ahead of it.
 struct Link<'a, S> {
@@ -50,19 +51,22 @@ impl<S> Default for Link<'_, S> {
 struct Pipeline<'a, S> {
     /// One more than there are stages in flight.
     links: Vec<Mutex<Link<'a, S>>>,
-    end: u64,
+    /// Only whoever has the turn to emit uses it.
+    end: AtomicU64,
     failure: OnceLock<Error>,
 }
 
 /// Runs the stages numbered `indices`, using each of `stages` again once it has been emitted.
+///
+/// Once `emit` asks for a pause, no more begin. Returns the number to go on from.
 pub(super) fn run<S: Stage>(
     stages: &mut [S],
     indices: Range<u64>,
-    mut emit: impl FnMut(&S) -> Result<()> + Send,
-) -> Result<()> {
+    mut emit: impl FnMut(&S) -> Result<bool> + Send,
+) -> Result<u64> {
     let pipeline = Pipeline {
         links: (0..=stages.len()).map(|_| Mutex::default()).collect(),
-        end: indices.end,
+        end: indices.end.into(),
         failure: OnceLock::new(),
     };
     pipeline.link(indices.start).ahead = FINISHED;
@@ -73,7 +77,8 @@ pub(super) fn run<S: Stage>(
             pipeline.spawn(scope, index, stage);
         }
     });
-    pipeline.failure.into_inner().map_or(Ok(()), Err)
+    let end = pipeline.end.into_inner();
+    pipeline.failure.into_inner().map_or(Ok(end), Err)
 }
 
 impl<'a, S: Stage> Pipeline<'a, S> {
@@ -123,9 +128,11 @@ impl<'a, S: Stage> Pipeline<'a, S> {
         loop {
             *link = Link::default();
             drop(link);
-            emit(stage)?;
             let again = index + self.links.len() as u64 - 1;
-            if again < self.end {
+            if emit(stage)? {
+                self.end.fetch_min(again, Relaxed);
+            }
+            if again < self.end.load(Relaxed) {
                 stage.begin(again);
                 self.spawn(scope, again, stage);
             }

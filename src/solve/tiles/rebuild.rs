@@ -4,6 +4,7 @@
 //! cell that is still to be solved. Each thread fills sheets of its own.
 
 use std::ops::Range;
+use std::sync::MutexGuard;
 
 use rayon::prelude::*;
 
@@ -11,12 +12,17 @@ use super::band::Shared;
 use super::cell::{Cell, Rows};
 use super::family::{Family, STRIP};
 use super::layout::Layout;
-use super::sheet::{Ring, Sheet};
+use super::ring::Ring;
+use super::sheet::Sheet;
 use crate::error::Result;
+use crate::simd::lanes::LANES;
+use crate::simd::prefetch;
 use crate::table::Earlier;
 
 /// The fewest cells that are worth a thread.
 const SHARE: usize = 1 << 15;
+/// How many sheets are filled from each row before the next, so that its cells are read in runs.
+const GROUP: usize = 16;
 /// How many pillars of each row are filled in before the next row's, which share their cache lines.
 const RUN: usize = 64;
 
@@ -95,41 +101,58 @@ impl<C: Cell> Stored<'_, C> {
         let Some((first, last)) = first.zip(last) else {
             return;
         };
-        let sheets = (last + 1 - first) as usize;
-        let share = (SHARE * sheets).div_ceil(rows.width * rows.rows.clone().count());
-        (0..sheets)
-            .into_par_iter()
-            .with_min_len(share)
-            .for_each(|offset| {
-                let number = first + offset as i64;
-                let mut sheet = ring.sheet(family, rows.plane, number);
-                match family.crosses() {
-                    true => self.enter_crossing(&mut sheet, number, ring),
-                    false => {
-                        live().for_each(|(x, live)| self.enter_row(&mut sheet, number, x, live))
-                    }
-                }
-            });
+        let group = if family.crosses() { 1 } else { GROUP };
+        let groups = ((last + 1 - first) as usize).div_ceil(group);
+        let share = (SHARE * groups).div_ceil(rows.width * rows.rows.clone().count());
+        let groups = (0..groups).into_par_iter().with_min_len(share);
+        groups.for_each(|index| {
+            let first = first + (index * group) as i64;
+            let numbers = (first..=last).take(group);
+            let mut sheets = Vec::from_iter(numbers.map(|it| ring.sheet(family, rows.plane, it)));
+            match family.crosses() {
+                true => self.enter_crossing(&mut sheets[0], first, ring),
+                false => live().for_each(|(x, live)| self.enter_row(&mut sheets, first, x, live)),
+            }
+        });
     }
 
-    /// Along a row the phases come in turn, and each time round the line moves on.
-    fn enter_row(&self, sheet: &mut Sheet, number: i64, x: i64, live: &Range<i64>) {
-        let (family, down) = (self.family, self.family.takes[1]);
-        let start = |line: i64| (line + x - STRIP + down).div_euclid(down) * family.period() - x;
-        let from = start(STRIP * number).max(live.start);
-        let to = start(STRIP * (number + 1)).min(live.end);
-        if from < to {
-            let (first, cells) = (family.locate(0, x, from), self.rows.run(x, from..to));
-            let (mut phase, mut lane) = (first.phase, first.lane);
+    /// Fills the sheets from `first` on. Along a row the phases come in turn, and each time round
+    /// the line moves on.
+    fn enter_row(
+        &self,
+        sheets: &mut [MutexGuard<'_, Sheet>],
+        first: i64,
+        x: i64,
+        live: &Range<i64>,
+    ) {
+        let (family, down, period) = (self.family, self.family.takes[1], self.family.period());
+        let start = |sheet: i64| (STRIP * (sheet - 1) + x + down).div_euclid(down) * period - x;
+        let columns =
+            start(first).max(live.start)..start(first + sheets.len() as i64).min(live.end);
+        if columns.is_empty() {
+            return;
+        }
+        let line = family.locate(0, x, columns.start);
+        let (mut phase, mut line) = (
+            line.phase,
+            LANES * (line.sheet - first) as usize + line.lane,
+        );
+        let (mut cells, down, period) = (self.rows.run(x, columns), down as usize, period as usize);
+        while !cells.is_empty() {
+            prefetch(cells.as_ptr().wrapping_add(self.rows.width));
+            let count = (LANES - line % LANES).div_ceil(down) * period - phase;
+            let (now, later) = cells.split_at(count.min(cells.len()));
+            let sheet = &mut sheets[line / LANES];
             let lines = std::iter::repeat_with(|| {
-                let line = (phase, lane);
+                let place = (phase, line % LANES);
                 phase += 1;
-                if phase == family.period() as usize {
-                    (phase, lane) = (0, lane + down as usize);
+                if phase == period {
+                    (phase, line) = (0, line + down);
                 }
-                line
+                place
             });
-            sheet.enter(family, cells, lines);
+            sheet.enter(family, now, lines);
+            cells = later;
         }
     }
 

@@ -1,15 +1,13 @@
 //! The sets of values that lines have seen.
 
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard};
-
-use rayon::prelude::*;
 
 use super::cell::Cell;
 use super::family::Family;
-use super::pipeline::lock;
+use crate::error::Result;
 use crate::simd::lanes::{LANES, Stored};
-use crate::simd::{Level, prefetch};
+use crate::simd::prefetch;
+use crate::table::Tape;
 
 /// The values that one word of a set stands for.
 pub(super) const WORD: usize = 32;
@@ -30,7 +28,7 @@ pub(super) struct Room {
 #[derive(Default)]
 pub(super) struct Sheet {
     /// The plane that the sheet serves, if only one, and its number.
-    name: Option<(i64, i64)>,
+    pub name: Option<(i64, i64)>,
     room: Room,
     /// What a word holds until it is swept: a vector for each phase.
     blank: Vec<Stored>,
@@ -63,18 +61,38 @@ impl Word<'_> {
 }
 
 impl Sheet {
-    fn reset(&mut self, family: &Family, name: (i64, i64), ring: &Ring) {
+    /// Empties it for other lines. The same number in another plane has the same `blank`.
+    pub fn reset(
+        &mut self,
+        family: &Family,
+        name: (i64, i64),
+        room: Room,
+        blank: impl Iterator<Item = Stored>,
+    ) {
         let depth = family.depth() as usize;
         if self.name.is_none_or(|(_, number)| number != name.1) {
-            let park = |lines: Stored| Stored(ring.lanes.map(|lane| lines.0[lane]));
             self.blank.clear();
-            (self.blank).extend(family.blank(name.1, ring.fold).map(park));
+            self.blank.extend(blank);
         }
-        (self.name, self.room) = (Some(name), ring.room);
+        (self.name, self.room) = (Some(name), room);
         self.lines.clear();
         self.full.clear();
         self.low.clear();
         (self.low).resize(if family.is_shallow() { 1 } else { depth }, 0);
+    }
+
+    pub fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        let mut len = self.lines.len();
+        tape.one(&mut len)?;
+        if len > self.lines.len() {
+            // As `widen` does, or growing would double the memory.
+            (self.lines).reserve_exact(len.max(self.room.words * self.blank.len()));
+            self.lines.resize(len, Stored::default());
+        }
+        tape.one(&mut self.first)?;
+        tape.slice(&mut self.lines)?;
+        tape.vec(&mut self.full)?;
+        tape.slice(&mut self.low)
     }
 
     /// The words of `span` that are full in all of `summaries`.
@@ -211,14 +229,15 @@ impl Sheet {
             let last = self.word(0).lines;
             return entries.for_each(|(value, (phase, lane))| last[phase].0[lane] = value);
         }
-        let ends = |(low, high): (C, C), &cell| (low.min(cell), high.max(cell));
-        let (low, high) = cells.iter().fold((cells[0], cells[0]), ends);
-        self.word(low.into() as usize / WORD);
-        self.word(high.into() as usize / WORD);
-        let (words, first, depth) = (&mut self.lines[..], self.first, self.blank.len());
+        let depth = self.blank.len();
+        let (mut words, mut first) = (&mut self.lines[..], self.first);
         for (value, (phase, lane)) in entries {
-            let lines = &mut words[(value as usize / WORD - first) * depth + phase];
-            lines.0[lane % LANES] |= 1 << (value % WORD as u32);
+            let word = value as usize / WORD;
+            if word.wrapping_sub(first).wrapping_mul(depth) >= words.len() {
+                self.widen(word);
+                (words, first) = (&mut self.lines[..], self.first);
+            }
+            words[(word - first) * depth + phase].0[lane % LANES] |= 1 << (value % WORD as u32);
         }
     }
 
@@ -236,57 +255,4 @@ impl Sheet {
             }
         }
     }
-}
-
-/// The sheets of one family that can still meet the board. A new one takes the place of a dead one.
-///
-/// The locks only hand sheets from thread to thread: the pipeline keeps its stages on different ones.
-pub(super) struct Ring {
-    sheets: Vec<Mutex<Sheet>>,
-    room: Room,
-    /// Which line each place of a vector has. They are parked if nothing but a sweep reads them.
-    lanes: [usize; LANES],
-    fold: Option<i64>,
-}
-
-impl Ring {
-    pub fn new(sheets: usize, room: Room, parked: Option<Level>, fold: Option<i64>) -> Self {
-        Self {
-            sheets: (0..sheets).map(|_| Mutex::default()).collect(),
-            room,
-            lanes: parked.unwrap_or(Level::Portable).parked(),
-            fold,
-        }
-    }
-
-    /// Where in a vector a line is kept.
-    pub fn lane(&self, line: usize) -> usize {
-        self.lanes.iter().position(|&it| it == line).unwrap_or(line)
-    }
-
-    pub fn summarise(&self) {
-        self.sheets.par_iter().for_each(|sheet| {
-            let mut sheet = lock(sheet);
-            if sheet.name.is_some() {
-                sheet.summarise();
-            }
-        });
-    }
-
-    pub fn sheet(&self, family: &Family, plane: i64, number: i64) -> MutexGuard<'_, Sheet> {
-        let mut sheet = lock(&self.sheets[number.rem_euclid(self.sheets.len() as i64) as usize]);
-        let name = (if family.crosses() { 0 } else { plane }, number);
-        if sheet.name != Some(name) {
-            sheet.reset(family, name, self);
-        }
-        sheet
-    }
-}
-
-/// Consecutive sheets of one family, held for some tiles.
-pub(super) struct Held<'a> {
-    pub family: &'a Family,
-    /// The number of the first.
-    pub first: i64,
-    pub sheets: Vec<MutexGuard<'a, Sheet>>,
 }

@@ -6,7 +6,8 @@ use bytemuck::cast_slice_mut;
 
 use super::family::{Family, Place, STEPS, STRIP, Stretch};
 use super::layout::Layout;
-use super::sheet::{Held, WORD};
+use super::ring::Held;
+use super::sheet::WORD;
 use super::sweep::{Cells, Tap};
 use crate::simd::lanes::{LANES, Lanes, Stored};
 

@@ -36,13 +36,12 @@ impl<C: Cell> Vectorised for Transpose<'_, C> {
         for x in (0..self.rows).step_by(C::RUN) {
             for y in (0..whole).step_by(C::RUN) {
                 // Narrow cells make two squares, the even columns and the odd, two rows to a lane.
-                for i in 0..LANES {
-                    let above: V = self.load(x + per_lane * i, y);
-                    squares[0][i] = above;
+                let [even, odd] = &mut squares;
+                for (i, (even, odd)) in even.iter_mut().zip(odd).enumerate() {
+                    *even = self.load(x + per_lane * i, y);
                     if per_lane == 2 {
-                        let below = self.load(x + 2 * i + 1, y);
-                        squares[0][i] = pair(above, below);
-                        squares[1][i] = pair(above.shr(16), below.shr(16));
+                        let below: V = self.load(x + 2 * i + 1, y);
+                        (*even, *odd) = (pair(*even, below), pair(even.shr(16), below.shr(16)));
                     }
                 }
                 for (turn, square) in squares[..per_lane].iter_mut().enumerate() {
