@@ -254,10 +254,11 @@ impl Sink for Collector<'_> {
 
     fn keep(&mut self, shape: &str, state: &mut State<'_>) -> Result<()> {
         let mut tape = Vec::new();
-        state(&mut Tape(&mut |bytes| {
+        state(&mut Tape::new(&mut |bytes| {
             tape.extend_from_slice(bytes);
             Ok(())
         }))?;
+        assert_eq!(Tape::size_of(state)?, tape.len() as u64);
         let (shape, cells) = (shape.into(), self.cells.clone());
         self.kept = Some(Kept { shape, tape, cells });
         // The later a state is, the less a fault in it shows.
@@ -270,7 +271,7 @@ impl Sink for Collector<'_> {
             return Ok(false);
         };
         let mut tape = &kept.tape[..];
-        state(&mut Tape(&mut |bytes| Ok(tape.read_exact(bytes)?)))?;
+        state(&mut Tape::new(&mut |bytes| Ok(tape.read_exact(bytes)?)))?;
         assert!(tape.is_empty(), "the kernel keeps more than it restores");
         self.cells = kept.cells;
         Ok(true)

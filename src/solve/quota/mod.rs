@@ -36,7 +36,8 @@ fn in_batches(task: Task<'_>, batch: u64) -> Candidate<'_> {
         task.board.max()[quota.heap] + 1,
         task.board.max()[1 - quota.heap] + 1,
     );
-    (heaps < NEVER.into()).then(|| {
+    // The positions of a P-list may be too many to count.
+    (heaps < NEVER.into() && task.board.cells() < u64::MAX).then(|| {
         Box::new(Runs {
             task,
             quota,

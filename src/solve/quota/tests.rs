@@ -1,9 +1,10 @@
 use fastrand::Rng;
 
 use super::{Quota, in_batches, plan};
-use crate::game::Game;
-use crate::solve::Planner;
+use crate::context::Context;
+use crate::game::{Board, Game};
 use crate::solve::testing::assert_agrees;
+use crate::solve::{Planner, Task};
 use crate::table::Values;
 
 #[test]
@@ -68,5 +69,19 @@ fn other_games_are_left_alone() {
     ] {
         let game = Game::parse(&format!("heaps n, q\nmove n -= k, {rest}")).unwrap();
         assert!(Quota::of(game.rules()).is_none(), "{rest}");
+    }
+}
+
+#[test]
+fn a_board_whose_positions_cannot_be_counted_is_left_alone() {
+    let game = Game::builtin("fibonacci").unwrap();
+    for (bits, taken) in [(15, true), (16, false), (22, false)] {
+        let task = Task {
+            rules: game.rules(),
+            board: &Board::new(&[(1 << bits) - 1, (1 << 48) - 1], 2).unwrap(),
+            values: Values::PList,
+            context: &Context::default(),
+        };
+        assert_eq!(plan(task).is_some(), taken);
     }
 }

@@ -80,7 +80,7 @@ impl<'a> Front<'a> {
         while !stored.is_empty() {
             let (part, rows) = self.part();
             let now;
-            (now, stored) = stored.split_at(stored.len().min(words * rows as usize));
+            (now, stored) = stored.split_at(stored.len().min(words.saturating_mul(rows as usize)));
             self.kernel.task.context.level().run(
                 #[inline(always)]
                 || {

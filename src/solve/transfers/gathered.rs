@@ -4,8 +4,6 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU64};
 
-use bytemuck::Pod;
-
 use super::Transfers;
 use super::forest::Forest;
 use crate::error::Result;
@@ -55,8 +53,8 @@ impl<'a> Gathered<'a> {
     }
 
     pub fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
-        exchange(&mut self.values, AtomicU16::get_mut, tape)?;
-        exchange(&mut self.words, AtomicU64::get_mut, tape)
+        tape.within(&mut self.values, AtomicU16::get_mut)?;
+        tape.within(&mut self.words, AtomicU64::get_mut)
     }
 
     pub fn push(self, sink: &mut dyn Sink) -> Result<()> {
@@ -72,19 +70,6 @@ impl<'a> Gathered<'a> {
         let (sizes, stride) = &self.axes[axis];
         sizes.contains(&size).then(|| (size - sizes.start) * stride)
     }
-}
-
-fn exchange<A, T: Pod>(
-    atomics: &mut [A],
-    plain: impl Fn(&mut A) -> &mut T,
-    tape: &mut Tape<'_>,
-) -> Result<()> {
-    for atomics in atomics.chunks_mut(1 << 12) {
-        let mut numbers = Vec::from_iter(atomics.iter_mut().map(|it| *plain(it)));
-        tape.slice(&mut numbers)?;
-        (atomics.iter_mut().zip(numbers)).for_each(|(it, number)| *plain(it) = number);
-    }
-    Ok(())
 }
 
 impl Window for Gathered<'_> {

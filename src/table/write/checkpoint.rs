@@ -6,15 +6,15 @@
 //! after a sync, and serves when the machine does.
 
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
+use super::background::Background;
 use super::blocks::offset;
 use super::disk::Disk;
 use crate::context::Context;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::game::{Board, Game};
 use crate::table::envelope::{BLOCK, BlockHash, UNFINISHED};
 use crate::table::{Dtype, Table, Values};
@@ -143,7 +143,7 @@ pub(super) struct Journal {
     pub last: Option<Checkpoint>,
     /// When the last sync began, and how many bytes there were.
     synced: (Instant, u64),
-    syncing: Option<JoinHandle<Result<()>>>,
+    syncing: Background,
 }
 
 impl Journal {
@@ -151,18 +151,14 @@ impl Journal {
         Self {
             last: None,
             synced: (Instant::now(), 0),
-            syncing: None,
+            syncing: Background::default(),
         }
     }
 
     /// Whether an array of `len` bytes has grown enough to be worth a record and a sync now.
     pub(super) fn wants_sync(&self, len: u64) -> bool {
         // A record hashes every block's hash, so a huge array must not get them too often.
-        len >= self.synced.1 + SYNC_BYTES.max(len / 256) && self.is_idle()
-    }
-
-    fn is_idle(&self) -> bool {
-        self.syncing.as_ref().is_none_or(JoinHandle::is_finished)
+        len >= self.synced.1 + SYNC_BYTES.max(len / 256) && self.syncing.is_idle()
     }
 
     /// Records `checkpoint`, and now and then makes it durable while the work goes on.
@@ -170,13 +166,12 @@ impl Journal {
         disk.write(LATEST, &checkpoint.encode())?;
         self.last = Some(checkpoint);
         if self.wants_sync(checkpoint.len)
-            || self.is_idle() && self.synced.0.elapsed() >= SYNC_EVERY
+            || self.syncing.is_idle() && self.synced.0.elapsed() >= SYNC_EVERY
         {
-            self.wait()?;
             self.synced = (Instant::now(), checkpoint.len);
             let disk = Arc::clone(disk);
-            let sync = move || make_durable(&disk, checkpoint);
-            self.syncing = Some(thread::Builder::new().spawn(sync)?);
+            self.syncing
+                .start(move || make_durable(&disk, checkpoint))?;
         }
         Ok(())
     }
@@ -185,20 +180,8 @@ impl Journal {
     pub(super) fn commit(&mut self, disk: &Disk, checkpoint: Checkpoint) -> Result<()> {
         disk.write(LATEST, &checkpoint.encode())?;
         self.last = Some(checkpoint);
-        self.wait()?;
+        self.syncing.wait()?;
         make_durable(disk, checkpoint)
-    }
-
-    /// Waits for the sync that is under way.
-    pub(super) fn wait(&mut self) -> Result<()> {
-        let died = |_| Error::new(ErrorKind::Io, "the syncing thread died");
-        (self.syncing.take()).map_or(Ok(()), |thread| thread.join().map_err(died)?)
-    }
-}
-
-impl Drop for Journal {
-    fn drop(&mut self) {
-        let _ = self.wait();
     }
 }
 

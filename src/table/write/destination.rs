@@ -57,12 +57,16 @@ impl Destination {
         self.suffixed(".partial.wider")
     }
 
-    /// The names of the kernel's saved state, and of the next one while it is written.
+    /// The names of the kernel's saved state until it is durable, and from then on.
     pub(super) fn state(&self) -> Option<[PathBuf; 2]> {
         Some([
-            self.suffixed(".partial.state")?,
             self.suffixed(".partial.state.new")?,
+            self.suffixed(".partial.state")?,
         ])
+    }
+
+    pub(super) fn has_state(&self) -> bool {
+        self.state().iter().flatten().any(|it| it.is_file())
     }
 
     fn suffixed(&self, suffix: &str) -> Option<PathBuf> {
@@ -102,7 +106,7 @@ impl Destination {
     }
 
     pub(super) fn remove_state(&self) {
-        // Only long runs have one.
+        // Only long runs have one. In this order, one that is being renamed cannot escape.
         let _ = self.state().map(|paths| paths.map(fs::remove_file));
     }
 

@@ -3,6 +3,7 @@
 //! It brings slabs to the table's kind and width, hashes and writes them, and keeps the unfinished
 //! file fit to be continued.
 
+mod background;
 mod blocks;
 mod checkpoint;
 mod destination;
@@ -12,7 +13,9 @@ mod faults;
 mod outcomes;
 mod replay;
 mod resume;
+mod schedule;
 mod state;
+mod state_file;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -25,7 +28,7 @@ pub(crate) use destination::Destination;
 use self::blocks::Blocks;
 use self::checkpoint::{Checkpoint, Job, Journal};
 use self::outcomes::{Rows, Zeros};
-use self::state::Schedule;
+use self::schedule::Schedule;
 use super::envelope::{self, BLOCK, BlockHash};
 use super::metadata::Metadata;
 use super::{Earlier, Layout, Replay, Sink, Slab, State, Table, Values};
@@ -44,6 +47,7 @@ pub(crate) struct Writer<'a> {
     context: &'a Context,
     job: Job,
 
+    schedule: Schedule,
     journal: Journal,
     blocks: Blocks,
     zeros: Zeros,
@@ -55,10 +59,11 @@ pub(crate) struct Writer<'a> {
 
     /// What an interrupted run left, until this one continues it or starts afresh.
     inherited: Vec<Checkpoint>,
-    /// Whether the kernel can continue from stored values, or from its state.
+    /// Whether the kernel can continue from stored values.
     resumable: bool,
-    schedule: Schedule,
     earlier_seconds: u64,
+    /// How many seconds the work had taken when a slab last came.
+    pushed_at: u64,
     started: Instant,
     reported: Instant,
     recorded: Instant,
@@ -88,6 +93,7 @@ impl<'a> Writer<'a> {
             resumable: false,
             schedule: Schedule::new(),
             earlier_seconds: 0,
+            pushed_at: 0,
             started: now,
             reported: now,
             recorded: now,
@@ -129,6 +135,7 @@ impl<'a> Writer<'a> {
         if let Err(cause) = solved.and_then(|()| self.seal(engine)) {
             return Err(self.abandon(cause));
         }
+        let _ = self.schedule.syncing.wait();
         self.destination.remove_state();
         let disk = self.blocks.disk();
         let path = self.destination.publish(disk)?;
@@ -212,6 +219,7 @@ impl<'a> Writer<'a> {
     /// Reports progress and records a checkpoint, when they are due.
     fn tick(&mut self) -> Result<()> {
         let now = Instant::now();
+        self.pushed_at = self.earlier_seconds + (now - self.started).as_secs();
         if now - self.reported >= REPORT_EVERY {
             self.reported = now;
             let (done, total) = self.extent();
@@ -255,7 +263,9 @@ impl<'a> Writer<'a> {
         if self.journal.last.is_none() && self.inherited.is_empty() {
             self.destination.remove_state();
             let _ = std::fs::remove_file(partial);
-        } else if self.resumable {
+        } else if cause.kind() != ErrorKind::Invalid
+            && (self.resumable || self.destination.has_state())
+        {
             let kept = partial.display();
             let message = format!("{cause}; the same command continues from {kept}");
             return Error::new(cause.kind(), message);

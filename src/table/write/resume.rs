@@ -1,5 +1,6 @@
 //! What becomes of the unfinished file that an interrupted run left.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::blocks::offset;
@@ -33,15 +34,23 @@ impl Writer<'_> {
 
     /// Starts afresh, unless that would throw away much work.
     fn discard(&mut self, earlier: Checkpoint, reason: &str) -> Result<()> {
+        if earlier.resumable || earlier.complete || self.destination.has_state() {
+            self.protect(self.blocks.disk().path(), reason, earlier.seconds)?;
+        }
+        self.start_afresh(reason)
+    }
+
+    /// Refuses to give up so many `seconds` of work in the file at `path`, if they are many.
+    pub(super) fn protect(&self, path: &Path, reason: &str, seconds: u64) -> Result<()> {
         let forced = matches!(self.destination, Destination::Named { force: true, .. });
-        if forced || earlier.seconds < PRECIOUS || !(earlier.resumable || earlier.complete) {
-            return self.start_afresh(reason);
+        if forced || seconds < PRECIOUS {
+            return Ok(());
         }
         Err(Error::invalid(format!(
             "{} {reason}, and took {} minutes: finish it with the command that began it, \
              choose another name, or discard it with --force",
-            self.blocks.disk().path().display(),
-            earlier.seconds / 60
+            path.display(),
+            seconds / 60
         )))
     }
 
@@ -86,7 +95,7 @@ impl Writer<'_> {
         self.blocks.adopt(hashes, len)?;
         self.inherited.clear();
         self.layout.dtype = checkpoint.dtype;
-        self.earlier_seconds = checkpoint.seconds;
+        (self.earlier_seconds, self.pushed_at) = (checkpoint.seconds, checkpoint.seconds);
         self.journal.last = Some(checkpoint);
         Ok(())
     }

@@ -88,7 +88,11 @@ impl Writer<'_> {
             dtype,
             ..self.layout.clone()
         };
-        self.check_room(&layout)?;
+        if self.check_room(&layout).is_err() {
+            // The table comes before the kernel's state.
+            self.destination.remove_state();
+            self.check_room(&layout)?;
+        }
         let in_memory = self.blocks.len() < BLOCK as u64 && self.journal.last.is_none();
         let disk = match in_memory {
             true => Arc::clone(self.blocks.disk()),

@@ -13,6 +13,8 @@ struct Scene {
     recital: Recital,
     digest: String,
     context: Context,
+    /// How long a run seems to have taken before it starts.
+    seconds: u64,
 }
 
 /// The slabs in a run. The state is kept after every third, and is larger than the writer's buffer.
@@ -37,7 +39,16 @@ impl Scene {
             digest: table.digest().into(),
             recital,
             context,
+            seconds: 0,
         }
+    }
+
+    /// A run of `seconds` that does `work` and is interrupted.
+    fn interrupt(&self, seconds: u64, work: impl FnOnce(&mut Writer<'_>)) {
+        let mut writer = (self.recital.writer(Some(&self.path("")), &self.context)).unwrap();
+        writer.earlier_seconds = seconds;
+        work(&mut writer);
+        writer.abandon(Error::new(ErrorKind::Interrupted, "interrupted"));
     }
 
     fn path(&self, suffix: &str) -> PathBuf {
@@ -48,7 +59,8 @@ impl Scene {
     fn run(&self, shape: &str, stop: usize) -> Result<(Table, usize)> {
         let (cells, mut first) = (&self.recital.cells, SLABS);
         let slabs = Vec::from_iter(cells.chunks(cells.len().div_ceil(SLABS)));
-        let writer = self.recital.writer(Some(&self.path("")), &self.context)?;
+        let mut writer = self.recital.writer(Some(&self.path("")), &self.context)?;
+        writer.earlier_seconds = self.seconds;
         let table = writer.write("", |sink| {
             let mut state = Vec::new();
             sink.restore(shape, &mut |tape| tape.vec(&mut state))?;
@@ -104,6 +116,106 @@ fn a_state_of_another_shape_or_another_table_is_not_used() {
     other.run("a", 5).unwrap_err();
     fs::copy(other.path(".partial.state"), scene.path(".partial.state")).unwrap();
     assert_eq!(scene.finish("a"), 0);
+}
+
+#[test]
+fn a_state_is_not_used_once_the_moves_have_changed_places() {
+    let mut scene = Scene::new(&[6, 1000], Values::Outcome);
+    let game = |moves| Game::parse(&format!("heaps x, y\n{moves}")).unwrap();
+    for (moves, first) in [
+        ("# A comment\nmove x -= 1\nmove y  -=  1", 3),
+        ("move y -= 1\nmove x -= 1", 0),
+    ] {
+        scene.recital.game = game("move x -= 1\nmove y -= 1");
+        scene.run("a", 5).unwrap_err();
+        scene.recital.game = game(moves);
+        assert_eq!(scene.finish("a"), first);
+    }
+}
+
+#[test]
+fn long_work_that_only_a_state_holds_is_not_discarded_unasked() {
+    let mut scene = Scene::new(&[6, 1000], Values::Outcome);
+    scene.seconds = 7200;
+    scene.run("a", 5).unwrap_err();
+    let refusal = scene.run("b", 0).unwrap_err().to_string();
+    assert!(
+        refusal.contains("120 minutes") && !refusal.contains("continues"),
+        "{refusal}"
+    );
+    assert_eq!(scene.finish("a"), 3);
+
+    // A damaged one is of no use to any command.
+    scene.run("a", 5).unwrap_err();
+    fs::write(scene.path(".partial.state"), "damaged").unwrap();
+    assert_eq!(scene.finish("a"), 0);
+
+    // This kernel could continue from the table, but has not pushed any of it yet.
+    let scene = Scene::new(&[6, 1000], Values::Grundy);
+    scene.interrupt(7200, |writer| {
+        writer.resume(Values::Grundy, 1, &mut |_| Ok(())).unwrap();
+        writer.keep("a", &mut |tape| tape.one(&mut 1)).unwrap();
+    });
+    scene.interrupt(0, |writer| {
+        let refusal = writer.restore("b", &mut |_| Ok(())).unwrap_err();
+        assert!(refusal.to_string().contains("120 minutes"));
+    });
+    scene.interrupt(0, |writer| {
+        assert!(writer.restore("a", &mut |_| Ok(())).unwrap())
+    });
+}
+
+#[test]
+fn an_old_state_gives_way_to_values_that_the_kernel_can_continue_from() {
+    for (stores, seconds, restored) in [
+        (Values::Grundy, 40, true),
+        (Values::Grundy, 7200, false),
+        (Values::Outcome, 7200, true),
+    ] {
+        let scene = Scene::new(&[6, 1000], stores);
+        let cells = &scene.recital.cells;
+        scene.interrupt(15, |writer| {
+            writer.resume(Values::Grundy, 1, &mut |_| Ok(())).unwrap();
+            writer.push(Slab::Grundy32(&cells[..100])).unwrap();
+            writer.keep("a", &mut |_| Ok(())).unwrap();
+            writer.earlier_seconds = seconds;
+            writer.push(Slab::Grundy32(&cells[100..4000])).unwrap();
+        });
+        scene.interrupt(0, |writer| {
+            assert_eq!(writer.restore("a", &mut |_| Ok(())).unwrap(), restored);
+        });
+    }
+}
+
+#[test]
+fn states_in_a_folder_that_is_kept_in_memory_stay_within_the_limit() {
+    let mut scene = Scene::new(&[6, 1000], Values::Outcome);
+    let in_memory = crate::machine::is_in_memory(scene.folder.path());
+    // Room for the kernel's own copy and one more, and then not for that.
+    for (copies, first) in [(2.5, 6), (1.5, if in_memory { 0 } else { 6 })] {
+        let memory = (copies * (4 * BALLAST) as f64) as u64;
+        scene.context = scene.context.with_memory(memory);
+        scene.run("a", 7).unwrap_err();
+        assert_eq!(scene.finish("a"), first);
+    }
+}
+
+#[test]
+fn a_state_that_is_not_yet_durable_is_used_if_it_is_whole() {
+    let scene = Scene::new(&[6, 1000], Values::Outcome);
+    for (cut, first) in [(0, 6), (1, 3)] {
+        scene.run("a", 3).unwrap_err();
+        let older = fs::read(scene.path(".partial.state")).unwrap();
+        scene.run("a", 6).unwrap_err();
+        let newer = fs::read(scene.path(".partial.state")).unwrap();
+        fs::write(scene.path(".partial.state"), older).unwrap();
+        fs::write(
+            scene.path(".partial.state.new"),
+            &newer[..newer.len() - cut],
+        )
+        .unwrap();
+        assert_eq!(scene.finish("a"), first);
+    }
 }
 
 #[test]
