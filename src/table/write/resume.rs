@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::blocks::offset;
 use super::checkpoint::Checkpoint;
 use super::outcomes::Rows;
+use super::schedule::Schedule;
 use super::{Destination, Writer};
 use crate::error::{Error, Result};
 use crate::table::envelope::BlockHash;
@@ -94,6 +95,7 @@ impl Writer<'_> {
     pub(super) fn adopt(&mut self, (checkpoint, hashes): Confirmed, len: u64) -> Result<()> {
         self.blocks.adopt(hashes, len)?;
         self.inherited.clear();
+        self.schedule = Schedule::new();
         self.layout.dtype = checkpoint.dtype;
         (self.earlier_seconds, self.pushed_at) = (checkpoint.seconds, checkpoint.seconds);
         self.journal.last = Some(checkpoint);

@@ -1,7 +1,6 @@
 //! Keeps a kernel's state beside the unfinished table, and gives it back to the next run.
 
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -9,7 +8,7 @@ use super::Writer;
 use super::checkpoint::Checkpoint;
 use super::disk::Disk;
 use super::outcomes::{Rows, Zeros};
-use super::state_file::{self, Key};
+use super::state_file::{self, Key, Reader};
 use crate::error::{Error, Result};
 use crate::machine::{self, Bytes};
 use crate::table::{State, Tape};
@@ -73,11 +72,13 @@ impl Writer<'_> {
         };
         let whole = &mut |tape: &mut Tape<'_>| place.exchange(tape).and_then(|()| state(tape));
         let earlier = self.schedule.syncing.wait();
-        let kept = self.make_room(&path, Tape::size_of(whole)?).and_then(|()| {
-            let written = state_file::write(&draft, self.key(shape), whole, self.context);
-            let disk = written.inspect_err(|_| _ = fs::remove_file(&draft))?;
-            (self.schedule.syncing).start(move || state_file::publish(&disk, &path))
-        });
+        let kept = self
+            .make_room(&path, state_file::size(Tape::size_of(whole)?))
+            .and_then(|()| {
+                let written = state_file::write(&draft, self.key(shape), whole, self.context);
+                let disk = written.inspect_err(|_| _ = fs::remove_file(&draft))?;
+                (self.schedule.syncing).start(move || state_file::publish(&disk, &path))
+            });
         let kept = kept.and(earlier);
         if let Err(cause) = &kept {
             self.context.proceed()?;
@@ -120,19 +121,19 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// The latest state that is whole: its name, its key and its tape. A damaged one is removed.
-    fn find_state(&self) -> Result<Option<(PathBuf, Key, impl Read + use<>)>> {
+    /// The latest state that is whole: its name, and a reader of it. A damaged one is removed.
+    fn find_state(&self) -> Result<Option<(PathBuf, Reader)>> {
         let Some([draft, path]) = self.destination.state() else {
             return Ok(None);
         };
         for name in [&draft, &path].into_iter().filter(|it| it.is_file()) {
             let unreadable = |cause| Error::file("read", name, cause);
-            if let Some((key, tape)) = state_file::open(name).map_err(unreadable)? {
+            if let Some(reader) = Reader::open(name).map_err(unreadable)? {
                 if *name == draft {
                     let file = File::open(name).map_err(unreadable)?;
                     state_file::publish(&Disk::new(file, name), &path)?;
                 }
-                return Ok(Some((path.clone(), key, tape)));
+                return Ok(Some((path.clone(), reader)));
             }
             (self.context).note(&format!("{} is damaged or cut short", name.display()));
             let _ = fs::remove_file(name);
@@ -145,14 +146,14 @@ impl Writer<'_> {
         let Some(&latest) = self.inherited.first() else {
             return Ok(false);
         };
-        let Some((path, key, mut file)) = self.find_state()? else {
+        let Some((path, mut file)) = self.find_state()? else {
             return Ok(false);
         };
-        let (context, name) = (self.context, path.display());
+        let (context, name, key) = (self.context, path.display(), file.key);
         let unreadable = |cause| Error::file("read", &path, cause);
         let mut read = |bytes: &mut [u8]| {
             context.proceed()?;
-            file.read_exact(bytes).map_err(unreadable)
+            file.fill(bytes).map_err(unreadable)
         };
         let mut tape = Tape::new(&mut read);
         let mut place = Place::default();
