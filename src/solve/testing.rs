@@ -107,7 +107,7 @@ pub(crate) struct Collector<'a> {
 struct Kept {
     shape: String,
     tape: Vec<u8>,
-    cells: Vec<u32>,
+    pushed: (Vec<u32>, Vec<u64>),
 }
 
 impl<'a> Collector<'a> {
@@ -259,8 +259,12 @@ impl Sink for Collector<'_> {
             Ok(())
         }))?;
         assert_eq!(Tape::size_of(state)?, tape.len() as u64);
-        let (shape, cells) = (shape.into(), self.cells.clone());
-        self.kept = Some(Kept { shape, tape, cells });
+        let (shape, pushed) = (shape.into(), (self.cells.clone(), self.listed.clone()));
+        self.kept = Some(Kept {
+            shape,
+            tape,
+            pushed,
+        });
         // The later a state is, the less a fault in it shows.
         self.rng.take_if(|rng| rng.bool());
         Ok(())
@@ -273,7 +277,7 @@ impl Sink for Collector<'_> {
         let mut tape = &kept.tape[..];
         state(&mut Tape::new(&mut |bytes| Ok(tape.read_exact(bytes)?)))?;
         assert!(tape.is_empty(), "the kernel keeps more than it restores");
-        self.cells = kept.cells;
+        (self.cells, self.listed) = kept.pushed;
         Ok(true)
     }
 }

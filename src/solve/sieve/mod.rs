@@ -32,6 +32,10 @@ type Pair = [u64; 2];
 const SLAB_ROWS: u64 = 1 << 11;
 
 pub(super) fn plan(task: Task<'_>) -> Candidate<'_> {
+    in_slabs(task, SLAB_ROWS)
+}
+
+fn in_slabs(task: Task<'_>, slab_rows: u64) -> Candidate<'_> {
     let (Values::PList | Values::Outcome, &[bottom, right]) = (task.values, task.board.max())
     else {
         return None;
@@ -59,6 +63,7 @@ pub(super) fn plan(task: Task<'_>) -> Candidate<'_> {
         max: [bottom.min(reach(right)), right.min(reach(bottom))],
         rays,
         jumps,
+        slab_rows,
     }))
 }
 
@@ -69,6 +74,7 @@ struct Sieve<'a> {
     /// The rays and the jumps that lower both heaps.
     rays: Vec<Pair>,
     jumps: Vec<Pair>,
+    slab_rows: u64,
 }
 
 impl Kernel for Sieve<'_> {
@@ -106,10 +112,12 @@ impl Sieve<'_> {
     ) -> Result<()> {
         let mut rows = Rows::new(self, slants);
         let mut output = Output::new(sink, self.task.board, self.task.values);
-        output.resume(|[x, y]| {
-            (rows.x..x).for_each(|_| rows.pass(None));
-            rows.pass(Some(y));
-        })?;
+        if !(output.sink).restore(self.name(), &mut |tape| rows.exchange(tape))? {
+            output.resume(|[x, y]| {
+                (rows.x..x).for_each(|_| rows.pass(None));
+                rows.pass(Some(y));
+            })?;
+        }
 
         if rows.x == 0 && self.task.rules.misere {
             // The origin, the only position with no move, is N, so the next one is P.
@@ -117,9 +125,13 @@ impl Sieve<'_> {
             column.map_or(Ok(()), |y| output.push(&[[0, y]]))?;
             rows.pass(column);
         }
-        let mut slab = vec![[0; 2]; SLAB_ROWS as usize];
+        let mut slab = vec![[0; 2]; self.slab_rows as usize];
         while rows.x <= self.max[0] && !rows.are_finished() {
-            let count = SLAB_ROWS.min(self.max[0] + 1 - rows.x) as usize;
+            // A bitmap is so sparse that reading it is all that a rebuild takes.
+            if self.task.values == Values::PList && output.sink.wants_state() {
+                (output.sink).keep(self.name(), &mut |tape| rows.exchange(tape))?;
+            }
+            let count = self.slab_rows.min(self.max[0] + 1 - rows.x) as usize;
             let found = self.task.context.level().run(
                 #[inline(always)]
                 || rows.list(&mut slab[..count]),
@@ -137,6 +149,11 @@ mod tests {
     use crate::context::Context;
     use crate::game::{Board, Game};
     use crate::solve::testing::{Collector, assert_agrees};
+
+    /// Lists a small board in several slabs, between any two of which the state may be kept.
+    fn fine(task: Task<'_>) -> Candidate<'_> {
+        in_slabs(task, 37)
+    }
 
     fn sample(rng: &mut fastrand::Rng) -> Sample {
         let mut sample = Sample::random(rng, 2);
@@ -162,7 +179,7 @@ mod tests {
             sample.rays = vec![vec![0, 1], vec![1, 0], slant.to_vec()];
             sample.jumps.clear();
             let bounds = [rng.u64(40..400), rng.u64(40..400)];
-            assert_matches(&sample, &bounds, Values::PList, &mut rng, plan);
+            assert_matches(&sample, &bounds, Values::PList, &mut rng, fine);
         }
     }
 
@@ -187,7 +204,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(2);
         for values in [Values::PList, Values::Outcome].repeat(30) {
             let bounds = [(); 2].map(|()| [3, 62, 63, 64, 200, 511][rng.usize(..6)]);
-            assert_matches(&sample(&mut rng), &bounds, values, &mut rng, plan);
+            assert_matches(&sample(&mut rng), &bounds, values, &mut rng, fine);
         }
     }
 }

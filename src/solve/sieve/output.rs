@@ -10,7 +10,7 @@ pub(super) const SLAB_WORDS: u64 = 1 << 17;
 
 /// Takes P-positions in table order, for a P-list or for a bitmap of outcomes.
 pub(super) struct Output<'a> {
-    sink: &'a mut dyn Sink,
+    pub sink: &'a mut dyn Sink,
     board: &'a Board,
     values: Values,
     /// How many words of the bitmap the sink has.

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 
 use super::taken::{Marks, Taken};
 use super::{Pair, Sieve};
+use crate::error::Result;
+use crate::table::Tape;
 
 /// The column of a row whose P-position is off the board. No jump from it comes back.
 const NONE: u64 = 1 << 62;
@@ -43,6 +45,18 @@ impl Slant {
         Marks::memory(Self::first_offset(ray, max).saturating_add(max[1])).saturating_mul(ray[0])
     }
 
+    fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        let waiting = self
+            .waiting
+            .iter_mut()
+            .map(|(lines, offset)| (lines, offset));
+        for (lines, offset) in waiting.chain([(&mut self.lines, &mut self.offset)]) {
+            tape.one(offset)?;
+            lines.exchange(tape)?;
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     fn next_row(&mut self) {
         self.offset -= self.across;
@@ -78,6 +92,16 @@ impl<'a, S: AsRef<[Slant]> + AsMut<[Slant]>> Rows<'a, S> {
             jumps: &sieve.jumps,
             recent: vec![NONE; sieve.recent_rows() as usize],
         }
+    }
+
+    pub fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        tape.one(&mut self.x)?;
+        tape.slice(&mut self.recent)?;
+        self.columns.exchange(tape)?;
+        self.slants
+            .as_mut()
+            .iter_mut()
+            .try_for_each(|it| it.exchange(tape))
     }
 
     /// Whether every column has its P-position, so that no later row has one.

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use crate::error::Result;
+use crate::table::Tape;
+
 /// A set of numbers that is mostly one run, which grows at both ends.
 ///
 /// The run costs no writes, and a search leaps over it at once. Other members are marked in a bitmap.
@@ -22,6 +25,18 @@ impl Taken {
             marks: Marks::new(last),
             marked: origin..origin,
         }
+    }
+
+    pub fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
+        let Range { start, end } = &mut self.marked;
+        for number in [&mut self.start, &mut self.end, start, end] {
+            tape.one(number)?;
+        }
+        tape.slice(&mut self.marks.words)?;
+        self.marks
+            .levels
+            .iter_mut()
+            .try_for_each(|it| tape.slice(it))
     }
 
     #[inline(always)]
