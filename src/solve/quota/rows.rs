@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::thresholds::NEVER;
+use crate::table::Cell;
 
 pub(super) struct Rows<'a> {
     /// By value and then by heap.
@@ -42,11 +43,8 @@ impl Rows<'_> {
     }
 
     /// The Grundy values of these positions. `T` holds them all.
-    pub fn values<T>(&self, cells: Range<u64>) -> Vec<T>
-    where
-        T: Copy + Default + TryFrom<usize> + Into<u32>,
-    {
-        let narrow = |value: usize| T::try_from(value).unwrap_or_default();
+    pub fn values<T: Cell>(&self, cells: Range<u64>) -> Vec<T> {
+        let narrow = |value: usize| T::truncate(value as u32);
         // With no quota there is no move, which under misère play breaks the rise.
         let no_move = narrow(self.misere.into());
         let mut out = Vec::with_capacity((cells.end - cells.start) as usize);

@@ -199,7 +199,7 @@ impl Family {
     /// What every word of a new sheet holds, phase by phase.
     ///
     /// A line beside the cells to be solved starts full, so that it never keeps a word from being
-    /// skipped. To a jump, all ones is no value. `fold` is that of a symmetric plane.
+    /// skipped. To a jump, all ones is no value. `fold` is the layout's.
     pub fn blank(&self, sheet: i64, fold: Option<i64>) -> impl Iterator<Item = Stored> {
         let [_, down, across] = self.takes;
         let breadth = if self.crosses() { self.breadth() } else { 0 };

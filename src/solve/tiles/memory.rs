@@ -55,12 +55,11 @@ impl Layout {
                 return Ring::new(0, Room::default(), None, None);
             }
             let parked = (index < self.carried && family.crosses()).then_some(level);
-            let fold = self.fold().filter(|_| self.has_planes());
             Ring::new(
                 self.live_sheets(family) as usize,
                 self.room(family),
                 parked,
-                fold,
+                self.fold(),
             )
         };
         self.families.iter().enumerate().map(ring).collect()

@@ -196,8 +196,13 @@ impl<'a> Writer<'a> {
                 .bytes()
                 .map_or(self.solved && len == self.blocks.len(), |all| len == all),
             resumable: self.resumable,
-            seconds: self.earlier_seconds + self.started.elapsed().as_secs(),
+            seconds: self.seconds(Instant::now()),
         }
+    }
+
+    /// How long the work has taken by `now`, with the runs that this one continues.
+    fn seconds(&self, now: Instant) -> u64 {
+        self.earlier_seconds + (now - self.started).as_secs()
     }
 
     /// Puts everything pushed so far in the file.
@@ -219,7 +224,7 @@ impl<'a> Writer<'a> {
     /// Reports progress and records a checkpoint, when they are due.
     fn tick(&mut self) -> Result<()> {
         let now = Instant::now();
-        self.pushed_at = self.earlier_seconds + (now - self.started).as_secs();
+        self.pushed_at = self.seconds(now);
         if now - self.reported >= REPORT_EVERY {
             self.reported = now;
             let (done, total) = self.extent();
@@ -259,13 +264,14 @@ impl<'a> Writer<'a> {
         let Some(partial) = self.destination.partial() else {
             return cause;
         };
+        // An invalid command would only be refused again.
+        let continues =
+            cause.kind() != ErrorKind::Invalid && (self.resumable || self.destination.has_state());
         self.destination.remove_wider();
         if self.journal.last.is_none() && self.inherited.is_empty() {
             self.destination.remove_state();
             let _ = std::fs::remove_file(partial);
-        } else if cause.kind() != ErrorKind::Invalid
-            && (self.resumable || self.destination.has_state())
-        {
+        } else if continues {
             let kept = partial.display();
             let message = format!("{cause}; the same command continues from {kept}");
             return Error::new(cause.kind(), message);

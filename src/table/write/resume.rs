@@ -181,7 +181,7 @@ impl Writer<'_> {
 
     fn note_stored(&self, kind: Values, count: u64) {
         let cells = self.layout.board.cells();
-        let percent = u128::from(count) * 100 / u128::from(cells);
+        let percent = percent(count, cells);
         self.note_resumed(&match kind {
             Values::PList => format!("{count} P-positions are stored"),
             _ => format!("{count} of {cells} positions ({percent}%) are stored"),
@@ -192,6 +192,10 @@ impl Writer<'_> {
         let path = self.blocks.disk().path().display();
         self.context.note(&format!("resuming {path}: {stored}"));
     }
+}
+
+pub(super) fn percent(part: u64, whole: u64) -> u128 {
+    u128::from(part) * 100 / u128::from(whole)
 }
 
 /// A record that was found true, and the hashes of its blocks.

@@ -8,6 +8,7 @@ use super::Writer;
 use super::checkpoint::Checkpoint;
 use super::disk::Disk;
 use super::outcomes::{Rows, Zeros};
+use super::resume::percent;
 use super::state_file::{self, Key, Reader};
 use crate::error::{Error, Result};
 use crate::machine::{self, Bytes};
@@ -180,7 +181,7 @@ impl Writer<'_> {
         (self.reached, self.resumable) = (place.reached, latest.resumable);
         (self.earlier_seconds, self.pushed_at) = (place.seconds, place.pushed_at);
         let (done, total) = self.extent();
-        let percent = u128::from(done) * 100 / u128::from(total);
+        let percent = percent(done, total);
         self.note_resumed(&format!(
             "the engine's state and {percent}% of the table are stored"
         ));
