@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use super::budget::{Budget, Work};
+use super::budget::{Budget, Work, slot};
 use super::dfa::{BITS, Bit, Builder, Dfa, Link, Numbering, width};
 use super::{Atom, Numeration, Track};
 
@@ -160,7 +160,10 @@ impl Maker<'_> {
             };
             run.out.state(accepting, root);
         }
-        run.out.dfa.minimised(run.maker.budget)
+        let Run { maker, states, seen, out, .. } = run;
+        let dfa = { out }.dfa;
+        drop((states, seen));
+        dfa.minimised(maker.budget)
     }
 }
 
@@ -178,15 +181,17 @@ impl Run<'_> {
     /// The diagram for the rest of a letter, of which `done` digits are read.
     fn link(&mut self, done: usize, memory: Memory) -> Work<Link> {
         let Some(&(track, argument)) = self.order.get(done) else {
-            return Ok(Link::to_state(
-                self.states.number((self.machine.close)(memory)),
-            ));
+            let known = self.states.list.len();
+            let state = self.states.number((self.machine.close)(memory));
+            self.maker.budget.spend(0, usize::from(state == known) * Numbering::<State>::BYTES)?;
+            return Ok(Link::to_state(state));
         };
         if let Some(&link) = self.seen.get(&(done, memory)) {
             return Ok(link);
         }
         let (radix, width) = (self.maker.numeration.radix(), width(self.maker.numeration));
-        self.maker.budget.spend(2 << width, 64 << width)?;
+        let bytes = slot::<(usize, Memory, Link)>() + ((1 << width) - 1) * Builder::BYTES;
+        self.maker.budget.spend(2 << width, bytes)?;
         let mut links = Vec::with_capacity(1 << width);
         for digit in 0..1_i64 << width {
             links.push(match digit < radix.into() {

@@ -12,8 +12,15 @@ pub(crate) enum Spent {
 
 pub(super) type Work<T> = Result<T, Spent>;
 
-/// What an entry of a hash table costs beside its key, while the table doubles.
-pub(super) const ENTRY_BYTES: usize = 64;
+/// The most bytes for an entry of a hash table. While a table doubles it has 24 slots for 7 entries.
+pub(super) const fn slot<Entry>() -> usize {
+    (size_of::<Entry>() + 1) * 24 / 7
+}
+
+/// The bytes that the allocator sets aside for a list of this many.
+pub(super) const fn block(bytes: usize) -> usize {
+    (bytes + 16).next_multiple_of(16)
+}
 
 pub(super) struct Budget {
     /// Steps taken so far. One is about one look-up in a hash table.
@@ -32,7 +39,7 @@ pub(super) struct Budget {
 impl Budget {
     const POLL_EVERY: u64 = 1 << 18;
     /// A look-up in tables larger than this misses the caches, and counts double.
-    const CACHED: usize = 1 << 24;
+    const CACHED: usize = 1 << 25;
 
     pub(super) fn new(context: &Context) -> Self {
         Self {
@@ -56,10 +63,10 @@ impl Budget {
         Ok(())
     }
 
-    /// Pays for a table entry whose key is a list of `links`.
+    /// Pays for `bytes` of new entries, whose keys have this many `links`.
     #[inline]
-    pub(super) fn entry(&mut self, links: usize) -> Work<()> {
-        self.spend(1 + links / 4, ENTRY_BYTES + 4 * links)
+    pub(super) fn entry(&mut self, links: usize, bytes: usize) -> Work<()> {
+        self.spend(1 + links / 4, bytes)
     }
 
     #[cold]

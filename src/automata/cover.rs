@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::budget::{Budget, Work};
+use super::budget::{Budget, Work, block, slot};
 use super::dfa::{Dfa, Link, NO_BIT};
 use super::project::Simulation;
 
@@ -64,7 +64,8 @@ impl Search<'_> {
         if is_safe || self.seen.contains(&links) {
             return Ok(true);
         }
-        self.budget.entry(2 * links.len() + 8)?;
+        let list = size_of::<Vec<Link>>() + block(size_of_val(&links[..]));
+        self.budget.entry(2 * links.len() + 8, slot::<Vec<Link>>() + 2 * list)?;
         self.seen.insert(links.clone());
         let pairs = self.dfas.iter().zip(&links);
         match pairs.clone().map(|(dfa, &link)| dfa.bit(link)).min() {

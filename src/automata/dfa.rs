@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::budget::{Budget, Work};
+use super::budget::{Budget, Work, block, slot};
 use super::{Listing, Numeration, Order, Row, Track};
 
 /// A node of the diagram, or a state.
@@ -88,6 +88,9 @@ impl<T> Default for Numbering<T> {
 }
 
 impl<T: Clone + Eq + Hash> Numbering<T> {
+    /// The most bytes for a thing, apart from what it points to.
+    pub(super) const BYTES: usize = 2 * size_of::<T>() + slot::<(T, usize)>();
+
     pub(super) fn number(&mut self, thing: T) -> usize {
         *self.numbers.entry(thing).or_insert_with_key(|thing| {
             self.list.push(thing.clone());
@@ -97,6 +100,9 @@ impl<T: Clone + Eq + Hash> Numbering<T> {
 }
 
 impl Builder {
+    /// The most bytes for a node or a state.
+    pub(super) const BYTES: usize = 2 * size_of::<Node>() + slot::<(Node, Link)>();
+
     pub(super) fn node(&mut self, bit: Bit, next: [Link; 2]) -> Link {
         if next[0] == next[1] {
             return next[0];
@@ -181,7 +187,12 @@ impl Dfa {
     }
 
     /// Moore's method: split classes of states until those in one class have one diagram.
-    pub(super) fn minimised(&self, budget: &mut Budget) -> Work<Self> {
+    /// The tables that built the automaton must be gone by now.
+    pub(super) fn minimised(self, budget: &mut Budget) -> Work<Self> {
+        let for_state = Numbering::<(u32, Link)>::BYTES + 3 * size_of::<usize>();
+        let tables = self.nodes.len() * Builder::BYTES + self.states() * for_state;
+        budget.held = self.bytes();
+        budget.spend(0, tables)?;
         let mut first = Numbering::default();
         let distances = self.distances(budget)?.into_iter();
         let mut classes: Vec<_> = distances.map(|distance| first.number(distance)).collect();
@@ -199,7 +210,8 @@ impl Dfa {
             }
             // Classes are numbered by their first states, so without a split the numbers stay.
             if std::mem::replace(&mut count, out.dfa.states()) == count {
-                budget.held = 0;
+                budget.held = out.dfa.bytes();
+                out.dfa.nodes.shrink_to_fit();
                 return Ok(out.dfa);
             }
             out.dfa = Self::default();
@@ -278,24 +290,34 @@ impl Dfa {
             out: Builder::default(),
         };
         let top = letters.link(self.roots.clone(), budget)?;
-        let (maps, nodes) = (letters.maps, letters.out.dfa.nodes);
+        let Letters { maps, out, seen, .. } = letters;
+        let nodes = { out }.dfa.nodes;
+        drop(seen);
         let (mut out, mut sets) = (Builder::default(), Numbering::default());
         sets.number(self.accepting.clone());
         while let Some(set) = sets.list.get(out.dfa.states()).cloned() {
-            let bytes = 2 * set.len() + 48 * nodes.len();
-            budget.spend(nodes.len() + maps.len() * (1 + set.len() / 8), bytes)?;
-            let before =
-                |map: &Vec<Link>| sets.number(map.iter().map(|to| set[to.index()]).collect());
-            let leaves: Vec<_> = maps.iter().map(before).collect();
+            let for_set = Numbering::<Vec<bool>>::BYTES + 2 * block(set.len());
+            let mut leaves = Vec::with_capacity(maps.len());
+            for map in &maps {
+                let known = sets.list.len();
+                leaves.push(sets.number(map.iter().map(|to| set[to.index()]).collect()));
+                budget.spend(1 + set.len() / 8, (sets.list.len() - known) * for_set)?;
+            }
+            let known = out.dfa.nodes.len();
             let root = out.copy(&nodes, &[top], |map| leaves[map])[0];
             out.state(set[0], root);
+            budget.spend(nodes.len(), (out.dfa.nodes.len() - known) * Builder::BYTES)?;
         }
-        out.dfa.minimised(budget)
+        let dfa = { out }.dfa;
+        drop((sets, maps));
+        dfa.minimised(budget)
     }
 
     /// The automaton as plain data, with whole digits in place of bits.
-    pub(super) fn listing(&self, numeration: Numeration, order: Order, tracks: usize) -> Listing {
+    pub(super) fn listing(&self, numeration: Numeration, order: Order, tracks: usize, budget: &mut Budget) -> Work<Listing> {
         let (radix, width) = (numeration.radix(), width(numeration));
+        let for_row = 2 * size_of::<Row>() + block(size_of::<usize>() * usize::from(radix));
+        budget.spend(0, (self.states() + self.nodes.len()) * (for_row + Numbering::<Link>::BYTES))?;
         let mut links = Numbering::default();
         for state in 0..self.states() {
             links.number(Link::to_state(state));
@@ -321,7 +343,7 @@ impl Dfa {
                 }
             });
         }
-        Listing::new(order, tracks, radix, rows).expect("every operation ignores padding")
+        Ok(Listing::new(order, tracks, radix, rows).expect("every operation ignores padding"))
     }
 }
 
@@ -349,7 +371,7 @@ impl Product<'_> {
         if let Some(&link) = self.seen.get(&(x, y)) {
             return Ok(link);
         }
-        self.budget.entry(4)?;
+        self.budget.entry(4, slot::<([Link; 2], Link)>() + Builder::BYTES)?;
         let [left, right] = self.sides;
         let bit = left.bit(x).min(right.bit(y));
         let link = if bit == NO_BIT {
@@ -379,7 +401,8 @@ impl Letters<'_> {
         if let Some(&link) = self.seen.get(&links) {
             return Ok(link);
         }
-        budget.entry(2 * links.len())?;
+        let lists = 2 * block(size_of_val(&links[..]));
+        budget.entry(2 * links.len(), slot::<(Vec<Link>, Link)>() + Builder::BYTES + lists)?;
         let dfa = self.dfa;
         let link = match links.iter().map(|&link| dfa.bit(link)).min() {
             None | Some(NO_BIT) => {

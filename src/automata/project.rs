@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::budget::{Budget, Work};
+use super::budget::{Budget, Work, block, slot};
 use super::dfa::{BITS, Bit, Builder, Dfa, Link, NO_BIT, Numbering};
 use super::{Order, Track};
 
@@ -27,11 +27,12 @@ impl Dfa {
             splitter.diagram(&start, &mut leaf, budget)?;
             while let Some(set) = subsets.list.get(splitter.out.dfa.states()) {
                 if pruning.is_none() && patience.is_some_and(|most| subsets.list.len() > most) {
+                    drop((splitter, subsets));
                     budget.held = 0;
                     pruning = Some(Simulation::new(self, hidden, &accepting, budget)?);
                     continue 'attempt;
                 }
-                budget.entry(2 * set.len())?;
+                budget.entry(2 * set.len(), 0)?;
                 let accepts = set.iter().any(|state| accepting[state.index()]);
                 let roots: Vec<_> = set.iter().map(|state| self.roots[state.index()]).collect();
                 let mut leaf = |set: &[Link]| match &pruning {
@@ -140,10 +141,15 @@ impl<'a> Splitter<'a> {
         if let Some(&link) = self.seen.get(&self.stack[start..]) {
             return Ok(link);
         }
-        budget.entry(end - start)?;
+        let list = block(size_of_val(&self.stack[start..]));
+        budget.entry(end - start, slot::<(Box<[Link]>, Link)>() + list)?;
         let link = match self.stack[start..].iter().map(|&link| dfa.bit(link)).min() {
-            None | Some(NO_BIT) => Link::to_state(leaf(&self.stack[start..])),
+            None | Some(NO_BIT) => {
+                budget.spend(0, Numbering::<Box<[Link]>>::BYTES + 2 * list)?;
+                Link::to_state(leaf(&self.stack[start..]))
+            }
             Some(bit) => {
+                budget.spend(0, Builder::BYTES)?;
                 let mut next = [Link::START; 2];
                 for (side, next) in next.iter_mut().enumerate() {
                     for place in start..end {
@@ -250,7 +256,8 @@ impl Refiner<'_> {
                 }
             }
             budget.spend(1 + states / 16 + self.seen.len() - seen, 0)?;
-            if self.seen.len() > Self::MOST_SEEN {
+            let spare = (budget.room - budget.held) / slot::<(Link, Link, bool)>();
+            if self.seen.len() > Self::MOST_SEEN.min(spare) {
                 self.seen.clear();
             }
         }

@@ -33,6 +33,8 @@ impl Solver {
     const FIRST_ATTEMPT: u64 = 1 << 18;
     /// Links have 31 bits, and more memory than this is not filled within a budget.
     const MOST_MEMORY: u64 = 1 << 31;
+    /// A solver that is not in use keeps at most this fraction of the memory.
+    const IDLE_SHARE: usize = 32;
 
     /// `order` is the one to try first.
     pub(crate) fn new(numeration: Numeration, order: Order, context: &Context) -> Self {
@@ -42,7 +44,8 @@ impl Solver {
             built: FxHashMap::default(),
             greedy: FxHashMap::default(),
             kept: 0,
-            memory: context.memory().min(Self::MOST_MEMORY) as usize,
+            // The rest is for the formulas, the operands in hand and the idle solvers.
+            memory: context.memory().min(Self::MOST_MEMORY) as usize / 4 * 3,
             budget: Budget::new(context),
         }
     }
@@ -64,6 +67,13 @@ impl Solver {
     /// Lets the questions from now on take this many steps between them.
     pub(crate) fn allow(&mut self, steps: u64) {
         self.budget.span = (self.budget.steps, self.budget.steps + steps);
+    }
+
+    /// Makes room for other work, by forgetting the automata if they are large.
+    pub(crate) fn rest(&mut self) {
+        if self.kept > self.memory / Self::IDLE_SHARE {
+            (self.built, self.kept) = Default::default();
+        }
     }
 
     /// Whether no numbers make the formula true.
@@ -93,7 +103,7 @@ impl Solver {
             if order != solver.order {
                 dfa = dfa.reversed(&mut solver.budget)?;
             }
-            Ok(dfa.listing(solver.numeration, order, tracks.len()))
+            dfa.listing(solver.numeration, order, tracks.len(), &mut solver.budget)
         })
     }
 

@@ -248,6 +248,9 @@ impl Prover {
                 Err(Stuck(why)) => return Ok(Reached::Open(why)),
             }
         }
+        for other in self.sessions.iter_mut().filter(|other| !is_it(other)) {
+            other.solver.rest();
+        }
         let session = &mut self.sessions[place];
         session.solver.allow(steps);
         let halt = loop {
