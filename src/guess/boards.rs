@@ -124,12 +124,7 @@ impl Boards {
         let Ok(board) = &Board::new(&self.max(side), rules.heaps) else {
             return u64::MAX;
         };
-        let task = Task {
-            rules,
-            board,
-            values: Values::Grundy,
-            context,
-        };
+        let task = Task::new(rules, board, Values::Grundy, context);
         let each = |rule: &Rule| {
             if is_plain(&rule.guard) {
                 0.0

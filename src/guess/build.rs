@@ -152,6 +152,12 @@ impl Term {
             (Sub, a, b) => sum(1, a).plus(-1, b).term(),
             (Mul, Self::Int(factor), a) | (Mul, a, Self::Int(factor)) => sum(factor, a).term(),
             (Mul, a, b) if a == b => a.unary(Unary::Square),
+            (Mul, sum, gap) | (Mul, gap, sum)
+                if gap == Self::gap() && sum == Self::fold(Add, 0..2) =>
+            {
+                let [x, y] = [0, 1].map(|heap| Self::Heap(heap).unary(Unary::Square));
+                x.op(Sub, y).unary(Unary::Abs)
+            }
             (Div, a, Self::Int(1)) | (Xor, a, Self::Int(0)) | (Xor, Self::Int(0), a) => a,
             (Mod, _, Self::Int(1)) => Self::Int(0),
             (Shr, a, Self::Int(places @ 0..8)) => a.by(Div, 1 << places),
@@ -209,11 +215,17 @@ impl Term {
         }
     }
 
-    pub(super) fn among(self, list: Vec<i64>) -> Self {
-        match list[..] {
-            [] => Self::FALSE,
-            [only] => self.by(Op::Eq, only),
-            _ => Self::In(self.into(), list),
+    /// The condition that `terms` are one of the tuples, which stand end to end.
+    pub(super) fn among(terms: Vec<Self>, tuples: Vec<i64>) -> Self {
+        match tuples.len() / terms.len() {
+            0 => Self::FALSE,
+            1 => Self::all(
+                terms
+                    .into_iter()
+                    .zip(tuples)
+                    .map(|(term, it)| term.by(Op::Eq, it)),
+            ),
+            _ => Self::In(terms, tuples),
         }
     }
 
@@ -253,7 +265,7 @@ impl Term {
             (Self::Floor(line, t), _) => Self::Floor(*line, of(t).into()),
             (Self::If(parts), _) => Self::If(parts.each_ref().map(of).into()),
             (Self::Item(list, index), _) => Self::Item(list.clone(), of(index).into()),
-            (Self::In(a, list), _) => Self::In(of(a).into(), list.clone()),
+            (Self::In(terms, list), _) => Self::In(terms.iter().map(of).collect(), list.clone()),
             (Self::Named(name, term), _) => of(term).named(name),
             // The terms of a whole position are never moved to other axes.
             _ => self.clone(),

@@ -12,9 +12,11 @@ impl Term {
             Self::Unary(op, a) => of_function(*op, a) + a.cost(),
             Self::Binary(op, a, b) => of_op(*op) + oddity(*op, a, b) + a.cost() + b.cost(),
             Self::Floor(line, t) => of_line(*line) + 20 * u32::from(t.is_residue()) + t.cost(),
-            Self::If(parts) => 2 + parts.iter().map(Self::cost).sum::<u32>(),
+            Self::If(parts) => of_choice(&parts[0]) + parts.iter().map(Self::cost).sum::<u32>(),
             Self::Item(list, index) => 5 + of_list(list, index),
-            Self::In(a, list) => of_list(list, a),
+            Self::In(terms, list) => {
+                of_list(list, &terms[0]) + terms[1..].iter().map(Self::cost).sum::<u32>()
+            }
             Self::Fold(_, _, body) if **body == Self::Var => 3,
             Self::Fold(_, _, body) if matches!(**body, Self::If(_)) => body.cost(),
             Self::Fold(_, _, body) | Self::Pairs(_, body) | Self::Rotations(_, body) => {
@@ -65,6 +67,8 @@ fn oddity(op: Op, a: &Term, b: &Term) -> u32 {
     let is_constant = |term: &Term| matches!(term, Term::Int(_));
     let has_constant = is_constant(a) || is_constant(b);
     let mixes = a.is_bitwise() || b.is_bitwise();
+    let is_sum_of_residues =
+        matches!(a, Term::Binary(Add, a, b) if a.is_residue() && b.is_residue());
     let tricks = [
         (
             7,
@@ -74,6 +78,7 @@ fn oddity(op: Op, a: &Term, b: &Term) -> u32 {
             7,
             op == Mul && !has_constant || matches!(op, Div | Mod) && !is_constant(b),
         ),
+        (7, op == Op::Eq && *b == Term::Int(0) && is_sum_of_residues),
         (2, mixes && matches!(op, Add | Sub) && has_constant),
         (8, mixes && matches!(op, Add | Sub | Mul) && !has_constant),
         (8, mixes && matches!(op, Div | Mod | Min | Max | Lt | Le)),
@@ -95,6 +100,14 @@ fn oddity(op: Op, a: &Term, b: &Term) -> u32 {
         .into_iter()
         .map(|(price, is_played)| price * u32::from(is_played))
         .sum()
+}
+
+/// Cases that part at some distance from the diagonal seldom have a reason to.
+fn of_choice(test: &Term) -> u32 {
+    match test {
+        Term::Binary(Op::Le, a, _) if matches!(**a, Term::Unary(Unary::Abs, _)) => 16,
+        _ => 2,
+    }
 }
 
 fn of_function(op: Unary, a: &Term) -> u32 {

@@ -13,6 +13,8 @@ const MOST_POSITIONS: usize = 16;
 /// The terms that are tried for a region: of few points, anything longer fits by chance.
 const FEW_TERMS: usize = 150;
 const SOME_TERMS: usize = 3000;
+/// The cost of one plain comparison.
+const PLAIN: u32 = 8;
 
 /// A term that is right at all the points, and is `term` at most of them.
 pub(super) fn mended(term: &Term, points: &Points) -> Option<Term> {
@@ -62,7 +64,8 @@ fn mend(term: &Term, points: &Points, regions: u32) -> Option<Term> {
 /// Conditions that hold only near the edges of the board, and at some or all of `wrong`.
 fn guards(points: &Points, wrong: &Points) -> Vec<Term> {
     let (heaps, corner) = (points.traits.heaps, points.traits.corner);
-    let mut measures = Vec::from_iter((0..heaps).map(Term::Heap));
+    let is_paired = heaps == 2 && points.traits.symmetry == Symmetry::Full;
+    let mut measures = Vec::from_iter((0..heaps).filter(|_| !is_paired).map(Term::Heap));
     if heaps > 1 {
         measures.extend([Op::Max, Op::Add, Op::Min].map(|op| Term::fold(op, 0..heaps)));
     }
@@ -112,7 +115,11 @@ fn simple(region: &Points, usual: &Term, regions: u32) -> Option<Term> {
         // So few points meet a congruence by chance.
         terms.retain(|term| traits.heaps == 1 || !term.has_residue());
         let usual = traits.constant(0);
-        terms.extend(listed(&usual, &region.missed_by(&usual)));
+        let list = listed(&usual, &region.missed_by(&usual));
+        // And they meet any formula that is long enough.
+        let is_listed = list.is_some() && traits.heaps > 1 && traits.about == About::P;
+        terms.retain(|term| !is_listed || term.cost() <= PLAIN);
+        terms.extend(list);
     }
     if traits.about == About::G && traits.heaps == 1 && region.len() <= MOST_HEAPS {
         let index = Term::Heap(0).by(Op::Sub, region.position(0)[0]);
@@ -149,22 +156,21 @@ fn listed(term: &Term, wrong: &Points) -> Option<Term> {
 /// The condition that the position is one of `points`, or if `is_paired` the mirror image of one.
 pub(super) fn one_of(points: &Points, is_paired: bool) -> Term {
     let heaps = points.traits.heaps;
-    if heaps == 1 {
-        return Term::Heap(0).among(points.iter().map(|(at, _)| at[0]).collect());
-    }
+    let plain = Vec::from_iter((0..heaps).map(Term::Heap));
     let axes = match is_paired {
         true => vec![Term::fold(Op::Min, 0..2), Term::fold(Op::Max, 0..2)],
-        false => (0..heaps).map(Term::Heap).collect(),
+        false => plain.clone(),
     };
-    Term::any(points.iter().map(|(at, _)| {
-        match at.iter().sum() {
-            0 => Term::fold(Op::Add, 0..heaps).by(Op::Eq, 0),
-            1 if is_paired => Term::fold(Op::Add, 0..heaps).by(Op::Eq, 1),
-            _ => Term::all(
-                axes.iter()
-                    .zip(at)
-                    .map(|(axis, &x)| axis.clone().by(Op::Eq, x)),
-            ),
-        }
+    if heaps == 1 || points.len() > 2 {
+        return Term::among(
+            axes,
+            points.iter().flat_map(|(at, _)| at.to_vec()).collect(),
+        );
+    }
+    Term::any(points.iter().map(|(at, _)| match at.iter().sum() {
+        0 => Term::fold(Op::Add, 0..heaps).by(Op::Eq, 0),
+        1 if is_paired => Term::fold(Op::Add, 0..heaps).by(Op::Eq, 1),
+        _ if at[0] == at[1] => Term::among(plain.clone(), at.into()),
+        _ => Term::among(axes.clone(), at.into()),
     }))
 }

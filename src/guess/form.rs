@@ -2,7 +2,7 @@
 
 use super::About;
 use super::data::Grid;
-use super::print::{Printer, list};
+use super::print::{Printer, list, tuple};
 use super::term::{Op, Term};
 use crate::automata::Automaton;
 use crate::game::Game;
@@ -85,13 +85,12 @@ impl Form {
             }
             Self::Sets { singles, curves } => {
                 let n = printer.fresh(&["n", "k"]);
-                let tuple = |items: String| match heaps.len() {
-                    1 => items,
-                    _ => format!("({items})"),
-                };
-                let singles = singles.iter().map(|at| format!("{{{}}}", tuple(list(at))));
+
+                let singles = singles.iter().map(|at| format!("{{{}}}", tuple(at)));
                 let curves = curves.iter().map(|curve| {
-                    let at = tuple(list(curve.iter().map(|term| printer.body(term, &n))));
+                    let at = tuple(Vec::from_iter(
+                        curve.iter().map(|term| printer.body(term, &n)),
+                    ));
                     format!("{{{at} for {n} in 0..}}")
                 });
                 vec![format!(

@@ -34,6 +34,14 @@ pub(super) fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", ")
 }
 
+/// A lone item has no brackets.
+pub(super) fn tuple<T: ToString>(items: impl AsRef<[T]>) -> String {
+    match items.as_ref() {
+        [item] => item.to_string(),
+        items => format!("({})", list(items.iter().map(T::to_string))),
+    }
+}
+
 impl<'a> Printer<'a> {
     pub(super) fn new(game: &'a Game) -> Self {
         Self {
@@ -126,6 +134,12 @@ impl<'a> Printer<'a> {
         (format!("{items}[{index}]"), Level::Atom)
     }
 
+    fn member(&mut self, terms: &[Term], word: &str, items: &[i64]) -> Text {
+        let own = tuple(Vec::from_iter(terms.iter().map(|term| self.value(term))));
+        let items = list(items.chunks(terms.len()).map(tuple));
+        (format!("{own} {word} [{items}]"), Level::Compare)
+    }
+
     fn text(&mut self, term: &Term) -> Text {
         let atom = |text| (text, Level::Atom);
         match term {
@@ -139,10 +153,7 @@ impl<'a> Printer<'a> {
             Term::Floor(line, t) => atom(format!("floor({})", self.line(*line, t))),
             Term::If(parts) => match &**parts {
                 [test, Term::Truth(false), Term::Truth(true)] => match test {
-                    Term::In(a, items) => {
-                        let text = format!("{} not in [{}]", self.value(a), list(items));
-                        (text, Level::Compare)
-                    }
+                    Term::In(terms, items) => self.member(terms, "not in", items),
                     _ => (
                         format!("not {}", self.within(test, Level::Atom)),
                         Level::And,
@@ -155,10 +166,7 @@ impl<'a> Printer<'a> {
                 }
             },
             Term::Item(items, index) => self.item(&format!("[{}]", list(items)), index),
-            Term::In(a, items) => {
-                let text = format!("{} in [{}]", self.value(a), list(items));
-                (text, Level::Compare)
-            }
+            Term::In(terms, items) => self.member(terms, "in", items),
             Term::Fold(op, heaps, body) => self.fold(*op, heaps, body),
             Term::Pairs(count, body) => {
                 let (x, i, j) = (

@@ -86,7 +86,7 @@ impl Guesses {
     pub fn game_text(&self) -> Option<String> {
         let mut text = self.game.standalone_text();
         let mut names = Vec::from_iter(self.game.claims().iter().map(|it| it.name.clone()));
-        let condition = self.condition();
+        let (condition, setting) = (self.condition(), self.setting());
         for guess in &self.guesses {
             let stem = if guess.about == About::G {
                 "values"
@@ -111,7 +111,10 @@ impl Guesses {
                 ),
                 _ => ("Proved for every position".into(), "theorem"),
             };
-            text += &format!("# {standing}.\n{kind} {name}{condition}: {}\n", guess.claim);
+            text += &format!(
+                "# {standing}{setting}.\n{kind} {name}{condition}: {}\n",
+                guess.claim
+            );
             names.push(name);
         }
         (!self.guesses.is_empty()).then_some(text)
@@ -135,6 +138,16 @@ impl Guesses {
             "" => String::new(),
             condition => format!(" if {condition}"),
         }
+    }
+
+    /// The parameters that no `if` can speak of, in words.
+    fn setting(&self) -> String {
+        let params = self.game.params().iter();
+        let params =
+            params.filter(|(_, value)| matches!(value, Param::Code(_) | Param::Vectors(_)));
+        params
+            .map(|(name, value)| format!(", with {name} = {value}"))
+            .collect()
     }
 
     /// Writes [`game_text`](Self::game_text) to a file, whole or not at all. It is an error if no form

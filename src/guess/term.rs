@@ -22,7 +22,8 @@ pub(super) enum Term {
     If(Box<[Term; 3]>),
     /// The item at an index that counts from 0.
     Item(Vec<i64>, Box<Term>),
-    In(Box<Term>, Vec<i64>),
+    /// The terms are one of the tuples, which stand end to end.
+    In(Vec<Term>, Vec<i64>),
     /// The term for each of these heaps, joined by the operation.
     Fold(Op, Range<usize>, Box<Term>),
     /// The xor of a term in heaps 0 and 1, over all pairs of so many heaps.
@@ -186,7 +187,10 @@ impl Term {
             Self::Floor(line, t) => Some(line.at(of(t)?)).filter(|it| it.abs() <= LARGEST),
             Self::If(parts) => of(&parts[if of(&parts[0])? == 1 { 1 } else { 2 }]),
             Self::Item(list, index) => list.get(usize::try_from(of(index)?).ok()?).copied(),
-            Self::In(a, list) => Some(list.contains(&of(a)?).into()),
+            Self::In(terms, list) => {
+                let own = terms.iter().map(of).collect::<Option<Vec<_>>>()?;
+                Some(list.chunks(own.len()).any(|it| it == own).into())
+            }
             Self::Fold(op, range, body) => {
                 let mut items = range.clone().map(|heap| body.value(heaps, heaps[heap]));
                 let first = items.next()??;

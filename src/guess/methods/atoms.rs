@@ -161,6 +161,8 @@ fn forms(heaps: usize) -> Vec<Vec<i64>> {
         forms = longer.collect();
     }
     forms.retain(|form| form.iter().fold(0, |gcd, it| it.gcd(&gcd)) == 1);
+    // Of equal atoms the first is printed, so the first heaps go first.
+    forms.sort_by_key(|form| Vec::from_iter(form.iter().map(|&it| it == 0)));
     forms.extend((heaps as i64 > weight).then(|| vec![1; heaps]));
     forms
 }

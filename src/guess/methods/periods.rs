@@ -9,6 +9,8 @@ use crate::guess::term::{Op, Term};
 
 /// The longest list of values that a form may hold.
 const LONGEST: usize = 2500;
+/// More P-positions than this are listed by their places, which is shorter and sooner proved.
+const MOST_TUPLES: usize = 48;
 /// The terms that are enumerated for the values of one period.
 const TERMS: usize = 8000;
 
@@ -154,12 +156,13 @@ fn pure(grid: &Grid, periods: &[Period]) -> Vec<Term> {
                 false => Term::Heap(heap).by(Op::Mod, it.period as i64),
             });
     let residues = Vec::from_iter(residues);
-    let index = index(
+    let axes = Vec::from_iter(
         residues
             .iter()
             .cloned()
             .zip(periods.iter().map(|it| it.period)),
     );
+    let index = index(&axes);
     let mut list = vec![0; periods.iter().map(|it| it.period).product()];
     for (residues, value) in block.iter() {
         list[index.at(residues).unwrap_or(0) as usize] = value;
@@ -173,7 +176,7 @@ fn pure(grid: &Grid, periods: &[Period]) -> Vec<Term> {
         terms.extend(polyhedra::cover(&block, 16));
     }
     let mut terms = Vec::from_iter(terms.iter().map(|term| term.on(&residues)));
-    terms.extend(looked_up(grid, index.clone(), list.clone()));
+    terms.extend(looked_up(grid, &axes, list.clone()));
     if grid.traits.about == About::P {
         return terms;
     }
@@ -221,7 +224,7 @@ fn with_starts(grid: &Grid, periods: &[Period]) -> Option<Term> {
     let first = Grid::of(&grid.traits, sizes, |at| grid.at(at).max(0));
     let term = looked_up(
         grid,
-        index(places),
+        &places,
         first.cells.into_iter().map(i64::from).collect(),
     )?;
     Some(match grid.traits.about {
@@ -231,8 +234,7 @@ fn with_starts(grid: &Grid, periods: &[Period]) -> Option<Term> {
 }
 
 /// The place in table order, from each axis's coordinate and size.
-fn index(axes: impl IntoIterator<Item = (Term, usize)>) -> Term {
-    let axes = Vec::from_iter(axes);
+fn index(axes: &[(Term, usize)]) -> Term {
     let stride = |axis: usize| {
         axes[axis + 1..]
             .iter()
@@ -247,16 +249,24 @@ fn index(axes: impl IntoIterator<Item = (Term, usize)>) -> Term {
         .term()
 }
 
-fn looked_up(grid: &Grid, index: Term, list: Vec<i64>) -> Option<Term> {
-    (list.len() <= LONGEST).then(|| match grid.traits.about {
-        About::G => index.picks(list),
-        About::P => index.among(
-            (0..)
-                .zip(list)
-                .filter(|it| it.1 == 1)
-                .map(|it| it.0)
-                .collect(),
+/// The term that gives `list`, which has a value for each point of the axes.
+fn looked_up(grid: &Grid, axes: &[(Term, usize)], list: Vec<i64>) -> Option<Term> {
+    (list.len() <= LONGEST).then_some(())?;
+    if grid.traits.about == About::G {
+        return Some(index(axes).picks(list));
+    }
+    let (terms, sizes) = axes.iter().cloned().unzip();
+    let cells = list.iter().map(|&value| value as i32).collect();
+    let marks = Grid::new(&grid.traits.on(axes.len()), sizes, cells).marks(MOST_TUPLES);
+    Some(match marks {
+        Some(marks) => Term::among(
+            terms,
+            marks.iter().flat_map(|(at, _)| at.to_vec()).collect(),
         ),
+        None => {
+            let places = (0..).zip(list).filter(|it| it.1 == 1).map(|it| it.0);
+            Term::among(vec![index(axes)], places.collect())
+        }
     })
 }
 

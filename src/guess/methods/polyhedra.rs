@@ -13,6 +13,9 @@ const SAMPLE: usize = 1024;
 const LONGEST_CONJUNCTION: usize = 7;
 /// How often the points that refute a cover join the sample.
 const ATTEMPTS: usize = 3;
+/// A cover that costs more than this is tried in two cases, in so many ways.
+const LONG: u32 = 60;
+const MOST_CASES: usize = 2;
 
 /// The simplest condition of up to `most` atoms that holds at just the points whose value is 1.
 pub(in crate::guess) fn cover(points: &Points, most: usize) -> Option<Term> {
@@ -33,7 +36,38 @@ pub(in crate::guess) fn cover(points: &Points, most: usize) -> Option<Term> {
         let others = points.mapped(|_, value| Some(1 - value));
         terms.extend(refined(&others, may_sort, most.min(8)).map(Term::not));
     }
-    terms.into_iter().min_by_key(Term::cost)
+    let best = terms.into_iter().min_by_key(Term::cost)?;
+    // A long cover may fall into two short ones, on either side of one of its own inequalities.
+    let mut tests = Vec::new();
+    inequalities(&best, &mut tests);
+    let cases = tests
+        .into_iter()
+        .take(MOST_CASES)
+        .filter(|_| best.cost() > LONG)
+        .filter_map(|test| {
+            let [yes, no] = [1, 0].map(|truth| {
+                let side = points.filtered(|at, _| test.at(at) == Some(truth));
+                side.constant()
+                    .or_else(|| refined(&side, may_sort, most / 3))
+            });
+            Some(test.clone().choose(yes?, no?))
+        });
+    cases.chain([best.clone()]).min_by_key(Term::cost)
+}
+
+/// Collects the inequalities in a cover that are between heaps.
+fn inequalities<'t>(term: &'t Term, found: &mut Vec<&'t Term>) {
+    match term {
+        Term::Binary(Op::And | Op::Or, a, b) => {
+            [a, b].into_iter().for_each(|it| inequalities(it, found))
+        }
+        Term::Binary(Op::Le | Op::Lt, a, b)
+            if !matches!((&**a, &**b), (Term::Int(_), _) | (_, Term::Int(_))) =>
+        {
+            found.push(term)
+        }
+        _ => {}
+    }
 }
 
 fn refined(points: &Points, sorted: bool, most: usize) -> Option<Term> {
@@ -103,8 +137,16 @@ impl<'a> Cover<'a> {
         let rotates = traits.symmetry == Symmetry::Cyclic && traits.heaps > 3;
         let rotated = |term: Term| Term::Rotations(traits.heaps, term.into());
         let (mut left, mut parts) = (self.wanted.clone(), Vec::<(Vec<usize>, Set)>::new());
+        // Where the rotations do the rest, a few equations may serve better than a larger part.
+        if rotates && let Some(atoms) = self.conjunction(&left, 1, true) {
+            let term = self.written(&[atoms]);
+            let mut terms = [term.clone(), rotated(term)].into_iter();
+            if let Some(term) = terms.find(|it| self.sample.obey(it)) {
+                return Some(term);
+            }
+        }
         while left.len() > 0 {
-            let tries = [0, 1, 3].map(|breadth| self.conjunction(&left, breadth));
+            let tries = [0, 1, 3].map(|breadth| self.conjunction(&left, breadth, false));
             let merit = |atoms: &Vec<usize>| (self.meet(&left, atoms).len(), !self.cost(atoms));
             let atoms = tries.into_iter().flatten().max_by_key(merit)?;
             let mut covered = self.meet(&self.wanted, &atoms);
@@ -146,12 +188,14 @@ impl<'a> Cover<'a> {
 
     /// Atoms that together hold at no unwanted point and at many of `left`. Each is chosen for the
     /// information that it gains, as in Quinlan's FOIL. More `breadth` favours those that keep more.
-    fn conjunction(&self, left: &Set, breadth: i32) -> Option<Vec<usize>> {
+    fn conjunction(&self, left: &Set, breadth: i32, equations: bool) -> Option<Vec<usize>> {
         let (mut good, mut bad, mut chosen) = (left.clone(), self.unwanted.clone(), Vec::new());
         while bad.len() > 0 {
             let (goods, bads) = (good.len() as f64, bad.len() as f64);
             let (mut best, mut most) = (None, 0.0);
-            for (place, atom) in self.atoms.iter().enumerate() {
+            let is_allowed =
+                |atom: &Atom| !equations || matches!(atom.term, Term::Binary(Op::Eq, ..));
+            for (place, atom) in self.atoms.iter().enumerate().filter(|it| is_allowed(it.1)) {
                 let kept = atom.set.common(&good) as f64;
                 let weight = kept * (kept / goods).powi(breadth) / f64::from(60 + atom.cost);
                 let ceiling = ((goods + bads) / goods).ln();
@@ -170,7 +214,7 @@ impl<'a> Cover<'a> {
             );
             chosen.push(atom);
         }
-        while self.widen(&mut chosen) {}
+        while !equations && self.widen(&mut chosen) {}
         chosen.sort_unstable();
         Some(chosen)
     }
