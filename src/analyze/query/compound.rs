@@ -98,7 +98,10 @@ impl Sum {
                 continue;
             }
             let (room, beside) = (self.limit - moves.len(), &grundy ^ value(own));
-            let found = match part.adviser.answer(part.heaps.clone(), room, Some(beside)) {
+            let found = match part
+                .adviser
+                .answer(part.heaps.clone(), Some(room), Some(beside))
+            {
                 Err(error) if error.kind() == ErrorKind::Limit => {
                     remark = Some(format!(
                         "There may be more moves: those in part {} are out of reach.",
@@ -197,7 +200,7 @@ impl Part {
 
 /// An answer that has a [`value`].
 fn valued(adviser: &mut Adviser, heaps: Arc<[BigUint]>) -> Result<Answer> {
-    let answer = adviser.answer(heaps, 0, Some(BigUint::ZERO))?.answer;
+    let answer = adviser.answer(heaps, None, Some(BigUint::ZERO))?.answer;
     if answer.grundy().is_none() && answer.outcome() == Outcome::N {
         return Err(Error::limit(
             "a sum needs its Grundy value, and only its outcome is within reach",

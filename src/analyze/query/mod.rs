@@ -169,14 +169,14 @@ impl Adviser {
         heaps: impl IntoIterator<Item = impl Into<Natural>>,
     ) -> Result<Prospect> {
         let heaps = heaps.into_iter().map(|heap| heap.into().0).collect();
-        self.valued(heaps, self.limit, &mut self.wants_grundy.clone())
+        self.valued(heaps, Some(self.limit), &mut self.wants_grundy.clone())
     }
 
     /// The prospect, with the Grundy value if that is `wanted`. Once one is out of reach, it no longer is.
     fn valued(
         &mut self,
         heaps: Arc<[BigUint]>,
-        limit: usize,
+        limit: Option<usize>,
         wanted: &mut bool,
     ) -> Result<Prospect> {
         let solved = self
@@ -200,11 +200,12 @@ impl Adviser {
         self.variants.get(&heaps).map_or(&self.game, Variant::game)
     }
 
-    /// With the value of other parts `beside` it, the prospect is that of the whole sum.
+    /// With the value of other parts `beside` it, the prospect is that of the whole sum. Without a
+    /// `limit` it has no moves.
     fn answer(
         &mut self,
         heaps: Arc<[BigUint]>,
-        limit: usize,
+        limit: Option<usize>,
         beside: Option<BigUint>,
     ) -> Result<Prospect> {
         if heaps.is_empty() {
@@ -248,7 +249,10 @@ impl Adviser {
             }),
         };
         let table = table.filter(|it| beside.is_none() || !it.values().is_length());
-        let mut moves = Moves::new(heaps.clone(), limit, self.context.memory() / 2);
+        let mut moves = match limit {
+            Some(limit) => Moves::new(heaps.clone(), limit, self.context.memory() / 2),
+            None => Moves::unwanted(heaps.clone()),
+        };
         moves.beside = beside;
         let answer =
             match variant.game().is_loopy() || table.is_some_and(|it| it.values().is_length()) {

@@ -127,6 +127,14 @@ impl Moves {
         }
     }
 
+    /// A list that is full from the start, so that no move is looked for.
+    pub fn unwanted(from: Arc<[BigUint]>) -> Self {
+        Self {
+            complete: false,
+            ..Self::new(from, 0, 0)
+        }
+    }
+
     /// Adds the move that gives heaps new sizes, by index.
     pub fn resize(&mut self, sizes: impl IntoIterator<Item = (usize, BigUint)>) -> ControlFlow<()> {
         let changed = sizes
@@ -178,7 +186,10 @@ impl Moves {
 
     /// An empty list for a part of the position that has these `heaps`.
     pub fn of_part(&self, heaps: &[BigUint]) -> Self {
-        Self::new(heaps.into(), self.limit, self.room / 2)
+        Self {
+            complete: self.complete,
+            ..Self::new(heaps.into(), self.limit, self.room / 2)
+        }
     }
 
     /// Adds the moves of a `part`, whose heaps are at `places` and do not split.

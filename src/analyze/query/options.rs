@@ -75,13 +75,13 @@ impl Adviser {
         let heaps: Arc<[BigUint]> = heaps.into_iter().map(|heap| heap.into().0).collect();
         let mut wants_grundy = true;
         // The position goes first, since a table that holds it is likely to hold its options.
-        self.valued(heaps.clone(), 0, &mut wants_grundy)?;
+        self.valued(heaps.clone(), None, &mut wants_grundy)?;
         let mut options = Vec::new();
         for option in self.all_moves(&heaps)? {
             self.context.proceed()?;
             let position = Vec::from_iter(option.position());
             let heaps = position.iter().map(|heap| heap.0.clone()).collect();
-            let prospect = self.valued(heaps, 0, &mut wants_grundy)?;
+            let prospect = self.valued(heaps, None, &mut wants_grundy)?;
             options.push(Successor {
                 part: None,
                 position,

@@ -137,7 +137,10 @@ impl Prospect {
                 "this position is out of reach: moves are followed only in heaps below 2^63",
             ));
         }
-        let options = game.options(position, context)?;
+        let options = match moves.is_full() && Known::in_table(table, position)?.is_some() {
+            true => Vec::new(),
+            false => game.options(position, context)?,
+        };
         let all = Vec::from_iter([position].into_iter().chain(&options).map(Vec::as_slice));
         let stored = all.iter().map(|it| Known::in_table(table, it));
         let stored = stored.collect::<Result<Vec<_>>>()?;
