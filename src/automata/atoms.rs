@@ -160,7 +160,13 @@ impl Maker<'_> {
             };
             run.out.state(accepting, root);
         }
-        let Run { maker, states, seen, out, .. } = run;
+        let Run {
+            maker,
+            states,
+            seen,
+            out,
+            ..
+        } = run;
         let dfa = { out }.dfa;
         drop((states, seen));
         dfa.minimised(maker.budget)
@@ -183,7 +189,9 @@ impl Run<'_> {
         let Some(&(track, argument)) = self.order.get(done) else {
             let known = self.states.list.len();
             let state = self.states.number((self.machine.close)(memory));
-            self.maker.budget.spend(0, usize::from(state == known) * Numbering::<State>::BYTES)?;
+            self.maker
+                .budget
+                .spend(0, usize::from(state == known) * Numbering::<State>::BYTES)?;
             return Ok(Link::to_state(state));
         };
         if let Some(&link) = self.seen.get(&(done, memory)) {

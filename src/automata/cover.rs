@@ -65,7 +65,8 @@ impl Search<'_> {
             return Ok(true);
         }
         let list = size_of::<Vec<Link>>() + block(size_of_val(&links[..]));
-        self.budget.entry(2 * links.len() + 8, slot::<Vec<Link>>() + 2 * list)?;
+        self.budget
+            .entry(2 * links.len() + 8, slot::<Vec<Link>>() + 2 * list)?;
         self.seen.insert(links.clone());
         let pairs = self.dfas.iter().zip(&links);
         match pairs.clone().map(|(dfa, &link)| dfa.bit(link)).min() {

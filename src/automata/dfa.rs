@@ -290,7 +290,9 @@ impl Dfa {
             out: Builder::default(),
         };
         let top = letters.link(self.roots.clone(), budget)?;
-        let Letters { maps, out, seen, .. } = letters;
+        let Letters {
+            maps, out, seen, ..
+        } = letters;
         let nodes = { out }.dfa.nodes;
         drop(seen);
         let (mut out, mut sets) = (Builder::default(), Numbering::default());
@@ -314,10 +316,19 @@ impl Dfa {
     }
 
     /// The automaton as plain data, with whole digits in place of bits.
-    pub(super) fn listing(&self, numeration: Numeration, order: Order, tracks: usize, budget: &mut Budget) -> Work<Listing> {
+    pub(super) fn listing(
+        &self,
+        numeration: Numeration,
+        order: Order,
+        tracks: usize,
+        budget: &mut Budget,
+    ) -> Work<Listing> {
         let (radix, width) = (numeration.radix(), width(numeration));
         let for_row = 2 * size_of::<Row>() + block(size_of::<usize>() * usize::from(radix));
-        budget.spend(0, (self.states() + self.nodes.len()) * (for_row + Numbering::<Link>::BYTES))?;
+        budget.spend(
+            0,
+            (self.states() + self.nodes.len()) * (for_row + Numbering::<Link>::BYTES),
+        )?;
         let mut links = Numbering::default();
         for state in 0..self.states() {
             links.number(Link::to_state(state));
@@ -371,7 +382,8 @@ impl Product<'_> {
         if let Some(&link) = self.seen.get(&(x, y)) {
             return Ok(link);
         }
-        self.budget.entry(4, slot::<([Link; 2], Link)>() + Builder::BYTES)?;
+        self.budget
+            .entry(4, slot::<([Link; 2], Link)>() + Builder::BYTES)?;
         let [left, right] = self.sides;
         let bit = left.bit(x).min(right.bit(y));
         let link = if bit == NO_BIT {
@@ -402,7 +414,10 @@ impl Letters<'_> {
             return Ok(link);
         }
         let lists = 2 * block(size_of_val(&links[..]));
-        budget.entry(2 * links.len(), slot::<(Vec<Link>, Link)>() + Builder::BYTES + lists)?;
+        budget.entry(
+            2 * links.len(),
+            slot::<(Vec<Link>, Link)>() + Builder::BYTES + lists,
+        )?;
         let dfa = self.dfa;
         let link = match links.iter().map(|&link| dfa.bit(link)).min() {
             None | Some(NO_BIT) => {

@@ -120,7 +120,7 @@ fn small_unary(op: Unary, x: i64) -> Option<i64> {
     match op {
         Unary::Neg => x.checked_neg(),
         Unary::Abs => x.checked_abs(),
-        Unary::Isqrt => x.checked_isqrt(),
+        Unary::Isqrt => math::floor_sqrt(x),
         Unary::Popcount if x >= 0 => Some(x.count_ones().into()),
         Unary::Bits if x >= 0 => Some((i64::BITS - x.leading_zeros()).into()),
         Unary::Fib => math::SMALL_FIBS.get(usize::try_from(x).ok()?).copied(),
@@ -174,7 +174,9 @@ pub(crate) fn test(predicate: Predicate, x: &Number) -> Exact<bool> {
             x.as_u64()
                 .ok_or(Undefined("`is_prime` takes numbers below 2^64"))?,
         ),
-        Predicate::Square if let Some(x) = x.as_i64() => x.isqrt().pow(2) == x,
+        Predicate::Square if let Some(x) = x.as_i64() => {
+            math::floor_sqrt(x).is_some_and(|root| root * root == x)
+        }
         Predicate::Fib if let Some(x) = x.as_i64() => math::SMALL_FIBS.binary_search(&x).is_ok(),
         Predicate::Square => is_square(x.to_surd().a),
         Predicate::Fib => {

@@ -23,12 +23,32 @@ pub(crate) fn mex(values: &[u32]) -> u32 {
     seen.leading_ones() as u32
 }
 
+/// The root of `x` rounded down, unless `x` is negative. Floating point is several times faster than `isqrt`.
+#[inline(always)]
+pub(crate) fn floor_sqrt(x: i64) -> Option<i64> {
+    /// Below this, no root that is not whole rounds up to one that is.
+    const EXACT: i64 = 1 << 52;
+    match x {
+        0..EXACT => Some((x as f64).sqrt() as i64),
+        _ => x.checked_isqrt(),
+    }
+}
+
 /// Larger integers are serialised as strings, since many readers of JSON would round them.
 pub(crate) const MOST_IN_JSON: u64 = 1 << 53;
 
 #[cfg(test)]
 mod tests {
-    use super::is_prime;
+    use super::{floor_sqrt, is_prime};
+
+    #[test]
+    fn roots_are_exact_on_either_side_of_a_square() {
+        for root in (0..32).flat_map(|bits| (-99..99).map(move |it| (1_i64 << bits) + it)) {
+            for x in [-1, 0, 1].map(|it| root * root + it) {
+                assert_eq!(floor_sqrt(x), x.checked_isqrt());
+            }
+        }
+    }
 
     #[test]
     fn the_test_for_primes_is_exact() {

@@ -157,7 +157,9 @@ fn a_large_histogram_keeps_to_the_memory() {
     let folder = Folder::new();
     let line = "measure wythoff --max 449 --values outcome --memory 32M --threads 4";
     for form in ["", "--json"] {
-        assert!(folder.peak_memory(&format!("{line} 'histogram of -1000 * x - y' {form}")) <= 32);
+        assert!(
+            folder.peak_memory(&format!("{line} 'histogram of -1000 * x - y' {form}"), 0) <= 32
+        );
     }
     folder.refuses(
         &format!("{line} 'histogram of 2 ** 9000 + 1000 * x + y'"),

@@ -176,3 +176,17 @@ fn walnut_gets_commands_and_every_automaton_that_they_name() {
         );
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn automata_that_blow_up_keep_to_the_memory() {
+    let folder = Folder::new();
+    for large in [
+        "100003 * x != 99991 * y + 10 ** 9",
+        "(x % 211 + y % 223 + (x + y) % 227 >= 0)",
+    ] {
+        let claim = format!("P iff min(x, y) == floor(phi * abs(x - y)) and {large}");
+        let line = format!("prove wythoff --claim '{claim}' --memory 32M");
+        assert!(folder.peak_memory(&line, 1) <= 32, "{large}");
+    }
+}

@@ -435,7 +435,7 @@ fn a_studys_plots_keep_to_the_memory() {
     let folder = study(&[
         "game = 'a-wythoff'; max = 1023; values = 'outcome'; sweep = { a = '1..5' }; plot = true",
     ]);
-    assert!(folder.peak_memory("run s.toml --memory 32M --threads 16") <= 32);
+    assert!(folder.peak_memory("run s.toml --memory 32M --threads 16", 0) <= 32);
 }
 
 #[test]

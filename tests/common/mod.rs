@@ -96,10 +96,10 @@ impl Folder {
         self.run(&format!("{line} --json")).exits(0).json()
     }
 
-    /// The most mebibytes that a command, which must succeed, was seen to hold, not counting mapped files.
+    /// The most mebibytes that a command, which must exit with `code`, was seen to hold, not counting mapped files.
     #[cfg(target_os = "linux")]
     #[track_caller]
-    pub fn peak_memory(&self, line: &str) -> u64 {
+    pub fn peak_memory(&self, line: &str, code: i32) -> u64 {
         let mut command = self.command(line);
         let mut child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
         let mut peak = 0;
@@ -110,7 +110,7 @@ impl Folder {
             peak = peak.max(held.map_or(0, |it| it.trim_end_matches("kB").trim().parse().unwrap()));
             std::thread::sleep(std::time::Duration::from_millis(2));
         }
-        assert!(child.wait().unwrap().success() && peak > 0);
+        assert!(child.wait().unwrap().code() == Some(code) && peak > 0);
         peak >> 10
     }
 
