@@ -3,7 +3,7 @@
 use super::meter::Meter;
 use super::{Kernel, Task};
 use crate::error::{Error, Result};
-use crate::table::{Flow, Sink, Slab};
+use crate::table::{Flow, Sink, Slab, Way};
 
 /// Runs `kernel` until `sink` has the whole board, or all that it wants.
 pub(crate) fn drive(kernel: &dyn Kernel, task: Task<'_>, sink: &mut dyn Sink) -> Result<()> {
@@ -15,7 +15,7 @@ pub(crate) fn drive(kernel: &dyn Kernel, task: Task<'_>, sink: &mut dyn Sink) ->
     context.install(|| {
         let mut run = kernel.start();
         let form = format!("{name} {}", run.form());
-        if !sink.restore(&form, &mut |tape| run.state(tape))?
+        if !sink.exchange(Way::Restore, &form, &mut |tape| run.state(tape))?
             && let Some((kind, step)) = run.rebuilds_from()
             && let Some(stored) = sink.stored(kind, step)?
         {
@@ -33,7 +33,8 @@ pub(crate) fn drive(kernel: &dyn Kernel, task: Task<'_>, sink: &mut dyn Sink) ->
             while run.advance(&mut out)? == Flow::Continue && !out.closed {
                 context.proceed()?;
                 if out.flow() == Flow::Stop {
-                    out.sink.keep(&form, &mut |tape| run.state(tape))?;
+                    out.sink
+                        .exchange(Way::Keep, &form, &mut |tape| run.state(tape))?;
                     out.due = false;
                 }
             }
@@ -134,15 +135,7 @@ mod tests {
     fn run(game: &Game, max: u64, values: Values, context: &Context) -> (Result<()>, u32) {
         let rules = game.rules();
         let board = &Board::new(&[max], rules.heaps).unwrap();
-        let (task, mut sink) = (
-            Task {
-                rules,
-                board,
-                values,
-                context,
-            },
-            Sated(0),
-        );
+        let (task, mut sink) = (Task::new(rules, board, values, context), Sated(0));
         (plan(task, Engine::Auto).unwrap().run(&mut sink), sink.0)
     }
 

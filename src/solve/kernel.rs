@@ -17,6 +17,22 @@ pub(crate) struct Task<'a> {
     pub context: &'a Context,
 }
 
+impl<'a> Task<'a> {
+    pub(crate) fn new(
+        rules: &'a Rules,
+        board: &'a Board,
+        values: Values,
+        context: &'a Context,
+    ) -> Self {
+        Self {
+            rules,
+            board,
+            values,
+            context,
+        }
+    }
+}
+
 /// A method made ready for one task. Making one allocates nothing large.
 pub(crate) trait Kernel: Send + Sync {
     /// The engine's name, for people.

@@ -107,12 +107,7 @@ mod tests {
             let packed = Vec::from_iter(whole.iter().copied().filter(|&it| it != u32::MAX));
             let kinds = [Values::Outcome, Values::PList, Values::Grundy];
             for &values in &kinds[..if rules.block.is_some() { 2 } else { 3 }] {
-                let task = Task {
-                    rules,
-                    board,
-                    values,
-                    context,
-                };
+                let task = Task::new(rules, board, values, context);
                 let (grid, expected) = match values {
                     Values::PList => (board, &whole),
                     _ => (index.flat(), &packed),

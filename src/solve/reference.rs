@@ -90,13 +90,7 @@ impl Kernel for Reference<'_> {
     }
 
     fn gives(&self) -> &'static [Values] {
-        &[
-            Values::Grundy,
-            Values::Outcome,
-            Values::PList,
-            Values::Remoteness,
-            Values::Suspense,
-        ]
+        Values::ACYCLIC
     }
 
     fn memory(&self) -> u64 {

@@ -10,7 +10,7 @@ use crate::game::{Board, Game};
 use crate::shape::Shape;
 use crate::simd::Level;
 use crate::solve::{Candidate, Planner, Task, drive};
-use crate::table::{Dtype, Flow, Layout, Sink, Slab, State, Stored, Tape, Values};
+use crate::table::{Dtype, Flow, Layout, Sink, Slab, State, Stored, Tape, Values, Way};
 
 const MISSING: u32 = u32::MAX;
 
@@ -35,12 +35,7 @@ pub(crate) fn assert_agrees(text: &str, bounds: &[u64], values: Values, planner:
         let context = Context::default().with_level(level).with_threads(threads);
         let about =
             format!("{values} on {board}, {level:?}, {threads} threads, {stored} stored:\n{text}");
-        let task = Task {
-            rules: game.rules(),
-            board: &board,
-            values,
-            context: &context,
-        };
+        let task = Task::new(game.rules(), &board, values, &context);
         assert_gives(task, &planner, &expected, stored, &about);
     }
 }
@@ -103,12 +98,7 @@ pub(crate) fn reference_values(game: &Game, board: &Board) -> Result<Vec<u32>> {
 pub(crate) fn reference_table(game: &Game, board: &Board, values: Values) -> Result<Vec<u32>> {
     let context = Context::default().with_memory(1 << 30);
     let mut sink = Collector::new(board, values, &[]);
-    let task = Task {
-        rules: game.rules(),
-        board,
-        values,
-        context: &context,
-    };
+    let task = Task::new(game.rules(), board, values, &context);
     match game.is_loopy() {
         true => drive(&super::loopy::Reference(task), task, &mut sink),
         false => drive(&Reference(task, None), task, &mut sink),
@@ -267,21 +257,20 @@ impl Sink for Collector<'_> {
         self.rng.as_mut().is_some_and(fastrand::Rng::bool)
     }
 
-    fn keep(&mut self, form: &str, state: &mut State<'_>) -> Result<()> {
-        let mut tape = Vec::new();
-        state(&mut Tape::new(&mut |bytes| {
-            tape.extend_from_slice(bytes);
-            Ok(())
-        }))?;
-        assert_eq!(Tape::size_of(state)?, tape.len() as u64);
-        let (form, pushed) = (form.into(), (self.cells.clone(), self.listed.clone()));
-        self.kept = Some(Kept { form, tape, pushed });
-        // The later a state is, the less a fault in it shows.
-        self.rng.take_if(|rng| rng.bool());
-        Ok(())
-    }
-
-    fn restore(&mut self, form: &str, state: &mut State<'_>) -> Result<bool> {
+    fn exchange(&mut self, way: Way, form: &str, state: &mut State<'_>) -> Result<bool> {
+        if way == Way::Keep {
+            let mut tape = Vec::new();
+            state(&mut Tape::new(&mut |bytes| {
+                tape.extend_from_slice(bytes);
+                Ok(())
+            }))?;
+            assert_eq!(Tape::size_of(state)?, tape.len() as u64);
+            let (form, pushed) = (form.into(), (self.cells.clone(), self.listed.clone()));
+            self.kept = Some(Kept { form, tape, pushed });
+            // The later a state is, the less a fault in it shows.
+            self.rng.take_if(|rng| rng.bool());
+            return Ok(true);
+        }
         let Some(kept) = self.kept.take_if(|kept| kept.form == form) else {
             return Ok(false);
         };

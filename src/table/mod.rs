@@ -30,7 +30,7 @@ pub use places::Packing;
 pub use reader::Table;
 pub(crate) use reader::{Positions, Span};
 pub use sink::Values;
-pub(crate) use sink::{Flow, Sink, Slab};
+pub(crate) use sink::{Flow, Sink, Slab, Way};
 pub(crate) use stored::Stored;
 pub(crate) use tape::{State, Tape};
 pub(crate) use write::{Destination, Listing, Writer};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bitvec::prelude::{BitSlice, BitVec, Lsb0};
 use bytemuck::cast_slice_mut;
 
-use super::{Dtype, Flow, Index, Layout, Sink, Slab, State, Stored, Tape, Values};
+use super::{Dtype, Flow, Index, Layout, Sink, Slab, State, Stored, Values, Way};
 use crate::error::Result;
 
 /// A sink for the slabs of a whole board, which hands on the positions that exist.
@@ -63,22 +63,6 @@ impl<'a> Packer<'a> {
             bits.truncate(whole);
         }
         bits.into_vec()
-    }
-
-    /// Does `work` with the kernel's state behind its own.
-    fn with_state<T>(
-        &mut self,
-        state: &mut State<'_>,
-        work: impl FnOnce(&mut dyn Sink, &mut State<'_>) -> T,
-    ) -> T {
-        work(self.sink, &mut |tape: &mut Tape<'_>| {
-            let word = self.bits.as_raw_slice().first().copied().unwrap_or(0);
-            let mut own = [self.come, self.filled, self.bits.len() as u64, word];
-            tape.slice(&mut own)?;
-            (self.come, self.filled, self.bits) = (own[0], own[1], BitVec::from_element(own[3]));
-            self.bits.truncate(own[2] as usize);
-            state(tape)
-        })
     }
 }
 
@@ -165,15 +149,16 @@ impl Sink for Packer<'_> {
         self.sink.wants_state()
     }
 
-    fn keep(&mut self, form: &str, state: &mut State<'_>) -> Result<()> {
-        self.with_state(state, |sink, state| {
-            sink.keep(&format!("whole {form}"), state)
-        })
-    }
-
-    fn restore(&mut self, form: &str, state: &mut State<'_>) -> Result<bool> {
-        self.with_state(state, |sink, state| {
-            sink.restore(&format!("whole {form}"), state)
-        })
+    fn exchange(&mut self, way: Way, form: &str, state: &mut State<'_>) -> Result<bool> {
+        self.sink
+            .exchange(way, &format!("whole {form}"), &mut |tape| {
+                let word = self.bits.as_raw_slice().first().copied().unwrap_or(0);
+                let mut own = [self.come, self.filled, self.bits.len() as u64, word];
+                tape.slice(&mut own)?;
+                (self.come, self.filled, self.bits) =
+                    (own[0], own[1], BitVec::from_element(own[3]));
+                self.bits.truncate(own[2] as usize);
+                state(tape)
+            })
     }
 }

@@ -29,6 +29,15 @@ pub enum Values {
 }
 
 impl Values {
+    /// The kinds that a game without cycles has.
+    pub(crate) const ACYCLIC: &[Self] = &[
+        Self::Grundy,
+        Self::Outcome,
+        Self::PList,
+        Self::Remoteness,
+        Self::Suspense,
+    ];
+
     /// Whether such a table is an array with a number for each position.
     pub(crate) fn has_numbers(self) -> bool {
         !matches!(self, Self::Outcome | Self::PList)
@@ -153,7 +162,7 @@ impl Flow {
 
 /// Takes a table's slabs in order. Only the driver of the kernels calls it.
 ///
-/// The first push goes on from what `restore` or `stored` gave back, or else from nothing.
+/// The first push goes on from what `exchange` or `stored` gave back, or else from nothing.
 pub(crate) trait Sink: Send {
     /// Takes the next slab, and says whether it wants more. It fails when the work is cancelled.
     fn push(&mut self, slab: Slab<'_>) -> Result<Flow>;
@@ -168,19 +177,22 @@ pub(crate) trait Sink: Send {
         Ok(None)
     }
 
-    /// Whether it is time to `keep`.
+    /// Whether it is time to keep the kernel's state.
     fn wants_state(&mut self) -> bool {
         false
     }
 
-    /// Saves all that the kernel needs to push what comes next. `form` names the kernel, and
-    /// whatever its state depends on beyond the rules, the board and the kind of values.
-    fn keep(&mut self, _form: &str, _state: &mut State<'_>) -> Result<()> {
-        Ok(())
-    }
-
-    /// Gives back the state that was last kept, if it has this `form`, and says whether it did.
-    fn restore(&mut self, _form: &str, _state: &mut State<'_>) -> Result<bool> {
+    /// Keeps or restores all that the kernel needs to push what comes next, and says whether it did.
+    /// `form` names the kernel, and whatever its state depends on beyond the rules, the board and
+    /// the kind of values. Only a state of the same form is restored.
+    fn exchange(&mut self, _way: Way, _form: &str, _state: &mut State<'_>) -> Result<bool> {
         Ok(false)
     }
+}
+
+/// Which way a kernel's state goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Way {
+    Keep,
+    Restore,
 }

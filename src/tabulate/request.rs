@@ -54,12 +54,7 @@ impl Request {
     }
 
     pub(super) fn plan<'a>(&'a self, game: &'a Game) -> Result<Plan<'a>> {
-        let task = Task {
-            rules: game.rules(),
-            board: &self.board,
-            values: self.values,
-            context: &self.context,
-        };
+        let task = Task::new(game.rules(), &self.board, self.values, &self.context);
         match &self.index {
             Some(index) => plan_packed(task, index, self.engine, self.shortcuts),
             None => plan_with(task, self.engine, self.shortcuts),

@@ -118,15 +118,7 @@ impl Members<'_> {
             test: Cond::TRUE,
             values,
         };
-        let program = Program::new(
-            question,
-            &Domain {
-                max: &[range.end - 1],
-                most_grundy: None,
-                coding: None,
-                only: &Cond::TRUE,
-            },
-        );
+        let program = Program::new(question, &Domain::up_to(&[range.end - 1]));
         let steps: [u32; LANES] = array::from_fn(|lane| lane as u32);
 
         let work = |numbers: Range<u64>, watch: &Watch<'_>| {
@@ -136,7 +128,7 @@ impl Members<'_> {
             let mut position = vec![0; set.coordinates.len()];
             for first in numbers.map(|number| range.start + number * LANES as u64) {
                 let len = (range.end - first).min(LANES as u64) as usize;
-                let heaps = &[Feed::Raised(first, &steps)];
+                let heaps = &[Feed::Raised(first, 1, &steps)];
                 let batch = Batch::of_heaps(len, heaps);
                 let answers = runner.run(&batch, self.table);
                 let answers = answers.map_err(|error| match error.kind() {

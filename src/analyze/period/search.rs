@@ -33,15 +33,7 @@ pub(crate) fn search(
     // Whether a stage gets the fastest kernel. It fails if the stage does not fit at all.
     let is_fastest = |len: u64| {
         let board = &Board::new(&[len - 1], 1)?;
-        let plan = plan(
-            Task {
-                rules,
-                board,
-                values,
-                context,
-            },
-            Engine::Auto,
-        )?;
+        let plan = plan(Task::new(rules, board, values, context), Engine::Auto)?;
         check_memory(len, plan.memory(), context).map(|()| plan.passed_over().is_none())
     };
     // The board grows by stages, so that a high ceiling costs nothing until it is reached.
@@ -74,15 +66,7 @@ pub(crate) fn search(
             };
         }
         let board = &Board::new(&[watcher.len - 1], 1)?;
-        let plan = plan(
-            Task {
-                rules,
-                board,
-                values,
-                context,
-            },
-            Engine::Auto,
-        )?;
+        let plan = plan(Task::new(rules, board, values, context), Engine::Auto)?;
         watcher.earlier = std::mem::take(&mut watcher.watch.values);
         watcher.watch.most = watcher.len as usize;
         plan.run(&mut watcher)?;

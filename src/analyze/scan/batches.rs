@@ -156,7 +156,7 @@ impl<'a> Batches<'a> {
                     corner[split..]
                         .iter()
                         .zip(&self.patterns)
-                        .map(|(&x, steps)| Feed::Raised(x, steps)),
+                        .map(|(&x, steps)| Feed::Raised(x, 1, steps)),
                 );
                 let len = step.min(self.ranges[split].end - corner[split]) * self.block;
                 visit(&self.dense(&heaps, first, len)?, first)?;

@@ -127,7 +127,7 @@ fn run_over_range(compiled: &Builder, result: Int, count: usize) -> Option<Vec<i
         let len = LANES.min(count - first);
         machine
             .run(
-                &Batch::of_heaps(len, &[Feed::Raised(first as u64, &steps)]),
+                &Batch::of_heaps(len, &[Feed::Raised(first as u64, 1, &steps)]),
                 None,
                 &|| Ok(()),
             )

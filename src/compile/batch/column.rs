@@ -44,8 +44,11 @@ impl<T: Lane> Column<T> {
     pub(super) fn load(&mut self, feed: Feed<'_>, len: usize) {
         match feed {
             Feed::Same(value) => self.splat(T::of(value)),
-            Feed::Raised(base, steps) => {
-                self.convert(steps, len, |step| T::of(base).wrapping_add(&T::of(step)))
+            Feed::Raised(base, factor, steps) => {
+                let (base, factor) = (T::of(base), T::of(factor));
+                self.convert(steps, len, |step| {
+                    base.wrapping_add(&factor.wrapping_mul(&T::of(step)))
+                })
             }
             Feed::U8(items) => self.convert(items, len, T::of),
             Feed::U16(items) => self.convert(items, len, T::of),

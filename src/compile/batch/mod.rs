@@ -53,6 +53,18 @@ pub(crate) struct Domain<'a> {
     pub only: &'a Cond,
 }
 
+impl<'a> Domain<'a> {
+    /// Heaps up to `max`, with no table.
+    pub(crate) fn up_to(max: &'a [u64]) -> Self {
+        Self {
+            max,
+            most_grundy: None,
+            coding: None,
+            only: &Cond::TRUE,
+        }
+    }
+}
+
 /// The table behind look-ups such as `G(x, y + 6)`.
 pub(crate) trait Cells: Lookup {
     /// Fills the runs' lanes with the table's numbers if it has them, else with 0 for P and 1 for N.
@@ -101,8 +113,8 @@ pub(crate) struct Batch<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Feed<'a> {
     Same(u64),
-    /// A base plus each of these.
-    Raised(u64, &'a [u32]),
+    /// A base, plus a factor times each of these.
+    Raised(u64, i64, &'a [u32]),
     U8(&'a [u8]),
     U16(&'a [u16]),
     U32(&'a [u32]),
@@ -114,7 +126,9 @@ impl Feed<'_> {
     pub(crate) fn get(&self, lane: usize) -> u64 {
         match *self {
             Self::Same(value) => value,
-            Self::Raised(base, steps) => base + u64::from(steps[lane]),
+            Self::Raised(base, factor, steps) => {
+                base.wrapping_add_signed(factor * i64::from(steps[lane]))
+            }
             Self::U8(items) => items[lane].into(),
             Self::U16(items) => items[lane].into(),
             Self::U32(items) => items[lane].into(),

@@ -130,6 +130,21 @@ impl Patch {
         facts
     }
 
+    /// Whether `other` is proved to have all its moves, by the same variables.
+    fn lies_in(&self, other: &Self, domain: &Facts) -> bool {
+        let is_same = |(a, b): (&Call, &Call)| (&a.function, &a.inputs) == (&b.function, &b.inputs);
+        let is_alike = self.targets == other.targets
+            && self.calls.len() == other.calls.len()
+            && self.calls.iter().zip(&other.calls).all(is_same);
+        is_alike && {
+            let (facts, needs) = (
+                self.facts(domain),
+                other.calls.iter().flat_map(|it| &it.needs),
+            );
+            (other.limits.iter().chain(needs)).all(|it| facts.0.contains(it) || facts.ensures(it))
+        }
+    }
+
     /// The forms that lie between two constants, the narrowest first.
     fn margins(&self) -> Vec<Margin> {
         let mut margins = self.edges.clone();
@@ -172,6 +187,24 @@ impl Patch {
         }
         self.limits = self.given(domain).needed(std::mem::take(&mut self.limits));
         Some(Some(self))
+    }
+
+    /// The same moves from positions in `domain`, backwards: its targets are the positions that have this option.
+    /// `None` if that takes more loops.
+    fn undone(&self, domain: &Facts, options: &Facts) -> Option<Self> {
+        const FIRST_VAR: usize = 1 << 30;
+        let before = |heap: usize| Affine::term(Term::Var(FIRST_VAR + heap));
+        let mut patch = self
+            .with(domain.0.clone())
+            .substituted(&|term| match term {
+                Term::Heap(heap) => Some(before(heap)),
+                Term::Var(_) => Some(Affine::term(term)),
+            })?;
+        for (axis, target) in patch.targets.iter_mut().enumerate() {
+            let gap = std::mem::replace(target, before(axis)).plus(-1, &heap(axis))?;
+            patch.limits.extend([gap.times(-1)?, gap]);
+        }
+        (patch.tidied(options)?).filter(|it| it.loops().len() <= self.loops().len())
     }
 
     /// The most turns of its loops, if it is plain that they have no more than `u16::MAX`.

@@ -139,6 +139,11 @@ impl Nest {
         })
     }
 
+    /// Whether the last loop is over the cells of the row, and not over the options of one cell.
+    pub(crate) fn is_wide(&self) -> bool {
+        (self.scopes.last()).is_some_and(|it| matches!(it.term, Term::Heap(_)))
+    }
+
     /// The most that an option lies back on the first axis.
     pub(crate) fn reach(&self) -> Option<i64> {
         let back = |part: &[Affine]| self.facts.bounds(&heap(0).plus(-1, &part[0])?).1;

@@ -42,6 +42,8 @@ pub(crate) struct Patches {
 pub(crate) struct Recipe {
     pub across: Vec<Source>,
     pub along: Vec<Source>,
+    /// For each source across rows, its un-moves if they are wanted and of use.
+    pub undone: Vec<Option<Nest>>,
     /// Whether the options within a row are just all that come before.
     pub is_ray: bool,
     pub holes: Vec<Nest>,
@@ -299,7 +301,7 @@ impl Patches {
     }
 
     /// What to do at the positions that have no heap above the next where `swaps` says so.
-    pub(crate) fn recipe(&self, swaps: &[bool]) -> Option<Recipe> {
+    pub(crate) fn recipe(&self, swaps: &[bool], with_unmoves: bool) -> Option<Recipe> {
         let rising = (0..swaps.len())
             .filter(|&it| swaps[it])
             .map(|it| heap(it + 1).plus(-1, &heap(it)));
@@ -322,8 +324,22 @@ impl Patches {
                 .map(|it| Nest::new(it, solved, sides, false))
                 .collect::<Option<_>>()
         };
+        let across = sources::of(within(&self.across)?, solved, sides, false)?;
+        let undone = |source: &Source| match source {
+            // A turn that serves a whole row is cheap already.
+            Source::List(nest, patch) if with_unmoves && !patch.is_short() && !nest.is_wide() => {
+                Nest::new(
+                    &patch.undone(solved, &self.domain)?,
+                    &self.domain,
+                    sides,
+                    true,
+                )
+            }
+            _ => None,
+        };
         Some(Recipe {
-            across: sources::of(within(&self.across)?, solved, sides, false)?,
+            undone: across.iter().map(undone).collect(),
+            across,
             along: sources::of(along, solved, sides, true)?,
             is_ray: ray.is_some(),
             holes: nests(&self.holes)?,

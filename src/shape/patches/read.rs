@@ -12,6 +12,8 @@ use crate::shape::{Affine, Facts, Move, Region, Term};
 const FIRST_VAR: usize = 1 << 21;
 /// The most cases that are looked at for one set of rules, which takes some milliseconds.
 const MOST_CASES: usize = 1 << 12;
+/// The most patches of a move that are looked for within the others.
+const MOST_COMPARED: usize = 8;
 /// No open range is followed beyond this, since no board is so long.
 const LAST_TURN: i64 = 1 << 36;
 
@@ -46,6 +48,13 @@ impl<'a> Reader<'a> {
             patches = self.each(patches, |at, patch| {
                 Some(at.value(patch, target)?.into_iter().map(aimed).collect())
             })?;
+        }
+        // The cases of an `or` overlap, and a later guard may leave one within another.
+        for place in (0..patches.len()).rev().take(MOST_COMPARED) {
+            let patch = patches.remove(place);
+            if !patches.iter().any(|it| patch.lies_in(it, self.domain)) {
+                patches.insert(place, patch);
+            }
         }
         Some(patches)
     }

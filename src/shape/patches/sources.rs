@@ -22,7 +22,8 @@ const MOST_MARGINS: usize = 1 << 10;
 
 /// What supplies some of a position's options.
 pub(crate) enum Source {
-    List(Nest),
+    /// With its patch, from which un-moves can be made.
+    List(Nest, Patch),
     Line(Line),
 }
 
@@ -70,12 +71,10 @@ impl Finder<'_> {
             } else {
                 self.directions(&patch)
             } {
-                none if none.is_empty() => sources.push(Source::List(Nest::new(
-                    &patch,
-                    self.domain,
-                    self.sides,
-                    self.along,
-                )?)),
+                none if none.is_empty() => {
+                    let nest = Nest::new(&patch, self.domain, self.sides, self.along)?;
+                    sources.push(Source::List(nest, patch));
+                }
                 directions => waiting.push((extent(&patch), patch, directions)),
             }
         }
@@ -121,7 +120,7 @@ impl Finder<'_> {
             }));
         }
         // For outcomes, a position that a line has won needs no list.
-        sources.sort_by_key(|source| matches!(source, Source::List(_)));
+        sources.sort_by_key(|source| matches!(source, Source::List(..)));
         Some(sources)
     }
 

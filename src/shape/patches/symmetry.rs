@@ -25,28 +25,7 @@ pub(super) fn swaps(heap: usize, domain: &Facts, sets: [&[&Patch]; 3]) -> bool {
                 image.targets.swap(heap, heap + 1);
             }
             let image = self::renamed(&image)?;
-            let holder = |other: &Patch| {
-                let calls = |patch: &Patch| {
-                    Vec::from_iter(
-                        patch
-                            .calls
-                            .iter()
-                            .map(|it| (it.function.clone(), it.inputs.clone())),
-                    )
-                };
-                other.targets == image.targets && calls(other) == calls(&image) && {
-                    let (facts, needs) = (
-                        image.facts(domain),
-                        other.calls.iter().flat_map(|it| &it.needs),
-                    );
-                    other
-                        .limits
-                        .iter()
-                        .chain(needs)
-                        .all(|limit| holds(&facts, limit))
-                }
-            };
-            renamed.iter().any(holder).then_some(())
+            (renamed.iter().any(|other| image.lies_in(other, domain))).then_some(())
         })
     };
     (domain.0.iter()).all(|form| form.substituted(&swap).is_some_and(|it| holds(domain, &it)))

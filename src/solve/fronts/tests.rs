@@ -73,12 +73,7 @@ fn agrees_with_the_sweep_on_rows_of_several_lines() {
     let task = |game: &'_ Game, board| (game.rules().clone(), Board::new(&[board], 3).unwrap());
     let (rules, board) = &task(&plain, 100);
     let values = Values::Outcome;
-    let small = Task {
-        rules,
-        board,
-        values,
-        context,
-    };
+    let small = Task::new(rules, board, values, context);
     let mut expected = Collector::new(board, values, &[]);
     drive(
         &*sweep::plan(small, &Shape::of(rules)).unwrap(),
@@ -94,12 +89,7 @@ fn agrees_with_the_sweep_on_rows_of_several_lines() {
     );
 
     let (rules, board) = &task(&shifted, 570);
-    let large = Task {
-        rules,
-        board,
-        values: Values::PList,
-        context,
-    };
+    let large = Task::new(rules, board, Values::PList, context);
     let mut found = List(Vec::new());
     drive(&*plan(large, &Shape::of(rules)).unwrap(), large, &mut found).unwrap();
     assert!(expected.len() > 3000);

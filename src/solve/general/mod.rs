@@ -94,13 +94,7 @@ impl Kernel for General<'_> {
     }
 
     fn gives(&self) -> &'static [Values] {
-        &[
-            Values::Grundy,
-            Values::Outcome,
-            Values::PList,
-            Values::Remoteness,
-            Values::Suspense,
-        ]
+        Values::ACYCLIC
     }
 
     fn memory(&self) -> u64 {

@@ -332,12 +332,8 @@ mod tests {
                 Game::parse(&format!("heaps n\n{rule}")).unwrap(),
                 &Board::new(&[4], 1).unwrap(),
             );
-            let task = Task {
-                rules: game.rules(),
-                board,
-                values: Values::Grundy,
-                context: &Context::default(),
-            };
+            let context = &Context::default();
+            let task = Task::new(game.rules(), board, Values::Grundy, context);
             let (lister, grid) = (&Lister::new(task.rules), &Grid::new(board, 1));
             (0..=4).for_each(|heap| grid.set(heap, ZERO + u32::from(heap == 2)));
             let shared = Shared {

@@ -15,12 +15,7 @@ fn refusal(text: &str, max: u64, values: Values) -> Error {
     let game = Game::parse(text).unwrap();
     let board = Board::new(&[max], game.rules().heaps).unwrap();
     let context = Context::default().with_threads(2).with_memory(1 << 20);
-    let task = Task {
-        rules: game.rules(),
-        board: &board,
-        values,
-        context: &context,
-    };
+    let task = Task::new(game.rules(), &board, values, &context);
     let mut sink = Collector::new(&board, values, &[]);
     drive(
         &*plan(task, &super::Shape::of(task.rules)).unwrap(),

@@ -5,21 +5,22 @@
 //!
 //! Time: for each position, a lane for each ray and jump.
 //! Memory: four bytes for each position of the rows that a move reaches back over, and again for each ray.
+//! Of a lone row, only the part that a move reaches back over.
 
 use std::ops::Range;
 
+use super::block::{self, BLOCK, Chain, raise};
 use super::{LONGEST, Ranks};
 use crate::error::Result;
-use crate::game::Board;
 use crate::shape::{Cause, Shape};
 use crate::solve::reference::derive_as;
 use crate::solve::{Candidate, Kernel, Outlet, Run, Task};
 use crate::table::{Flow, Slab, Stored, Values};
 
-/// The cells that share the work on amounts at least this large. Their maxima stay in registers.
-const BLOCK: usize = 32;
 /// The most cells of a row that are solved together, few enough for the nearest cache.
 const STRETCH: usize = 1 << 12;
+/// A lone row keeps this many cells more than its moves reach, in which to look for a period.
+const HISTORY: usize = 1 << 14;
 /// About how many values are pushed at a time.
 const SLAB: usize = 1 << 12;
 
@@ -47,6 +48,9 @@ pub(in crate::solve) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate
                 Vec::from_iter(set.takes.iter().map(|run| (run.start..run.end.min(end), 1)));
             kernel.settled = set.settled;
         }
+    }
+    if kernel.has_ray {
+        kernel.along.clear();
     }
     // Every move takes something.
     Cause::Board.unless(
@@ -108,6 +112,20 @@ impl Maxima<'_> {
             .map(|(run, step)| run.clone().step_by(*step))
     }
 
+    /// How many cells of a row are kept, behind those that are being solved.
+    fn history(&self) -> usize {
+        let (board, ends) = (self.task.board, self.along.iter().map(|(run, _)| run.end));
+        match board.rows() {
+            1 => (ends.fold(self.settled, usize::max) + HISTORY).min(board.row_len() as usize),
+            _ => board.row_len() as usize,
+        }
+    }
+
+    /// The cells that a row has room for.
+    fn width(&self) -> usize {
+        (4 * self.history()).min(self.task.board.row_len() as usize)
+    }
+
     /// How many rows are kept: of the ranks, and then for each ray.
     fn depths(&self) -> impl Iterator<Item = u64> {
         let jumps = self.across.iter().filter(|it| !it.is_ray);
@@ -132,7 +150,7 @@ impl Kernel for Maxima<'_> {
     fn memory(&self) -> u64 {
         let rows = self.depths().fold(0, u64::saturating_add);
         let amounts: usize = self.amounts().map(|it| it.len()).sum();
-        (rows.saturating_mul(4 * Ring::pitch(self.task.board) as u64))
+        (rows.saturating_mul(4 * (self.width() + 2 * BLOCK) as u64))
             .saturating_add(8 * (amounts + 2 * STRETCH) as u64)
     }
 
@@ -152,7 +170,7 @@ impl Kernel for Maxima<'_> {
         let board = self.task.board;
         let mut amounts = Vec::from_iter(self.amounts().flatten());
         amounts.sort_unstable();
-        let mut rings = self.depths().map(|depth| Ring::new(board, depth));
+        let mut rings = self.depths().map(|depth| Ring::new(self.width(), depth));
         Box::new(Solver {
             kernel: self,
             short: amounts.partition_point(|&it| it < BLOCK),
@@ -162,7 +180,9 @@ impl Kernel for Maxima<'_> {
             row: 0,
             prefix: vec![0; board.heaps() - 1],
             column: 0,
+            dropped: 0,
             in_row: 0,
+            chain: Chain::default(),
             best: vec![0; STRETCH],
             lengths: Vec::new(),
         })
@@ -178,12 +198,8 @@ struct Ring {
 }
 
 impl Ring {
-    fn pitch(board: &Board) -> usize {
-        board.row_len() as usize + 2 * BLOCK
-    }
-
-    fn new(board: &Board, depth: u64) -> Self {
-        let pitch = Self::pitch(board);
+    fn new(width: usize, depth: u64) -> Self {
+        let pitch = width + 2 * BLOCK;
         Self {
             cells: vec![0; depth as usize * pitch],
             depth,
@@ -210,18 +226,14 @@ struct Solver<'a> {
     row: u64,
     prefix: Vec<u64>,
     column: usize,
+    /// The cells that a lone row has dropped from its front. Its columns count from there.
+    dropped: usize,
     /// The greatest rank in the row so far, if a ray runs along it.
     in_row: u32,
+    chain: Chain,
     /// For each cell of a stretch, the greatest rank among the options seen so far.
     best: Vec<u32>,
     lengths: Vec<u32>,
-}
-
-#[inline(always)]
-fn raise(best: &mut [u32], ranks: &[u32]) {
-    for (best, &rank) in best.iter_mut().zip(ranks) {
-        *best = rank.max(*best);
-    }
 }
 
 impl Across {
@@ -238,8 +250,15 @@ impl Across {
 
 impl Solver<'_> {
     /// The next cells of the row, at most so many.
-    fn stretch(&self, most: usize) -> Range<usize> {
-        self.column..(self.kernel.task.board.row_len() as usize).min(self.column + most)
+    fn stretch(&mut self, most: usize) -> Range<usize> {
+        let width = self.ranks.pitch - 2 * BLOCK;
+        if self.column == width {
+            let dropped = width - self.kernel.history();
+            (self.ranks.cells).copy_within(BLOCK + dropped..BLOCK + width, BLOCK);
+            (self.column, self.dropped) = (width - dropped, self.dropped + dropped);
+        }
+        let end = self.kernel.task.board.row_len() as usize - self.dropped;
+        self.column..end.min(width).min(self.column + most)
     }
 
     /// Starts `best` with the options in earlier rows.
@@ -264,27 +283,21 @@ impl Solver<'_> {
     fn solve(&mut self, cells: &Range<usize>) {
         let (ranks, origin) = (self.kernel.ranks, self.ranks.place(self.row));
         let (short, long) = self.amounts.split_at(self.short);
-        let (row, mut in_row) = (&mut self.ranks.cells[..], self.in_row);
-        let ray = if self.kernel.has_ray { u32::MAX } else { 0 };
-        for (first, best) in cells
-            .clone()
-            .step_by(BLOCK)
-            .zip(self.best.as_chunks::<BLOCK>().0)
-        {
-            let mut best = *best;
+        let (row, has_ray) = (&mut self.ranks.cells[..], self.kernel.has_ray);
+        for (first, best) in (cells.clone().step_by(BLOCK)).zip(self.best.as_chunks::<BLOCK>().0) {
+            let (mut best, place) = (*best, origin + first);
             for amount in &long[..long.partition_point(|&it| it < first + BLOCK)] {
-                raise(&mut best, &row[origin + first - amount..][..BLOCK]);
+                raise(&mut best, &row[place - amount..][..BLOCK]);
             }
-            for (place, best) in (origin + first..origin + cells.end).zip(best) {
-                // The nearest option comes last, since the others need not wait for it.
-                let best = short
-                    .iter()
-                    .rfold(best, |best, amount| best.max(row[place - amount]));
-                let rank = ranks.after(best.max(in_row));
-                (row[place], in_row) = (rank, in_row.max(rank & ray));
+            let len = (cells.end - first).min(BLOCK);
+            if short.is_empty() {
+                let ray = has_ray.then_some(&mut self.in_row);
+                block::alone(ranks, &best, ray, &mut row[place..][..len]);
+            } else {
+                let row = &mut row[origin - BLOCK..place + len];
+                self.chain.solve(ranks, &best, short, row, len);
             }
         }
-        self.in_row = in_row;
     }
 
     /// Takes the next `lengths` of the row as they are given.
@@ -294,7 +307,7 @@ impl Solver<'_> {
             *cell = self.kernel.ranks.rank(length);
             self.in_row = self.in_row.max(if self.kernel.has_ray { *cell } else { 0 });
         }
-        self.pass(&self.stretch(lengths.len()));
+        self.pass(&(self.column..self.column + lengths.len()));
     }
 
     /// Extends the lines over `cells`, which have their ranks, and moves past them.
@@ -314,7 +327,7 @@ impl Solver<'_> {
             }
         }
         self.column = cells.end;
-        if cells.end as u64 == self.kernel.task.board.row_len() {
+        if (self.dropped + cells.end) as u64 == self.kernel.task.board.row_len() {
             (self.row, self.column, self.in_row) = (self.row + 1, 0, 0);
             self.kernel.task.board.advance(&mut self.prefix);
         }

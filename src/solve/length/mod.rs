@@ -4,11 +4,14 @@
 //! length. A position's length then follows from the greatest rank among its options, and a maximum
 //! can be kept for a whole line, or taken by vectors.
 
+mod block;
 mod maxima;
 #[cfg(test)]
 mod tests;
 
 pub(super) use maxima::plan;
+
+use std::hint::select_unpredictable;
 
 use super::Task;
 use crate::error::{Error, Result};
@@ -58,12 +61,11 @@ impl Ranks {
     /// The rank of a position whose best option has the rank `best`.
     #[inline(always)]
     pub(super) fn after(self, best: u32) -> u32 {
-        if best < LEAST {
-            return self.rank(0);
-        }
         // One move longer, and of the other outcome. A branch on that would be unpredictable.
-        let is_p = 0u32.wrapping_sub(best >> 31);
-        (best ^ is_p).wrapping_add(self.step) ^ !is_p
+        let win = self.step.wrapping_sub(1).wrapping_sub(best);
+        let loss = (!self.step).wrapping_sub(best);
+        let loss = select_unpredictable(best < LEAST, self.rank(0), loss);
+        select_unpredictable(best >= MIDDLE, win, loss)
     }
 
     /// `rank`, unless the next length would have none.

@@ -68,6 +68,18 @@ fn maxima_agree_on_subtraction_sets() {
 }
 
 #[test]
+fn maxima_agree_where_rows_are_long_enough_to_repeat() {
+    let lines = "heaps x, y; @(; | misere;) move y -= @(1..6); move y -= @amount; move x -= @(1..2), y -= @amount";
+    agree(12, lines, &[5, 700], plan);
+}
+
+#[test]
+fn maxima_agree_on_a_row_that_is_longer_than_they_keep() {
+    let rules = "heaps n\nmove n -= k for k in [2, 7, 40]";
+    assert_agrees(rules, &[70_000], Values::Remoteness, plan);
+}
+
+#[test]
 fn the_general_solver_agrees() {
     agree(
         30,

@@ -45,12 +45,7 @@ fn agrees_with_the_reference_within_a_reach() {
         for &values in KINDS {
             let (rules, expected) = (game.rules(), reference_table(&game, board, values).unwrap());
             assert_gives(
-                Task {
-                    rules,
-                    board,
-                    values,
-                    context,
-                },
+                Task::new(rules, board, values, context),
                 &plan,
                 &expected,
                 0,
@@ -77,12 +72,7 @@ fn nothing_beyond_the_reach_changes_a_value() {
         let closed = Game::parse(&format!("{text}\n{far}")).unwrap();
         for &values in KINDS {
             let unknown = super::number(
-                Task {
-                    rules: open.rules(),
-                    board,
-                    values,
-                    context: &Context::default(),
-                },
+                Task::new(open.rules(), board, values, &Context::default()),
                 UNKNOWN,
             );
             let near = reference_table(&open.with_reach(8).unwrap(), board, values).unwrap();

@@ -42,12 +42,7 @@ fn compare(case: &Case, large: bool) -> Result<Vec<&'static str>, String> {
             .with_level(level)
             .with_threads(rng.usize(1..=3))
             .with_memory(1 << 30);
-        let task = Task {
-            rules,
-            board,
-            values,
-            context,
-        };
+        let task = Task::new(rules, board, values, context);
         let Ok(planned) = plan(task, Engine::Auto) else {
             assert!(
                 rules.block.is_some() && values.needs_grundy(),
@@ -110,12 +105,7 @@ fn general_values(rules: &Rules, board: &Board) -> crate::Result<Vec<u32>> {
     let context = &Context::default().with_threads(1).with_memory(1 << 28);
     let mut sink = Values32(Vec::new());
     plan(
-        Task {
-            rules,
-            board,
-            values: Values::Grundy,
-            context,
-        },
+        Task::new(rules, board, Values::Grundy, context),
         Engine::General,
     )?
     .run(&mut sink)?;

@@ -204,16 +204,7 @@ fn spelling_changes_neither_the_engine_nor_the_values() {
         for values in [Values::Grundy, Values::Outcome] {
             let [plain, other] = games.each_ref().map(|game| {
                 let rules = game.rules();
-                plan(
-                    Task {
-                        rules,
-                        board,
-                        values,
-                        context,
-                    },
-                    Engine::Auto,
-                )
-                .unwrap()
+                plan(Task::new(rules, board, values, context), Engine::Auto).unwrap()
             });
             prop_assert!(!["sweep", "general"].contains(&plain.name()));
             prop_assert_eq!(plain.name(), other.name());
@@ -275,16 +266,7 @@ fn engine(text: &str, max: &[u64]) -> (&'static str, Option<Reason>) {
     let rules = game.rules();
     let board = &Board::new(max, rules.heaps).unwrap();
     let (values, context) = (Values::Grundy, &Context::default().with_memory(1 << 50));
-    let planned = plan(
-        Task {
-            rules,
-            board,
-            values,
-            context,
-        },
-        Engine::Auto,
-    )
-    .unwrap();
+    let planned = plan(Task::new(rules, board, values, context), Engine::Auto).unwrap();
     (planned.name(), planned.reason)
 }
 
@@ -356,16 +338,7 @@ fn a_formula_that_cancels_still_fails() {
         let game = Game::parse(&format!("heaps x, y\nlower 1 of [x, y]\nmove {rule}")).unwrap();
         let (board, context) = (&Board::new(&[20], 2).unwrap(), &Context::default());
         let (rules, values) = (game.rules(), Values::Grundy);
-        let planned = plan(
-            Task {
-                rules,
-                board,
-                values,
-                context,
-            },
-            Engine::Auto,
-        )
-        .unwrap();
+        let planned = plan(Task::new(rules, board, values, context), Engine::Auto).unwrap();
         let solved = planned.run(&mut Collector::new(board, values, &[]));
         assert!(solved.is_err(), "{rule} with {}", planned.name());
     }

@@ -123,12 +123,8 @@ fn values_past_16_bits_take_little_memory_in_any_order() {
         // The middle step of the staircase does not count.
         let value = |it: Vec<u64>| (it[0] ^ (it[1] * u64::from(text == nim)) ^ it[2]) as u32;
         let expected = Vec::from_iter(board.positions().map(value));
-        let task = Task {
-            rules: game.rules(),
-            board,
-            values: Values::Grundy,
-            context: &Context::default().with_threads(1).with_memory(1 << 20),
-        };
+        let context = &Context::default().with_threads(1).with_memory(1 << 20);
+        let task = Task::new(game.rules(), board, Values::Grundy, context);
         assert!(planner(task, &Shape::of(task.rules)).unwrap().memory() <= 1 << 20);
         assert_gives(task, &planner, &expected, expected.len() * 3 / 4, text);
     }

@@ -67,15 +67,7 @@ impl<'a> Sum<'a> {
 
     fn plan<'b>(&'b self, rules: &'b Rules, board: &'b Board, engine: Engine) -> Result<Plan<'b>> {
         let (values, context) = (Values::Grundy, &self.context);
-        super::plan(
-            Task {
-                rules,
-                board,
-                values,
-                context,
-            },
-            engine,
-        )
+        super::plan(Task::new(rules, board, values, context), engine)
     }
 
     fn solve(&self, rules: &Rules, board: &Board, engine: Engine) -> Result<Vec<u32>> {

@@ -56,7 +56,7 @@ pub(super) fn of(layout: &Layout) -> f64 {
             Span::new(scanner.slots[column], scanner.slots[column]),
         );
         let (mut cost, mut lines) = (ROW / len, 0.0);
-        for Source { scan, line } in &sources {
+        for Source { scan, line, .. } in &sources {
             let slots = &scanner.slots;
             if scan.gate.within(Span::ALL, slots).holds(slots[column - 1]) {
                 cost += SOURCE / len;

@@ -63,7 +63,12 @@ pub(super) struct Layout {
 impl Layout {
     /// `None` if a number is too large. It uses the exchanges of heaps in `swaps`.
     pub fn new(task: Task<'_>, game: &Patches, swaps: &[bool]) -> Option<Self> {
-        let (sides, recipe) = (game.frame.sides.clone(), game.recipe(swaps)?);
+        let (sides, has_numbers) = (
+            game.frame.sides.clone(),
+            task.values.has_numbers() || game.splits,
+        );
+        // On more axes, a mark could land where another thread is at work.
+        let recipe = game.recipe(swaps, !has_numbers && sides.len() == 2)?;
         let mut strides = vec![1_i64; sides.len()];
         for axis in (1..sides.len()).rev() {
             strides[axis - 1] = strides[axis].checked_mul(sides[axis])?;
@@ -90,39 +95,41 @@ impl Layout {
         }
 
         let compiler = &mut Compiler::new(Call::MOST_INPUTS);
-        let mut compile =
-            |sources: &[patches::Source]| Source::compile(sources, &sides, &strides, compiler);
-        let lists = |nests: Vec<Nest>| Vec::from_iter(nests.into_iter().map(patches::Source::List));
-        let (across, along) = (compile(&recipe.across)?, compile(&recipe.along)?);
-        let (holes, stops) = (
-            compile(&lists(recipe.holes))?,
-            compile(&lists(recipe.stops))?,
-        );
+        let mut across = Source::compile(&recipe.across, &sides, &strides, compiler)?;
+        let along = Source::compile(&recipe.along, &sides, &strides, compiler)?;
+        for (source, nest) in across.iter_mut().zip(recipe.undone) {
+            source.undone = nest.and_then(|nest| Scan::new(&nest, &strides, compiler));
+        }
+        let mut lists = |nests: &[Nest]| -> Option<Vec<_>> {
+            nests
+                .iter()
+                .map(|it| Source::list(it, &strides, compiler))
+                .collect()
+        };
+        let (holes, stops) = (lists(&recipe.holes)?, lists(&recipe.stops)?);
 
         // No value exceeds the number of options, nor the length of the longest play.
         let longest: i64 = sides.iter().map(|side| side - 1).sum();
         let only_lowers = || (1..sides.len()).all(|axis| game.never_raises(axis, false));
-        let bounds = [
-            game.most_options(),
-            (!game.splits && only_lowers()).then_some(longest),
-        ];
-        let bound = bounds.into_iter().flatten().min().map(|bound| bound + 1);
-        // The sum of two values can need one more bit than either.
-        let dtype = bound
-            .filter(|_| !game.splits)
-            .map_or(Dtype::Uint32, |it| Dtype::holding(it as u64 + 1));
-
         let ranks = Ranks::of(task);
-        let (dtype, bound) = match ranks {
-            None => (dtype, bound),
-            Some(_) => {
-                let moves = if only_lowers() {
-                    longest
-                } else {
-                    sides.iter().product()
-                };
-                (moves <= LONGEST.into()).then_some((Dtype::Uint32, Some(0)))?
-            }
+        let (dtype, bound) = if ranks.is_some() {
+            let moves = if only_lowers() {
+                longest
+            } else {
+                sides.iter().product()
+            };
+            (moves <= LONGEST.into()).then_some((Dtype::Uint32, Some(0)))?
+        } else {
+            let bounds = [
+                game.most_options(),
+                (!game.splits && only_lowers()).then_some(longest),
+            ];
+            let bound = bounds.into_iter().flatten().min().map(|bound| bound + 1);
+            // The sum of two values can need one more bit than either.
+            let dtype = bound
+                .filter(|_| !game.splits)
+                .map(|it| Dtype::holding(it as u64 + 1));
+            (dtype.unwrap_or(Dtype::Uint32), bound)
         };
 
         let board = task.board.max().iter().map(|&max| max as i64 + 1);
@@ -164,7 +171,7 @@ impl Layout {
             splits: game.splits,
             by_total: game.frame.by_total,
             streams,
-            dtype: (task.values.has_numbers() || game.splits).then_some(dtype.min(Dtype::Uint32)),
+            dtype: has_numbers.then_some(dtype.min(Dtype::Uint32)),
             ranks,
             largest: bound.unwrap_or(longest),
             batch,
@@ -234,7 +241,9 @@ impl Layout {
     pub fn scans(&self) -> Vec<&Scan> {
         let mut scans = Vec::new();
         for sources in [&self.across, &self.along, &self.holes, &self.stops] {
-            Source::each(sources, &mut |source| scans.push(&source.scan));
+            Source::each(sources, &mut |it| {
+                scans.extend([&it.scan].into_iter().chain(&it.undone))
+            });
         }
         scans
     }
@@ -285,7 +294,7 @@ impl Layout {
 fn reach(sources: &[patches::Source]) -> Option<i64> {
     sources.iter().try_fold(0, |most, source| {
         let reach = match source {
-            patches::Source::List(nest) => nest.reach(),
+            patches::Source::List(nest, _) => nest.reach(),
             patches::Source::Line(line) => reach(&line.sources),
         };
         Some(reach?.max(most))

@@ -2,6 +2,7 @@
 
 use super::form::Span;
 use super::grid::{OVERRUN, View};
+use super::multiples::Multiples;
 use super::scan::Scan;
 use super::scanner::{Scanner, Turns};
 use super::sets::{Kind, Sets, ZERO, low_bits};
@@ -16,6 +17,9 @@ const SCATTERED_BATCH: usize = 32;
 /// With fewer options than this for each word of a set, they are inserted one by one.
 const WORTH_MARKING: usize = 8;
 
+/// A run of cells that is shorter than this is not worth its set-up.
+const FEW_COLUMNS: usize = 16;
+
 /// One thread's means to read options.
 pub(super) struct Lister<'a, 'g, K: Kind> {
     pub scanner: &'a mut Scanner<'g>,
@@ -23,7 +27,9 @@ pub(super) struct Lister<'a, 'g, K: Kind> {
     pub marks: &'a mut Marks,
     pub pairs: &'a mut Pairs,
     pub windows: &'a mut Windows,
-
+    /// Whether un-moves have marked the row.
+    pub is_marked: bool,
+    pub misere: bool,
     /// The slot of the column.
     pub column: usize,
     pub level: Level,
@@ -67,7 +73,9 @@ impl<'g, K: Kind> Lister<'_, 'g, K> {
     /// Adds to `sets` the options that `scan` has for `columns`, which it has narrowed down.
     #[inline(always)]
     pub fn list(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
-        if !scan.is_plain {
+        if scan.multiplies_column {
+            return self.list_multiples(scan, columns, sets);
+        } else if !scan.is_plain {
             return self.list_all(scan, columns, sets);
         }
         self.scanner.slots[self.column] = columns.first;
@@ -87,6 +95,38 @@ impl<'g, K: Kind> Lister<'_, 'g, K> {
             sets,
             self.level,
         );
+    }
+
+    /// All that is left to do for a scan whose un-moves have marked the row: misère play must know which cells have no option.
+    pub fn find_options(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
+        for column in (if self.misere { columns } else { Span::NONE }).each() {
+            if sets.word(0, column) == 0 {
+                self.list_all(scan, Span::new(column, column), sets);
+            }
+        }
+    }
+
+    /// Large columns have few multiples each, so there the loop over the columns goes inside.
+    fn list_multiples(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
+        let multipliers = Multiples::of(scan).multipliers(columns, &self.scanner.slots);
+        let (view, level, len) = (self.view, self.level, columns.len());
+        if let Some(multipliers) = multipliers.filter(|it| it.len().pow(2) <= FEW_COLUMNS * len) {
+            self.scanner
+                .scan_across(scan, columns, multipliers, |slots, turns| {
+                    let cells = Cells {
+                        view,
+                        first: scan.cells[0].0.at(slots),
+                        step: turns.step,
+                    };
+                    wide(cells, turns, slots[scan.column], sets, level);
+                });
+        } else if len <= FEW_COLUMNS {
+            self.list_all(scan, columns, sets);
+        } else {
+            let middle = columns.first.midpoint(columns.last);
+            self.list_multiples(scan, Span::new(columns.first, middle), sets);
+            self.list_multiples(scan, Span::new(middle + 1, columns.last), sets);
+        }
     }
 
     #[inline(never)]

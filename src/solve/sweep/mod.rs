@@ -5,7 +5,7 @@
 //! the set of values seen so far, and only what is new to it is listed. That covers rays, chains,
 //! cones and constant sets alike. What is left is listed for a whole row at once where it can be,
 //! and from the factors of a number where a guard asks for its divisors. If two heaps can change
-//! places, one half of the board is a copy of the other.
+//! places, one half of the board is a copy of the other. For outcomes, un-moves spare most listing.
 //!
 //! Time: for each position, a pass over the words of a set for each line, and a step for each listed option.
 //! Memory: a cross-section of sets for each line, and the layers that listed options lie in.
@@ -19,6 +19,7 @@ mod layout;
 mod lengths;
 mod listing;
 mod mex;
+mod multiples;
 mod output;
 mod row;
 mod scan;
@@ -28,6 +29,7 @@ mod sources;
 mod sums;
 #[cfg(test)]
 mod tests;
+mod unmoves;
 mod window;
 mod within;
 
@@ -102,13 +104,7 @@ impl Kernel for Sweep<'_> {
     }
 
     fn gives(&self) -> &'static [Values] {
-        &[
-            Values::Grundy,
-            Values::Outcome,
-            Values::PList,
-            Values::Remoteness,
-            Values::Suspense,
-        ]
+        Values::ACYCLIC
     }
 
     fn memory(&self) -> u64 {

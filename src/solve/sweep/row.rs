@@ -1,7 +1,7 @@
 //! Solves one row: gathers the sets of its options in earlier rows, and takes the mex of each.
 
 use super::form::{Slots, Span};
-use super::grid::View;
+use super::grid::{OVERRUN, View};
 use super::layout::Layout;
 use super::lengths;
 use super::listing::{Lister, Marks};
@@ -10,8 +10,8 @@ use super::scan::Scan;
 use super::scanner::Scanner;
 use super::sets::{Kind, Sets};
 use super::sources::{Kept, Source};
-
 use super::sums::Pairs;
+use super::unmoves::Unmoves;
 use super::window::Windows;
 use super::within::Within;
 
@@ -29,7 +29,7 @@ pub(super) struct Solver<K: Kind> {
     marks: Marks,
     pairs: Pairs,
     windows: Windows,
-
+    unmoves: Unmoves,
     /// For each cell of the row, 0 or what else it is. It is empty if all are ordinary.
     kinds: Vec<u8>,
     mex: Mex,
@@ -60,7 +60,7 @@ impl<K: Kind> Solver<K> {
             marks: Marks::default(),
             windows: Windows::default(),
             pairs: Pairs::new(layout.pair_sums as usize),
-
+            unmoves: Unmoves::new(layout),
             kinds: Vec::new(),
             mex: Mex::default(),
             before: Vec::new(),
@@ -95,13 +95,19 @@ impl<K: Kind> Solver<K> {
                 row.depth
             },
         );
+        let is_marked = self.unmoves.mark(layout, scanner, view);
+        if is_marked {
+            let marks = view.read((row.address + row.solved.first) as usize, len + OVERRUN);
+            sets.insert_each(row.solved.first, marks, len, level);
+        }
         let mut lister = Lister {
             scanner,
             view,
             marks: &mut self.marks,
             pairs: &mut self.pairs,
             windows: &mut self.windows,
-
+            is_marked,
+            misere: layout.misere,
             column,
             level,
         };

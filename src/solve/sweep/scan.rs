@@ -24,12 +24,14 @@ pub(super) struct Scan {
     pub column: usize,
     /// For each part of an option: its cell, and what the next turn of the last loop adds to that.
     pub cells: Vec<(Form, i64)>,
-    /// Whether the last loop is over the cells of the row, and not over the options of one cell.
+    /// As [`Nest::is_wide`].
     pub is_wide: bool,
     /// Whether each of its [`Self::columns`] has one option of one part, with no loop or test.
     pub is_plain: bool,
     /// Whether it ends with a loop and a multiple of its variable, as in `k * y`, so that its options are evenly spaced.
     pub ends_in_multiple: bool,
+    /// Whether that loop is its only one, and multiplies the column. Then each turn has evenly spaced options for a run of cells.
+    pub multiplies_column: bool,
     /// The largest number whose factors it needs.
     pub factored: i64,
 }
@@ -129,19 +131,20 @@ impl Scan {
             cells.push((cell, step));
         }
         let tests = nest.scopes.iter().flat_map(|scope| &scope.tests);
+        let ends_in_multiple =
+            cells.len() == 1 && ends_in_multiple(&scopes, column) && has_small_product(nest);
         Some(Self {
             gate: names.bounds(&nest.gate, Term::Heap(column - 1))?,
             tests: nest.tests.iter().map(compile).collect::<Option<_>>()?,
             is_plain: scopes.len() == 1
                 && cells.len() == 1
                 && nest.tests.iter().chain(tests.clone()).next().is_none(),
-            ends_in_multiple: cells.len() == 1
-                && ends_in_multiple(&scopes, column)
-                && has_small_product(nest),
+            ends_in_multiple,
+            multiplies_column: ends_in_multiple && multiplies_column(&scopes, column),
             scopes,
             column,
             cells,
-            is_wide: last == column,
+            is_wide: nest.is_wide(),
             factored: tests.filter_map(Call::most_factored).max().unwrap_or(0),
         })
     }
@@ -182,15 +185,7 @@ fn batch(test: &Cond, call: &Call) -> Program {
         values: Vec::new(),
     };
     let max = &Vec::from_iter(call.most().map(|most| most.max(0) as u64));
-    Program::new(
-        question,
-        &Domain {
-            max,
-            most_grundy: None,
-            coding: None,
-            only: &Cond::TRUE,
-        },
-    )
+    Program::new(question, &Domain::up_to(max))
 }
 
 /// Whether the last value can be put in its limits before it is known to meet them.
@@ -226,6 +221,22 @@ fn ends_in_multiple(scopes: &[Scope], column: usize) -> bool {
             .inputs
             .iter()
             .any(|input| input.factor(outer.slot) == 0)
+}
+
+fn multiplies_column(scopes: &[Scope], column: usize) -> bool {
+    let [
+        first,
+        _,
+        Scope {
+            value: Some(call), ..
+        },
+    ] = scopes
+    else {
+        return false;
+    };
+    first.slot == column
+        && first.tests.is_empty()
+        && call.inputs.iter().any(|input| input.factor(column) == 0)
 }
 
 /// Whether every loop is of a length that can be run, and every term of every limit is small.

@@ -4,6 +4,7 @@ use num_integer::Integer;
 
 use super::factors::Factors;
 use super::form::{SLOTS, Slots, Span};
+use super::multiples::Multiples;
 use super::scan::{Code, Compiled, Scan, Scope};
 use super::sets::low_bits;
 use crate::compile::batch::{Batch, Feed, LANES, NoTable, Program, Runner};
@@ -19,7 +20,7 @@ const LEAST_BATCH: usize = 32;
 /// With more turns than this, the runs between divisors are long enough to take whole.
 const LEAST_GAPPED: usize = 128;
 /// So many turns take some milliseconds at most.
-const ASK_EVERY: usize = 1 << 17;
+const ASK_EVERY: u64 = 1 << 17;
 const TOTAL: &str = "a call has a value wherever its needs are met";
 
 /// The turns of the last loop, from the one in the slots: the first `count`, or those of `picks`.
@@ -51,12 +52,11 @@ pub(super) struct Scanner<'a> {
     flags: Vec<u8>,
     divisors: Vec<u64>,
     level: Level,
-    /// It is asked every so many turns. Once it has said no, every scan is cut short.
+    /// It is asked as turns are `spent`. Once it has said no, every scan is cut short.
     may_go_on: &'a dyn Fn() -> bool,
-    turns_left: usize,
+    pub spent: u64,
     pub is_halted: bool,
     runners: Vec<(&'a Program, Runner<'a>)>,
-    lanes: Vec<Vec<u64>>,
 }
 
 /// How the loops outside should go on.
@@ -78,10 +78,9 @@ impl<'a> Scanner<'a> {
             divisors: Vec::new(),
             level,
             may_go_on,
-            turns_left: ASK_EVERY,
+            spent: 0,
             is_halted: false,
             runners: Vec::new(),
-            lanes: Vec::new(),
         }
     }
 
@@ -95,6 +94,29 @@ impl<'a> Scanner<'a> {
     ) {
         if scan.tests.iter().all(|test| self.passes(test)) {
             self.scope(scan, 0, columns, visit);
+        }
+    }
+
+    /// Shows `visit` a run of `columns` for each of `multipliers`, if the scan multiplies the column.
+    pub fn scan_across(
+        &mut self,
+        scan: &'a Scan,
+        columns: Span,
+        multipliers: Span,
+        mut visit: impl FnMut(&Slots, Turns<'_>),
+    ) {
+        let (multiples, is_open) = (
+            Multiples::of(scan),
+            scan.tests.iter().all(|test| self.passes(test)),
+        );
+        for multiplier in multipliers.each().take_while(|_| is_open) {
+            if !self.spend(columns.len()) {
+                return;
+            }
+            self.slots[scan.scopes[1].slot] = multiplier;
+            if let Some(turns) = multiples.run(scan.column, columns, &mut self.slots) {
+                visit(&self.slots, turns);
+            }
         }
     }
 
@@ -122,7 +144,9 @@ impl<'a> Scanner<'a> {
             }
         }
         if scan.ends_in_multiple && depth + 2 == scan.scopes.len() {
-            return self.multiples(scan, span, visit);
+            let turns = Multiples::of(scan).run(scope.slot, span, &mut self.slots);
+            let goes_on = turns.is_none_or(|turns| visit(&self.slots, turns));
+            return if goes_on { Next::Turn } else { Next::Stop };
         }
         let mut turns = |at: &mut Self, span: Span, picks: Option<&[u32]>| {
             let count = picks.map_or(span.len(), <[u32]>::len);
@@ -174,70 +198,12 @@ impl<'a> Scanner<'a> {
     /// Counts some turns, and says whether to go on.
     #[inline(always)]
     fn spend(&mut self, turns: usize) -> bool {
-        self.turns_left = self.turns_left.checked_sub(turns).unwrap_or_else(|| {
+        let round = self.spent / ASK_EVERY;
+        self.spent += turns as u64;
+        if self.spent / ASK_EVERY > round {
             self.is_halted |= !(self.may_go_on)();
-            ASK_EVERY
-        });
+        }
         !self.is_halted
-    }
-
-    /// Visits the last two scopes at once, where the second is a multiple of the first.
-    fn multiples(
-        &mut self,
-        scan: &'a Scan,
-        span: Span,
-        visit: &mut dyn FnMut(&Slots, Turns<'_>) -> bool,
-    ) -> Next {
-        let (
-            [
-                ..,
-                outer,
-                Scope {
-                    slot,
-                    bounds,
-                    value: Some(call),
-                    ..
-                },
-            ],
-            false,
-        ) = (&scan.scopes[..], span.is_empty())
-        else {
-            return Next::Turn;
-        };
-        let (var, [x, y]) = (outer.slot % SLOTS, [&call.inputs[0], &call.inputs[1]]);
-        self.slots[var] = span.first;
-        let (first, second) = (x.at(&self.slots), y.at(&self.slots));
-        let (product, slope) = (
-            first * second,
-            x.factor(var) * second + y.factor(var) * first,
-        );
-        let mut turns = Span::new(0, span.last - span.first);
-        for (factor, rest) in &bounds.0 {
-            turns = turns.limited(
-                factor * slope + rest.factor(var),
-                factor * product + rest.at(&self.slots),
-            );
-        }
-        (self.slots[var], self.slots[slot % SLOTS]) = (
-            span.first + turns.first,
-            product.wrapping_add(slope.wrapping_mul(turns.first)),
-        );
-        let step = scan.cells[0]
-            .0
-            .factor(var)
-            .wrapping_add(scan.cells[0].1.wrapping_mul(slope));
-        match turns.is_empty()
-            || visit(
-                &self.slots,
-                Turns {
-                    count: turns.len(),
-                    picks: None,
-                    step,
-                },
-            ) {
-            true => Next::Turn,
-            false => Next::Stop,
-        }
     }
 
     /// The runs of `span` between divisors, if the scope asks only for turns that are none.
@@ -339,26 +305,13 @@ impl<'a> Scanner<'a> {
             });
         };
         self.slots[slot] = first;
-        self.lanes.resize(test.inputs.len(), Vec::new());
-        let feeds = test
-            .inputs
-            .iter()
-            .zip(&mut self.lanes)
-            .map(
-                |(input, lanes)| match (input.at(&self.slots), input.factor(slot)) {
-                    (start, 0) => Feed::Same(start as u64),
-                    (start, 1) => Feed::Raised(start as u64, picks),
-                    (start, step) => {
-                        lanes.clear();
-                        lanes.extend(
-                            picks
-                                .iter()
-                                .map(|&pick| (start + step * i64::from(pick)) as u64),
-                        );
-                        Feed::U64(lanes)
-                    }
-                },
-            );
+        let mut feeds = [Feed::Same(0); Call::MOST_INPUTS];
+        for (feed, input) in feeds.iter_mut().zip(&test.inputs) {
+            *feed = match (input.at(&self.slots) as u64, input.factor(slot)) {
+                (start, 0) => Feed::Same(start),
+                (start, step) => Feed::Raised(start, step, picks),
+            };
+        }
         let known = self
             .runners
             .iter()
@@ -368,14 +321,23 @@ impl<'a> Scanner<'a> {
                 .push((program, program.runner(self.level, &|| Ok(()))));
             self.runners.len() - 1
         });
-        let answers = self.runners[place].1.run(
-            &Batch::of_heaps(picks.len(), &Vec::from_iter(feeds)),
-            &NoTable,
-        );
+        let batch = Batch::of_heaps(picks.len(), &feeds[..test.inputs.len()]);
+        let answers = self.runners[place].1.run(&batch, &NoTable).expect(TOTAL);
         let mut count = 0;
-        for lane in answers.expect(TOTAL).chosen.lanes() {
-            picks[count] = picks[lane];
-            count += 1;
+        for (first, &(mut bits)) in (0..picks.len()).step_by(64).zip(&answers.chosen.0) {
+            // Guards mostly hold in long runs.
+            while bits != 0 {
+                let (skipped, run) = (
+                    bits.trailing_zeros(),
+                    (bits >> bits.trailing_zeros()).trailing_ones(),
+                );
+                let (from, len) = (first + skipped as usize, run as usize);
+                match len {
+                    1 => picks[count] = picks[from],
+                    _ => picks.copy_within(from..from + len, count),
+                }
+                (count, bits) = (count + len, bits & u64::MAX.unbounded_shl(skipped + run));
+            }
         }
         picks.truncate(count);
     }

@@ -19,6 +19,8 @@ pub(super) struct Source {
     /// The options to list, or else the extent of the line.
     pub scan: Scan,
     pub line: Option<Line>,
+    /// The cells that have a given one among those options.
+    pub undone: Option<Scan>,
 }
 
 /// The lines that run through one row lie side by side, in one *bundle* of sets.
@@ -45,10 +47,7 @@ impl Source {
     ) -> Option<Vec<Self>> {
         let one = |source: &patches::Source| {
             Some(match source {
-                patches::Source::List(nest) => Self {
-                    scan: Scan::new(nest, strides, compiler)?,
-                    line: None,
-                },
+                patches::Source::List(nest, _) => Self::list(nest, strides, compiler)?,
                 patches::Source::Line(line) => Self {
                     scan: Scan::new(&line.extent, strides, compiler)?,
                     line: Some(Line::new(
@@ -56,10 +55,19 @@ impl Source {
                         sides,
                         Self::compile(&line.sources, sides, strides, compiler)?,
                     )?),
+                    undone: None,
                 },
             })
         };
         all.iter().map(one).collect()
+    }
+
+    pub fn list(nest: &patches::Nest, strides: &[i64], compiler: &mut Compiler) -> Option<Self> {
+        Some(Self {
+            scan: Scan::new(nest, strides, compiler)?,
+            line: None,
+            undone: None,
+        })
     }
 
     /// Shows `visit` these sources and all within them.
@@ -228,6 +236,10 @@ impl<K: Kind> Kept<K> {
             let line = match &source.line {
                 _ if columns.is_empty() => continue,
                 Some(line) => line,
+                None if lister.is_marked && source.undone.is_some() => {
+                    lister.find_options(&source.scan, columns, sets);
+                    continue;
+                }
                 None => {
                     lister.list(&source.scan, columns, sets);
                     continue;

@@ -41,15 +41,7 @@ fn task<T>(
     let game = Game::parse(text).unwrap_or_else(|error| panic!("{error}"));
     let board = &Board::new(bounds, game.rules().heaps).unwrap();
     let context = &Context::default().with_threads(1 + board.cells() as usize % 3);
-    work(
-        Task {
-            rules: game.rules(),
-            board,
-            values,
-            context,
-        },
-        &game,
-    )
+    work(Task::new(game.rules(), board, values, context), &game)
 }
 
 #[test]
@@ -88,6 +80,14 @@ fn agrees_on_each_kind_of_rule() {
             &[1, 200],
         ),
         (EUCLID, &[900, 3]),
+        (
+            "heaps x, y\nmove x -= (2 * k - 5) * (y + 2), y -= k for k in 3..y\nmove y -= 2 * k * x for k in 1.. if x > 0",
+            &[150, 70],
+        ),
+        (
+            "heaps x, y\nonly y <= 60\nmove x -= k * (61 - y) + 1 for k in y // 9..x if is_prime(x) or x > y\nmove y -= 1",
+            &[150, 60],
+        ),
         (
             "heaps x, y\nmove x -= k * y for k in 1..x\nmove y -= k * (x + 1) for k in 1..y",
             &[2, 900],
@@ -177,6 +177,38 @@ fn chains_cones_and_constant_sets_read_only_the_last_layers() {
             );
             assert!(lines >= least, "{text}");
         });
+    }
+}
+
+#[test]
+fn unmoves_agree_whether_or_not_their_budget_lasts() {
+    for (text, bounds) in [
+        (
+            "heaps x, y\nmove x -= k for k in 1..x if k & y == 0\nlower 1 of [y]",
+            [40, 70],
+        ),
+        (
+            "heaps x, y\nonly x != 2 * y\nstop x == y + 5\nmove x -= k, y -= k for k in 1.. if (x xor y) % k == 0\nlower 1 of [x, y]",
+            [50, 50],
+        ),
+        (
+            "heaps x, y\nmove x -= k * y for k in 1.. if y > 0\nmove y -= 2 * k * x for k in 1.. if x > 0",
+            [90, 60],
+        ),
+        // Half of its positions are P.
+        (
+            "heaps x, y\nmove x -= k for k in 1..x if k % 2 == 1 and k & y != 2",
+            [400, 3],
+        ),
+    ] {
+        task(text, &bounds, Values::Outcome, |task, _| {
+            let patches = Shape::of(task.rules).patches(task.board).unwrap();
+            let layout = Layout::new(task, &patches, &patches.swaps).unwrap();
+            assert!(layout.across.iter().any(|it| it.undone.is_some()), "{text}");
+        });
+        for play in ["", "\nmisere"] {
+            assert_agrees(&format!("{text}{play}"), &bounds, Values::Outcome, plan);
+        }
     }
 }
 

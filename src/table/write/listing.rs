@@ -4,7 +4,7 @@ use super::outcomes::Cursor;
 use crate::error::Result;
 use crate::game::Board;
 use crate::simd::Level;
-use crate::table::{Cell, Flow, Index, Sink, Slab, State, Tape};
+use crate::table::{Cell, Flow, Index, Sink, Slab, State, Way};
 
 /// How many words of outcomes are listed at a time, which bounds the list.
 const BATCH: usize = 1 << 9;
@@ -54,20 +54,6 @@ impl<'a> Listing<'a> {
         }
         Ok(Flow::Continue)
     }
-
-    /// Does `work` with the kernel's state behind its own.
-    fn with_state<T>(
-        &mut self,
-        state: &mut State<'_>,
-        work: impl FnOnce(&mut dyn Sink, &mut State<'_>) -> T,
-    ) -> T {
-        work(self.sink, &mut |tape: &mut Tape<'_>| {
-            let mut numbers = self.cursor.numbers();
-            tape.slice(&mut numbers)?;
-            self.cursor = Cursor::new(self.board, numbers);
-            state(tape)
-        })
-    }
 }
 
 impl Sink for Listing<'_> {
@@ -92,15 +78,13 @@ impl Sink for Listing<'_> {
         self.sink.wants_state()
     }
 
-    fn keep(&mut self, form: &str, state: &mut State<'_>) -> Result<()> {
-        self.with_state(state, |sink, state| {
-            sink.keep(&format!("listed {form}"), state)
-        })
-    }
-
-    fn restore(&mut self, form: &str, state: &mut State<'_>) -> Result<bool> {
-        self.with_state(state, |sink, state| {
-            sink.restore(&format!("listed {form}"), state)
-        })
+    fn exchange(&mut self, way: Way, form: &str, state: &mut State<'_>) -> Result<bool> {
+        self.sink
+            .exchange(way, &format!("listed {form}"), &mut |tape| {
+                let mut numbers = self.cursor.numbers();
+                tape.slice(&mut numbers)?;
+                self.cursor = Cursor::new(self.board, numbers);
+                state(tape)
+            })
     }
 }

@@ -35,7 +35,7 @@ use self::resume::Recovery;
 use self::schedule::Schedule;
 use super::envelope::{self, BLOCK, BlockHash};
 use super::metadata::Metadata;
-use super::{Flow, Layout, Sink, Slab, State, Stored, Table, Values};
+use super::{Flow, Layout, Sink, Slab, State, Stored, Table, Values, Way};
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Game;
@@ -260,12 +260,11 @@ impl Sink for Writer<'_> {
         self.is_named() && self.schedule.is_due()
     }
 
-    fn keep(&mut self, form: &str, state: &mut State<'_>) -> Result<()> {
-        self.keep_state(form, state)
-    }
-
-    fn restore(&mut self, form: &str, state: &mut State<'_>) -> Result<bool> {
-        self.restore_state(form, state)
+    fn exchange(&mut self, way: Way, form: &str, state: &mut State<'_>) -> Result<bool> {
+        match way {
+            Way::Keep => self.keep_state(form, state).map(|()| true),
+            Way::Restore => self.restore_state(form, state),
+        }
     }
 }
 

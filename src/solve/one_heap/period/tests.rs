@@ -45,12 +45,7 @@ fn agrees(moves: &str, max: u64) -> bool {
         &Board::new(&[max], 1).unwrap(),
         &Context::default().with_threads(1),
     );
-    let task = Task {
-        rules: game.rules(),
-        board,
-        values: Values::Grundy,
-        context,
-    };
+    let task = Task::new(game.rules(), board, Values::Grundy, context);
     let Pushed(expected, _, is_short) = solved(task, false);
     assert!(!is_short, "{moves}");
     let mut rng = fastrand::Rng::with_seed(max);
@@ -140,12 +135,7 @@ fn an_early_proof_spares_the_memory_and_a_late_one_keeps_within_it() {
             &Board::new(&[200_000], 1).unwrap(),
             &Context::default().with_memory(memory),
         );
-        let task = Task {
-            rules: game.rules(),
-            board,
-            values: Values::Grundy,
-            context,
-        };
+        let task = Task::new(game.rules(), board, Values::Grundy, context);
         let plan = plan_with(task, Engine::Auto, shortcuts).unwrap();
         (plan.name(), plan.memory())
     };

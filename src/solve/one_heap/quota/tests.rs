@@ -96,12 +96,9 @@ fn other_games_are_left_alone() {
 fn a_board_whose_positions_cannot_be_counted_is_left_alone() {
     let game = Game::builtin("fibonacci").unwrap();
     for (bits, taken) in [(15, true), (16, false), (22, false)] {
-        let task = Task {
-            rules: game.rules(),
-            board: &Board::new(&[(1 << bits) - 1, (1 << 48) - 1], 2).unwrap(),
-            values: Values::PList,
-            context: &Context::default(),
-        };
+        let board = &Board::new(&[(1 << bits) - 1, (1 << 48) - 1], 2).unwrap();
+        let context = &Context::default();
+        let task = Task::new(game.rules(), board, Values::PList, context);
         assert_eq!(plan(task, &Shape::of(task.rules)).is_ok(), taken);
     }
 }

@@ -1,7 +1,7 @@
 //! Cuts the frame into segments of rows, and works out which moves each of their cells has.
 
 use super::LineSets;
-use super::links::{Computed, Guard};
+use super::links::Guard;
 use super::mask::{Cursor, bits_of, lanes, low_bits};
 use crate::compile::scalar::Env;
 use crate::error::Result;
@@ -50,7 +50,7 @@ pub(super) struct Chunk {
     pub segments: Vec<Segment>,
     /// For each segment, a gate for each link.
     pub gates: Vec<Gate>,
-    /// For each segment, lane and computed move, the distance to its option, or 0 if there is none.
+    /// For each segment, computed move and lane, the distance to its option, or 0 if there is none.
     pub computed: Vec<u64>,
     /// For each segment and lane, the Grundy value.
     pub values: Vec<u32>,
@@ -88,7 +88,7 @@ impl LineSets<'_> {
         let (mut origin, mut spans, mut edges) = (along.to_vec(), Vec::new(), Vec::new());
         chunk.segments.clear();
         chunk.gates.clear();
-        chunk.computed.clear();
+        let mut starts = Vec::new();
         for row in begin / row_len..end.div_ceil(row_len) {
             self.frame.row_start(row, &mut origin);
             let (base, width) = (row * row_len, row_len as i64);
@@ -147,7 +147,9 @@ impl LineSets<'_> {
                     gate.allowed = self.allows(&link.guard, open, &mut cursor)?;
                     gate.lands &= low_bits(len);
                 }
-                self.aim(open, &mut cursor, &mut chunk.computed)?;
+                if self.computed.len() > 0 {
+                    starts.extend_from_slice(&cursor.start);
+                }
                 let (place, settled) = self.layout.locate(&cursor.start, self.frame.aligned);
                 let on_board = bits_of(&on_board, column) & exists;
                 chunk.segments.push(Segment {
@@ -175,7 +177,10 @@ impl LineSets<'_> {
                 }
             }
         }
-        Ok(())
+        match starts.is_empty() {
+            true => Ok(()),
+            false => self.aim(chunk, &starts),
+        }
     }
 
     /// Adds the columns of a row at which a guard may change. False if no two segments are known to be alike.
@@ -186,7 +191,7 @@ impl LineSets<'_> {
             .map(|link| &link.guard)
             .chain([&self.only, &self.stop]);
         self.words.is_none()
-            && self.computed.is_empty()
+            && self.computed.len() == 0
             && guards.all(|guard| guard.mask.edges(origin, self.frame.row_len() as i64, edges))
     }
 
@@ -195,27 +200,6 @@ impl LineSets<'_> {
         guard.among(asked, cursor, |cell| {
             self.task.rules.options(cell, |_| Ok(()))
         })
-    }
-
-    /// Appends the distances of the computed moves from the cells in `open`.
-    fn aim(&self, open: u64, cursor: &mut Cursor<'_>, distances: &mut Vec<u64>) -> Result<()> {
-        let first = distances.len();
-        distances.resize(first + self.lanes as usize * self.computed.len(), 0);
-        for (number, computed_move) in self.computed.iter().enumerate() {
-            for lane in lanes(self.allows(&computed_move.guard, open, cursor)?) {
-                cursor.seek(lane);
-                let distance = match computed_move.distance(cursor) {
-                    Some(distance) => distance,
-                    None => self
-                        .task
-                        .rules
-                        .options(&cursor.cell, |_| Ok(()))
-                        .map(|()| 0)?,
-                };
-                distances[first + lane * self.computed.len() + number] = distance;
-            }
-        }
-        Ok(())
     }
 }
 
@@ -237,21 +221,5 @@ impl Guard {
             met = met & !(1 << lane) | u64::from(truth) << lane;
         }
         Ok(met)
-    }
-}
-
-impl Computed {
-    /// The distance from the cursor's cell to its option, or 0. `None` if a target is no machine integer.
-    fn distance(&self, Cursor { cell, env, .. }: &mut Cursor<'_>) -> Option<u64> {
-        let mut distance = 0;
-        for (heap, stride, quick, exact) in &self.targets {
-            let slowly = || Evaluator::new(cell).number(exact).ok()?.as_i64();
-            match env.at(cell, |env| quick.get(env)).or_else(slowly)? {
-                // A computed move is proved to raise no coordinate on the way to a position that exists.
-                target if target as u64 > cell[*heap] => return Some(0),
-                target => distance += (cell[*heap] as i64 - target) * stride,
-            }
-        }
-        Some(distance as u64)
     }
 }

@@ -3,10 +3,10 @@
 use super::closure::{Closure, dot};
 use super::frame::{Frame, unit};
 use super::mask::{Convex, Mask};
-use crate::compile::scalar::{Compiler, Int};
+use crate::compile::scalar::Compiler;
+use crate::formula::Cond;
 use crate::formula::simplify::Simplifier;
-use crate::formula::{Cond, Expr};
-use crate::shape::{Affine, Move, Ray, Rays, Term};
+use crate::shape::{Affine, Ray, Rays, Term};
 
 /// A condition, compiled and as written.
 pub(super) struct Guard {
@@ -41,13 +41,6 @@ impl Link {
             .chain([&self.first])
             .any(|stride| stride.in_row && stride.distance < lanes)
     }
-}
-
-/// A move to a computed target.
-pub(super) struct Computed {
-    pub guard: Guard,
-    /// Each coordinate that changes, what one less in it adds to the distance, and its new value.
-    pub targets: Vec<(usize, i64, Int, Expr)>,
 }
 
 /// Compiles the parts of a game for one frame.
@@ -129,18 +122,6 @@ impl Linker<'_> {
                 .position(|other| parallel(other) && other.guard.cond == guard.cond);
         }
         Some(links)
-    }
-
-    pub(super) fn computed_move(&mut self, computed_move: &Move) -> Option<Computed> {
-        let guard = self.guard(&computed_move.guard)?;
-        let targets = computed_move.changed().map(|heap| {
-            let (stride, target) = (self.frame.stride(heap), &computed_move.targets[heap]);
-            Some((heap, stride, self.compiler.int(target)?, target.clone()))
-        });
-        Some(Computed {
-            guard,
-            targets: targets.collect::<Option<_>>()?,
-        })
     }
 
     /// `take`, from the positions within `faces`. `None` if no cell can take it.

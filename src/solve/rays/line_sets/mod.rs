@@ -14,6 +14,7 @@
 
 mod chunk;
 mod closure;
+mod computed;
 mod disjoint;
 mod frame;
 mod links;
@@ -33,8 +34,9 @@ use crate::shape::{Affine, Cause, Rays, Read, Shape, blame};
 use crate::solve::{Candidate, Kernel, Run, Task};
 use crate::table::Values;
 use closure::Closure;
+use computed::Computed;
 use frame::{Frame, unit};
-use links::{Computed, Guard, Link, Linker};
+use links::{Guard, Link, Linker};
 use mask::Convex;
 use output::Places;
 use sets::{GROUP, Sets};
@@ -64,7 +66,7 @@ struct LineSets<'a> {
     only: Guard,
     stop: Guard,
     links: Vec<Link>,
-    computed: Vec<Computed>,
+    computed: Computed,
     /// The most cells back that the value of an option is read from.
     depth: u64,
     /// The most cells in a segment, and the cells in a chunk.
@@ -114,11 +116,7 @@ impl<'a> LineSets<'a> {
             1
         };
         let links = linker.links(shape, short as i64, lanes)?;
-        let computed: Vec<_> = shape
-            .computed
-            .iter()
-            .map(|computed_move| linker.computed_move(computed_move))
-            .collect::<Option<_>>()?;
+        let computed = Computed::new(&shape.computed, board.max());
         let (only, stop) = (linker.guard(&rules.only)?, linker.guard(&rules.stop)?);
 
         let span = |heap: usize| {
@@ -148,7 +146,7 @@ impl<'a> LineSets<'a> {
             .map(|link| &link.guard)
             .chain([&only, &stop])
             .all(|guard| analysis.is_total(&guard.cond));
-        if !(on_board_only || total && computed.is_empty()) {
+        if !(on_board_only || total && computed.len() == 0) {
             return None;
         }
         let edge = |(heap, &max): (usize, &u64)| {

@@ -5,7 +5,7 @@
 use super::LineSets;
 use super::chunk::{Chunk, Gate, Segment};
 use super::links::Link;
-use super::mask::{lanes, low_bits};
+use super::mask::low_bits;
 use crate::error::Result;
 use crate::table::Tape;
 
@@ -73,6 +73,11 @@ impl RecentMarks {
         let pair = u128::from(self.0[self.word(index.wrapping_add(64))]) << 64
             | u128::from(self.0[self.word(index)]);
         (pair >> (index % 64)) as u64
+    }
+
+    #[inline(always)]
+    fn get(&self, index: u64) -> u64 {
+        self.0[self.word(index)] >> (index % 64) & 1
     }
 
     /// Sets the 64 bits from `index`, and clears some that come later.
@@ -147,24 +152,29 @@ impl<'a, const BITS: usize> Tally<'a, BITS> {
 
     /// Decides which of the open cells are P.
     pub(super) fn solve(&mut self, chunk: &mut Chunk) {
-        let in_row = self.computed > 0 || self.tracks.iter().any(|track| track.sees != 0);
+        let in_row = self.tracks.iter().any(|track| track.sees != 0);
         self.each_segment(chunk, |tally, segment, gates, computed| {
             let mut total = tally.count(segment, gates, segment.is_p);
-            let mut hopeful = segment.open & !total.above(tally.most);
-            if !in_row {
+            let (won, near) = tally.hops(segment, computed);
+            let mut hopeful = segment.open & !total.above(tally.most) & !won;
+            if !in_row && near == 0 {
                 segment.is_p |= std::mem::take(&mut hopeful);
             }
             // A cell that is P may be an option of later ones in the segment.
             while hopeful != 0 {
                 let lane = hopeful.trailing_zeros() as usize;
                 hopeful &= hopeful - 1;
-                if tally.hops_to_mark(segment, computed, lane) {
+                let is_p = |own: &[u64]| {
+                    segment
+                        .is_p
+                        .unbounded_shr((lane as u64).wrapping_sub(own[lane]).min(64) as u32)
+                        & 1
+                        == 1
+                };
+                if near >> lane & 1 == 1 && computed.chunks(tally.lanes).any(is_p) {
                     continue;
                 }
                 segment.is_p |= 1 << lane;
-                if tally.computed > 0 {
-                    tally.marks.write(segment.index, segment.is_p);
-                }
                 for (track, gate) in tally.tracks.iter_mut().zip(gates).filter(|(track, gate)| {
                     track.sees != 0 && gate.lands >> track.link.first.distance >> lane & 1 == 1
                 }) {
@@ -181,8 +191,7 @@ impl<'a, const BITS: usize> Tally<'a, BITS> {
     pub(super) fn close_terminal_cells(&mut self, chunk: &mut Chunk) {
         self.each_segment(chunk, |tally, segment, gates, computed| {
             let stuck = segment.open & !tally.count(segment, gates, segment.exists).above(0);
-            let stuck = lanes(stuck).filter(|&lane| !tally.hops_to_mark(segment, computed, lane));
-            segment.open ^= stuck.fold(0, |stuck, lane| stuck | 1 << lane);
+            segment.open ^= stuck & !tally.hops(segment, computed).0;
             segment.is_p = 0;
         });
     }
@@ -243,13 +252,19 @@ impl<'a, const BITS: usize> Tally<'a, BITS> {
         total
     }
 
+    /// The cells with a computed move to one that is marked, and those with one within the segment.
     #[inline(always)]
-    fn hops_to_mark(&self, segment: &Segment, computed: &[u64], lane: usize) -> bool {
-        let marked = |&distance: &u64| {
-            distance != 0 && self.marks.read(segment.index + lane as u64, distance) & 1 == 1
-        };
-        computed[lane * self.computed..][..self.computed]
-            .iter()
-            .any(marked)
+    fn hops(&self, segment: &Segment, computed: &[u64]) -> (u64, u64) {
+        let (mut marked, mut near) = (0, 0);
+        for distances in computed.chunks(self.lanes) {
+            for (lane, &distance) in (0..).zip(distances) {
+                let mark = self
+                    .marks
+                    .get((segment.index + lane).wrapping_sub(distance));
+                marked |= (mark & u64::from(distance != 0)) << lane;
+                near |= u64::from(distance.wrapping_sub(1) < lane) << lane;
+            }
+        }
+        (marked, near)
     }
 }

@@ -45,6 +45,17 @@ fn solves_rays_within_a_row() {
 }
 
 #[test]
+fn solves_computed_moves() {
+    for rules in [
+        "move y -= y % 10\nmove y -= y // 10 % 10\nmove y = y / 2 if y % 2 == 0\nmove x = x // 2, y -= 1",
+        "only x > 0 and y > 0\nmove x -= k * y for k in 1..3\nmove y -= k * x for k in 1..2",
+        "move y -= y // x if x > 0\nmove y -= 2 ** y // 2 ** (y - 1) if y > 0\nlower 1 of [x]\nstop y == 70",
+    ] {
+        agrees(&format!("heaps x, y\n{rules}"), &[9, 150]);
+    }
+}
+
+#[test]
 fn solves_rays_that_may_not_land_everywhere() {
     agrees(
         "heaps x, y\nmove x = s for s in 1..x - 1\nmove y -= k for k in 1.. if y - k != x + 30\nmove x -= k, y -= k for k in 1..min(x, y) - 1",

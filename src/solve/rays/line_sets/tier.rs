@@ -118,7 +118,7 @@ impl Tier {
             track.distance == 1 && track.ray.is_some_and(|ray| rays[ray].sets.lines == 1)
         };
         let only_row =
-            kernel.computed.is_empty() && matches!(&near[..], [(track, _)] if is_row(track));
+            kernel.computed.len() == 0 && matches!(&near[..], [(track, _)] if is_row(track));
         Self {
             base: 64 * words.start as u32,
             words: words.len(),
@@ -364,8 +364,8 @@ impl Tier {
                 taken |= bits & spread(gate.allowed, lane);
             }
             // A computed move that is not possible has the distance 0, and an open cell has no value.
-            for &distance in &cells.computed[lane * self.computed..][..self.computed] {
-                taken |= option(distance);
+            for distances in cells.computed.as_chunks::<LANES>().0 {
+                taken |= option(distances[lane]);
             }
             if taken != !0 && hopeful >> lane & 1 == 1 {
                 let value = 64 * word as u32 + taken.trailing_ones();

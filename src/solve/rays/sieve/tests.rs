@@ -42,12 +42,8 @@ fn one_slant_and_its_beams() {
 fn a_bitmap_of_several_slabs() {
     let game = Game::parse("heaps x, y\nlower 1 of [x, y]").unwrap();
     let board = Board::new(&[3000], 2).unwrap();
-    let task = Task {
-        rules: game.rules(),
-        board: &board,
-        values: Values::Outcome,
-        context: &Context::default(),
-    };
+    let context = &Context::default();
+    let task = Task::new(game.rules(), &board, Values::Outcome, context);
     let mut sink = Collector::new(&board, Values::Outcome, &[]);
     crate::solve::drive(
         &*plan(task, &Shape::of(task.rules)).unwrap(),
@@ -116,12 +112,8 @@ fn relatives_on_boards_of_many_words() {
         let game = Game::parse(text).unwrap();
         let bounds = [(); 2].map(|()| [63, 64, 200, 400][rng.usize(..4)]);
         let board = &Board::new(&bounds, 2).unwrap();
-        let task = Task {
-            rules: game.rules(),
-            board,
-            values: Values::Outcome,
-            context: &Context::default().with_threads(1),
-        };
+        let context = &Context::default().with_threads(1);
+        let task = Task::new(game.rules(), board, Values::Outcome, context);
         let mut sink = Collector::new(board, Values::Outcome, &[]);
         let other = crate::solve::plan(task, Engine::Besides("sieve")).unwrap();
         other.run(&mut sink).unwrap();
@@ -147,12 +139,9 @@ fn near_misses_are_declined() {
         "lower 1 of [x, y]\nblock 1",
     ] {
         let game = Game::parse(&format!("heaps x, y\n{rest}")).unwrap();
-        let task = Task {
-            rules: game.rules(),
-            board: &Board::new(&[20], 2).unwrap(),
-            values: Values::PList,
-            context: &Context::default(),
-        };
+        let board = &Board::new(&[20], 2).unwrap();
+        let context = &Context::default();
+        let task = Task::new(game.rules(), board, Values::PList, context);
         assert!(plan(task, &Shape::of(task.rules)).is_err(), "{rest}");
     }
 }

@@ -126,12 +126,7 @@ pub(crate) fn assert_matches(
 }
 
 fn grundy_task<'a>(game: &'a Game, board: &'a Board, context: &'a Context) -> Task<'a> {
-    Task {
-        rules: game.rules(),
-        board,
-        values: Values::Grundy,
-        context,
-    }
+    Task::new(game.rules(), board, Values::Grundy, context)
 }
 
 fn tiling(task: Task<'_>) -> Tiling {

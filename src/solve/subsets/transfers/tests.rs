@@ -55,12 +55,7 @@ fn little_memory_takes_several_sweeps() {
     let context = Context::default().with_memory(1);
     for values in [Values::Grundy, Values::Outcome] {
         let mut sink = Collector::new(&board, values, &[]);
-        let task = Task {
-            rules: game.rules(),
-            board: &board,
-            values,
-            context: &context,
-        };
+        let task = Task::new(game.rules(), &board, values, &context);
         crate::solve::drive(
             &*plan(task, &super::Shape::of(task.rules)).unwrap(),
             task,

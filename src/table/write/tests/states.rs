@@ -1,5 +1,6 @@
 //! A run goes on from a kernel's saved state if it is sound, and is none the worse if it is not.
 
+use crate::table::Way;
 use std::fs;
 use std::path::PathBuf;
 
@@ -63,7 +64,7 @@ impl Scene {
         writer.clock.earlier = self.seconds;
         let table = writer.write("", |sink| {
             let mut state = Vec::new();
-            sink.restore(form, &mut |tape| tape.vec(&mut state))?;
+            sink.exchange(Way::Restore, form, &mut |tape| tape.vec(&mut state))?;
             first = state.first().map_or(0, |&next: &u32| next as usize);
             assert!(first == 0 || state == [first as u32; BALLAST]);
             for (done, slab) in (1..).zip(&slabs).skip(first) {
@@ -71,7 +72,7 @@ impl Scene {
                 if done % 3 == 0 {
                     let state =
                         &mut |tape: &mut Tape<'_>| tape.vec(&mut vec![done as u32; BALLAST]);
-                    sink.keep(form, state)?;
+                    sink.exchange(Way::Keep, form, state)?;
                 }
                 if done == stop {
                     return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
@@ -155,14 +156,18 @@ fn long_work_that_only_a_state_holds_is_not_discarded_unasked() {
     let scene = Scene::new(&[6, 1000], Values::Grundy);
     scene.interrupt(7200, |writer| {
         writer.stored(Values::Grundy, 1).unwrap();
-        writer.keep("a", &mut |tape| tape.one(&mut 1)).unwrap();
+        writer
+            .exchange(Way::Keep, "a", &mut |tape| tape.one(&mut 1))
+            .unwrap();
     });
     scene.interrupt(0, |writer| {
-        let refusal = writer.restore("b", &mut |_| Ok(())).unwrap_err();
+        let refusal = writer
+            .exchange(Way::Restore, "b", &mut |_| Ok(()))
+            .unwrap_err();
         assert!(refusal.to_string().contains("120 minutes"));
     });
     scene.interrupt(0, |writer| {
-        assert!(writer.restore("a", &mut |_| Ok(())).unwrap())
+        assert!(writer.exchange(Way::Restore, "a", &mut |_| Ok(())).unwrap())
     });
 }
 
@@ -178,12 +183,15 @@ fn an_old_state_gives_way_to_values_that_the_kernel_can_continue_from() {
         scene.interrupt(15, |writer| {
             writer.stored(Values::Grundy, 1).unwrap();
             writer.push(Slab::Grundy32(&cells[..100])).unwrap();
-            writer.keep("a", &mut |_| Ok(())).unwrap();
+            writer.exchange(Way::Keep, "a", &mut |_| Ok(())).unwrap();
             writer.clock.earlier = seconds;
             writer.push(Slab::Grundy32(&cells[100..4000])).unwrap();
         });
         scene.interrupt(0, |writer| {
-            assert_eq!(writer.restore("a", &mut |_| Ok(())).unwrap(), restored);
+            assert_eq!(
+                writer.exchange(Way::Restore, "a", &mut |_| Ok(())).unwrap(),
+                restored
+            );
         });
     }
 }

@@ -1,0 +1,112 @@
+//! The options of a scan that ends with a loop and a multiple of its variable, as in `k * y`.
+//!
+//! While one factor stays fixed all is linear in the other, so the options are evenly spaced.
+
+use super::form::{Form, SLOTS, Slots, Span};
+use super::scan::{Scan, Scope};
+use super::scanner::Turns;
+
+/// Larger multipliers are not tried with a whole run of columns, since their products might overflow.
+const LARGEST_MULTIPLIER: i64 = 1 << 15;
+
+#[derive(Clone, Copy)]
+pub(super) struct Multiples<'a> {
+    scan: &'a Scan,
+    multiplier: &'a Scope,
+    product: &'a Scope,
+    factors: [&'a Form; 2],
+}
+
+impl<'a> Multiples<'a> {
+    #[inline(always)]
+    pub fn of(scan: &'a Scan) -> Self {
+        let [
+            ..,
+            multiplier,
+            product @ Scope {
+                value: Some(call), ..
+            },
+        ] = &scan.scopes[..]
+        else {
+            unreachable!("the scan ends in a multiple")
+        };
+        Self {
+            scan,
+            multiplier,
+            product,
+            factors: [&call.inputs[0], &call.inputs[1]],
+        }
+    }
+
+    /// The product at `slots`, and what it gains when the slot `var` gains 1.
+    #[inline(always)]
+    fn product(self, var: usize, slots: &Slots) -> (i64, i64) {
+        let [x, y] = self.factors;
+        let (first, second) = (x.at(slots), y.at(slots));
+        (
+            first * second,
+            x.factor(var) * second + y.factor(var) * first,
+        )
+    }
+
+    /// Each limit of both scopes in the same way.
+    #[inline(always)]
+    fn limits(self, var: usize, slots: &Slots) -> impl Iterator<Item = (i64, i64)> {
+        let own = self.multiplier.slot % SLOTS;
+        let scopes = [
+            (self.multiplier, (slots[own], i64::from(own == var))),
+            (self.product, self.product(var, slots)),
+        ];
+        scopes.into_iter().flat_map(move |(scope, (value, gain))| {
+            (scope.bounds.0.iter()).map(move |(factor, rest)| {
+                (
+                    factor * value + rest.at(slots),
+                    factor * gain + rest.factor(var),
+                )
+            })
+        })
+    }
+
+    /// The turns of `var` within `span` that have an option, if any do. It moves the slots to the first.
+    #[inline(always)]
+    pub fn run(self, var: usize, span: Span, slots: &mut Slots) -> Option<Turns<'static>> {
+        let var = Some(var % SLOTS).filter(|_| !span.is_empty())?;
+        slots[var] = span.first;
+        let (product, gain) = self.product(var, slots);
+        let all = Span::new(0, span.last - span.first);
+        let turns = self
+            .limits(var, slots)
+            .fold(all, |turns, (value, gain)| turns.limited(gain, value));
+        slots[var] = span.first + turns.first;
+        slots[self.product.slot % SLOTS] = product.wrapping_add(gain.wrapping_mul(turns.first));
+        let (cell, by_product) = &self.scan.cells[0];
+        let step = cell.factor(var).wrapping_add(by_product.wrapping_mul(gain));
+        (!turns.is_empty()).then_some(Turns {
+            count: turns.len(),
+            picks: None,
+            step,
+        })
+    }
+
+    /// A span that holds the multipliers of all `columns`, unless some are large.
+    pub fn multipliers(self, columns: Span, slots: &Slots) -> Option<Span> {
+        let (var, column) = (self.multiplier.slot, self.scan.column);
+        let mut ends = [*slots; 2];
+        (ends[0][column], ends[1][column]) = (columns.first, columns.last);
+        (ends[0][var], ends[1][var]) = (0, 0);
+        let is_small = |it: i64| it.abs() <= LARGEST_MULTIPLIER;
+        let own = self.factors.into_iter().find(|it| it.factor(column) == 0)?;
+        is_small(own.at(&ends[0])).then_some(())?;
+        // A limit is linear in the column, so a multiplier that ever meets it does so at one end.
+        let mut hull = Span::ALL;
+        for pair in self.limits(var, &ends[0]).zip(self.limits(var, &ends[1])) {
+            let [a, b] = [pair.0, pair.1].map(|(value, gain)| hull.limited(gain, value));
+            hull = match (a.is_empty(), b.is_empty()) {
+                (true, _) => b,
+                (_, true) => a,
+                _ => Span::new(a.first.min(b.first), a.last.max(b.last)),
+            };
+        }
+        (hull.is_empty() || is_small(hull.first) && is_small(hull.last)).then_some(hull)
+    }
+}

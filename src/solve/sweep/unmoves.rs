@@ -1,0 +1,86 @@
+//! Un-moves: each P-position marks the later cells that can move to it, so they list no options.
+//!
+//! That pays while P-positions are few, which only solving tells. So it has a budget, and once that
+//! is spent the options are listed after all. The marks so far stay true.
+
+use super::form::Span;
+use super::grid::View;
+use super::layout::Layout;
+use super::scanner::Scanner;
+use super::sets::ZERO;
+use crate::table::Cell;
+
+/// The turns that un-moves may take for each solved cell. Listing a cell's options costs about as much to start.
+const TURNS_PER_CELL: u64 = 16;
+
+/// The first row whose P-positions have not made their marks, unless the budget is spent.
+pub(super) struct Unmoves {
+    next: Option<i64>,
+    turns: u64,
+}
+
+impl Unmoves {
+    pub fn new(layout: &Layout) -> Self {
+        let has_some = layout.across.iter().any(|it| it.undone.is_some());
+        Self {
+            // A ring has no cells for later rows.
+            next: (has_some && !layout.is_ring()).then_some(0),
+            turns: 0,
+        }
+    }
+
+    /// Whether each cell of the current row that can move to a P-position, by a source that is undone, now holds P's bit.
+    #[inline]
+    pub fn mark<'g, C: Cell>(
+        &mut self,
+        layout: &'g Layout,
+        scanner: &mut Scanner<'g>,
+        view: &mut View<'_, C>,
+    ) -> bool {
+        let Some(first) = self.next else {
+            return false;
+        };
+        let (now, width) = (scanner.slots[0], layout.sides[1]);
+        // The first rows have the most marks to make, so they may borrow a turn from each cell.
+        let budget = width as u64 * (TURNS_PER_CELL * now as u64 + layout.sides[0] as u64);
+        let mut cells = (first..now).flat_map(|row| (0..width).map(move |column| (row, column)));
+        let is_done = cells.all(|(row, column)| {
+            view.get(row * width + column).into() != ZERO || {
+                self.turns += undo(layout, (row, column), now * width, scanner, view);
+                self.turns <= budget
+            }
+        });
+        (scanner.slots[0], self.next) = (now, is_done.then_some(now));
+        is_done
+    }
+}
+
+/// Marks all that can move to this cell, and says how many turns that took. A resumed run
+/// comes to old rows again, so the cells before `unsolved` are left alone.
+#[inline(never)]
+fn undo<'g, C: Cell>(
+    layout: &'g Layout,
+    (row, column): (i64, i64),
+    unsolved: i64,
+    scanner: &mut Scanner<'g>,
+    view: &mut View<'_, C>,
+) -> u64 {
+    let (before, mut marks) = (scanner.spent, 0);
+    scanner.slots[0] = row;
+    for scan in layout.across.iter().flat_map(|it| &it.undone) {
+        if scan.gate.within(Span::ALL, &scanner.slots).holds(row) {
+            scanner.scan(scan, Span::new(column, column), &mut |slots, turns| {
+                let first = scan.cells[0].0.at(slots);
+                turns.each(|turn| {
+                    let place = first.wrapping_add(turns.step.wrapping_mul(turn as i64));
+                    if place >= unsolved {
+                        view.write(place as usize, 1)[0] = C::truncate(ZERO);
+                    }
+                });
+                marks += turns.count as u64;
+                true
+            });
+        }
+    }
+    scanner.spent - before + marks
+}
