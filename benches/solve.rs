@@ -4,15 +4,17 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
-use grundy::Values::{Grundy, Outcome as Outcomes, PList};
+use grundy::Values::{Grundy, Outcome as Outcomes, PList, Remoteness, Results};
 use grundy::{Context, Game, SolveOptions, Table, Values, Verdict};
 
-/// An engine, a game, a bound for every heap, the values, and the sum of G or else the number of P-positions.
+/// An engine, a game's name or rules, a bound for every heap, the values, and their sum or else the
+/// number of P-positions.
 #[rustfmt::skip]
 const WORK: &[(&str, &str, u64, Values, u64)] = &[
     ("sieve", "wythoff", 4095, Outcomes, 3129),
     ("sieve", "wythoff", 2047, PList, 1565),
     ("sieve", "a-wythoff", 100_000, PList, 58_579),
+    ("fronts", "chomp3", 127, Outcomes, 2925),
     ("row words", "wythoff3", 255, Outcomes, 47_101),
     ("tiles", "wythoff", 1023, Grundy, 669_469_906),
     ("tiles", "maharaja", 1023, Grundy, 669_272_794),
@@ -26,8 +28,12 @@ const WORK: &[(&str, &str, u64, Values, u64)] = &[
     ("quota", "fibonacci", 2047, Grundy, 73_464_204),
     ("sweep", "chomp3", 63, Grundy, 2_079_727),
     ("sweep", "euclid", 511, Grundy, 1_400_470),
+    ("sum", SQUARES, 127, Grundy, 6_980_300),
     ("general", "chomp3", 63, Grundy, 2_079_727),
+    ("maxima", "wythoff", 1023, Remoteness, 245_603_165),
+    ("retrograde", "epstein", 100_000, Results, 440),
 ];
+const SQUARES: &str = "game squares\nheaps x[3]\nmove x[i] -= k * k for i in 1..3, k in 1..";
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
@@ -37,7 +43,11 @@ fn main() {
 
     let mut group = criterion.benchmark_group("solve");
     for &(engine, name, max, values, answer) in WORK {
-        let game = Game::builtin(name).unwrap();
+        let game = Game::builtin(name).or_else(|_| Game::parse(name)).unwrap();
+        let game = match game.is_loopy() {
+            true => game.with_reach(max).unwrap(),
+            false => game,
+        };
         let options = SolveOptions::new(&[max])
             .values(values)
             .shortcuts(false)
@@ -46,7 +56,7 @@ fn main() {
                 _ => grundy::Engine::Auto,
             });
         let table = grundy::solve(&game, &options.clone().output(&path), &context).unwrap();
-        let about = format!("{engine}/{name} {values} {max}");
+        let about = format!("{engine}/{} {values} {max}", game.name());
         assert_eq!(engine_of(&std::fs::read(&path).unwrap()), engine, "{about}");
         assert_eq!(total(&table, &context), answer.to_string(), "{about}");
         group.throughput(Throughput::Elements(
@@ -102,6 +112,7 @@ fn engine_of(file: &[u8]) -> String {
 fn total(table: &Table, context: &Context) -> String {
     let measure = match table.values() {
         Grundy => "sum of G",
+        Remoteness => "sum of R",
         _ => "count where P",
     };
     let measured = grundy::measure(table, measure, context).unwrap();
