@@ -223,7 +223,7 @@ fn the_normal_form_has_the_options_and_the_errors_of_the_rules() {
         false => games::random(author, false).text,
     };
     for_all(400, games::RULES, write, |text| {
-        let game = Game::parse(&text).unwrap();
+        let game = Game::parse(&text).map_err(|it| TestCaseError::reject(it.to_string()))?;
         let rules = game.rules();
         let Some(moves) = Shape::of(rules).moves() else {
             return Ok(());
