@@ -111,5 +111,4 @@ pub(crate) fn prefetch<T>(item: *const T) {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) item, options(readonly, nostack, preserves_flags));
     }
     let _ = item;
-    let _ = item;
 }

@@ -136,6 +136,11 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        halves!(_mm256_max_epu32(self, other))
+    }
+
+    #[inline(always)]
     fn shl(self, bits: u32) -> Self {
         halves!(_mm256_sllv_epi32(self, Self::splat(bits)))
     }

@@ -67,6 +67,11 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self(avx512!(_mm512_max_epu32(self.0, other.0)))
+    }
+
+    #[inline(always)]
     fn shl(self, bits: u32) -> Self {
         Self(avx512!(_mm512_sllv_epi32(self.0, Self::splat(bits).0)))
     }

@@ -41,6 +41,7 @@ pub(crate) trait Lanes: Copy {
     fn add(self, other: Self) -> Self;
     /// Wraps around.
     fn sub(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
     /// `bits` is below 32.
     fn shl(self, bits: u32) -> Self;
     /// `bits` is below 32.
@@ -169,6 +170,7 @@ mod tests {
             is(x.without(y), |a, b| a & !b);
             is(x.add(y), u32::wrapping_add);
             is(x.sub(y), u32::wrapping_sub);
+            is(x.max(y), u32::max);
             is(x.shl(7), |a, _| a << 7);
             is(x.shr(7), |a, _| a >> 7);
             is(x.or_without(y, x.shl(1)), |a, b| a | b & !(a << 1));

@@ -116,6 +116,11 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        quarters!(vmaxq_u32(self, other))
+    }
+
+    #[inline(always)]
     fn shl(self, bits: u32) -> Self {
         let bits = Self::splat(bits);
         quarters!(shifted(self, bits))

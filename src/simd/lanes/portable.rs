@@ -69,6 +69,11 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        self.zip(other, u32::max)
+    }
+
+    #[inline(always)]
     fn shl(self, bits: u32) -> Self {
         self.map(|lane| lane << bits)
     }

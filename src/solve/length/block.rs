@@ -3,17 +3,33 @@
 //! Going cell by cell, each would wait for the one before. So the block is guessed, and then every
 //! cell is checked against its options at once. If all agree they are right, by induction.
 
+use bytemuck::{cast, cast_ref};
+
 use super::Ranks;
+use crate::simd::lanes::{LANES, Lanes};
 
 /// The cells that share the work on amounts at least this large. Their maxima stay in registers.
-pub(super) const BLOCK: usize = 32;
+pub(super) const BLOCK: usize = 2 * LANES;
 type Block = [u32; BLOCK];
 
+/// Raises `best` by the options that `amounts` give the block at `place` of the `row`.
 #[inline(always)]
-pub(super) fn raise(best: &mut [u32], ranks: &[u32]) {
-    for (best, &rank) in best.iter_mut().zip(ranks) {
-        *best = rank.max(*best);
+pub(super) fn raised<V: Lanes>(
+    best: &Block,
+    row: &[u32],
+    place: usize,
+    amounts: &[usize],
+) -> Block {
+    let [low, high] = cast_ref::<_, [[u32; LANES]; 2]>(best);
+    let (mut low, mut high) = (V::from_raw(low), V::from_raw(high));
+    for amount in amounts {
+        let options = row[place - amount..][..BLOCK].as_chunks().0;
+        (low, high) = (
+            low.max(V::from_raw(&options[0])),
+            high.max(V::from_raw(&options[1])),
+        );
     }
+    cast([low.to_raw(), high.to_raw()])
 }
 
 /// Ranks `cells` that have no short move along their row, but perhaps a `ray`, whose best it updates.
@@ -53,7 +69,7 @@ pub(super) struct Chain {
 impl Chain {
     /// Ranks the last `len` cells of `row`, which begins with a block of no options.
     #[inline(always)]
-    pub fn solve(
+    pub fn solve<V: Lanes>(
         &mut self,
         ranks: Ranks,
         best: &Block,
@@ -66,16 +82,12 @@ impl Chain {
             let (before, block) = row.split_at_mut(first);
             let near = &before[first - period..][..BLOCK];
             let far = &before[first - 2 * period..][..BLOCK];
-            let (mut guesses, mut best) = (*best, *best);
+            let mut guesses = [0; BLOCK];
             for lane in 0..BLOCK {
                 guesses[lane] = onward(far[lane], near[lane]);
             }
             block.copy_from_slice(&guesses);
-            // An array of a known length would be taken apart into scalars.
-            let best = std::hint::black_box(&mut best[..]);
-            for amount in short {
-                raise(best, &row[first - amount..]);
-            }
+            let best = raised::<V>(best, row, first, short);
             let faults = (best.iter().zip(&row[first..])).fold(0, |faults, (&best, guess)| {
                 faults | ranks.after(best) ^ guess
             });

@@ -9,10 +9,11 @@
 
 use std::ops::Range;
 
-use super::block::{self, BLOCK, Chain, raise};
+use super::block::{self, BLOCK, Chain};
 use super::{LONGEST, Ranks};
 use crate::error::Result;
 use crate::shape::{Cause, Shape};
+use crate::simd::lanes::{Lanes, Vectorised};
 use crate::solve::reference::derive_as;
 use crate::solve::{Candidate, Kernel, Outlet, Run, Task};
 use crate::table::{Flow, Slab, Stored, Values};
@@ -236,6 +237,13 @@ struct Solver<'a> {
     lengths: Vec<u32>,
 }
 
+#[inline(always)]
+fn raise(best: &mut [u32], ranks: &[u32]) {
+    for (best, &rank) in best.iter_mut().zip(ranks) {
+        *best = rank.max(*best);
+    }
+}
+
 impl Across {
     /// The columns among `cells` that have this move, in the row that begins with `prefix`.
     #[inline(always)]
@@ -280,22 +288,23 @@ impl Solver<'_> {
     }
 
     #[inline(always)]
-    fn solve(&mut self, cells: &Range<usize>) {
+    fn solve<V: Lanes>(&mut self, cells: &Range<usize>) {
         let (ranks, origin) = (self.kernel.ranks, self.ranks.place(self.row));
         let (short, long) = self.amounts.split_at(self.short);
         let (row, has_ray) = (&mut self.ranks.cells[..], self.kernel.has_ray);
         for (first, best) in (cells.clone().step_by(BLOCK)).zip(self.best.as_chunks::<BLOCK>().0) {
-            let (mut best, place) = (*best, origin + first);
-            for amount in &long[..long.partition_point(|&it| it < first + BLOCK)] {
-                raise(&mut best, &row[place - amount..][..BLOCK]);
-            }
+            let (place, fitting) = (
+                origin + first,
+                long.partition_point(|&it| it < first + BLOCK),
+            );
+            let best = block::raised::<V>(best, row, place, &long[..fitting]);
             let len = (cells.end - first).min(BLOCK);
             if short.is_empty() {
                 let ray = has_ray.then_some(&mut self.in_row);
                 block::alone(ranks, &best, ray, &mut row[place..][..len]);
             } else {
                 let row = &mut row[origin - BLOCK..place + len];
-                self.chain.solve(ranks, &best, short, row, len);
+                self.chain.solve::<V>(ranks, &best, short, row, len);
             }
         }
     }
@@ -334,6 +343,21 @@ impl Solver<'_> {
     }
 }
 
+/// Solves the next stretch.
+impl Vectorised for &mut Solver<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let (cells, ranks) = (self.stretch(STRETCH), self.kernel.ranks);
+        self.look_across(&cells);
+        self.solve::<V>(&cells);
+        let solved = &self.ranks.cells[self.ranks.place(self.row)..][cells.clone()];
+        (self.lengths).extend(solved.iter().map(|&rank| ranks.length(rank)));
+        self.pass(&cells);
+    }
+}
+
 impl Run for Solver<'_> {
     fn advance(&mut self, out: &mut Outlet<'_>) -> Result<Flow> {
         let Maxima {
@@ -355,18 +379,7 @@ impl Run for Solver<'_> {
                 self.lengths.extend(length);
                 continue;
             }
-            let cells = self.stretch(STRETCH);
-            task.context.level().run(
-                #[inline(always)]
-                || {
-                    self.look_across(&cells);
-                    self.solve(&cells);
-                    let solved = &self.ranks.cells[self.ranks.place(self.row)..][cells.clone()];
-                    self.lengths
-                        .extend(solved.iter().map(|&rank| ranks.length(rank)));
-                    self.pass(&cells);
-                },
-            );
+            task.context.level().vectorise(&mut *self);
         }
         out.push(Slab::Grundy32(&self.lengths))?;
         Ok(Flow::stop_if(self.row == task.board.rows()))
