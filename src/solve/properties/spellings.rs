@@ -333,6 +333,8 @@ fn a_formula_that_cancels_still_fails() {
         "x -= k for k in 1..x if 1 // y > 0 or y > 0",
         "x -= k for k in 1..x, j in [1 // y]",
         "x -= k / 2 for k in 1..x",
+        "x = x if 1 // y > 0",
+        "x -= 0 if 1 // y > 0",
         "x -= k for k in 1..x if 2 ** (20000 * k) > 0",
     ] {
         let game = Game::parse(&format!("heaps x, y\nlower 1 of [x, y]\nmove {rule}")).unwrap();

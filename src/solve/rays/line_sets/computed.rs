@@ -20,6 +20,13 @@ impl Computed {
     pub fn new(moves: &[Move], max: &[u64]) -> Self {
         let (mut tests, mut values) = (Vec::new(), Vec::new());
         for one in moves {
+            // A move that changes nothing has no target, but its guard may still fail.
+            if one.changed().next().is_none() {
+                tests.push(Cond::Iff(
+                    one.guard.clone().into(),
+                    one.guard.clone().into(),
+                ));
+            }
             for target in one.changed().map(|heap| &one.targets[heap]) {
                 let (guard, none) = (one.guard.clone(), Expr::int(-1));
                 let target = Expr::If(guard.into(), target.clone().into(), none.into());
