@@ -85,7 +85,7 @@ fn what_holds_only_on_small_boards_is_not_printed() {
         Values::Outcome,
     );
     assert!(
-        far.guesses.is_empty() && far.tried[0].contains("fails at"),
+        far.guesses.is_empty() && far.tried[0].contains("fails at (135000, 135000)"),
         "{far}"
     );
     // The prover cannot refute this one, so only the size of the constant stands in the way.

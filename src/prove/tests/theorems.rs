@@ -73,6 +73,9 @@ const CATALOGUE: &[(&str, &str, &str)] = &[
     ("wythoff", "beatty pairs bound", "lower-bound"),
     ("wythoff-pass", "pass-used", "pass-left"),
     ("wythoff3", "two-heaps", ""),
+    ("cutting", "", "even-side"),
+    ("delete-nim", "", "valuation"),
+    ("epstein", "", "squares"),
 ];
 
 #[test]
@@ -97,7 +100,7 @@ fn the_built_in_claims_are_proved_or_open() {
             );
         }
     }
-    assert_eq!(seen.map(|names| names.len()), [51, 15]);
+    assert_eq!(seen.map(|names| names.len()), [51, 18]);
 }
 
 /// Each claim's verdict, with its counterexample if that is the least.
