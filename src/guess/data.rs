@@ -61,6 +61,11 @@ impl Traits {
         }
     }
 
+    /// Whether there are two heaps, which can change places.
+    pub(super) fn is_paired(&self) -> bool {
+        self.heaps == 2 && self.symmetry == Symmetry::Full
+    }
+
     /// The term that has this value everywhere.
     pub(super) fn constant(&self, value: i64) -> Term {
         match self.about {

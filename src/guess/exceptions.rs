@@ -64,7 +64,7 @@ fn mend(term: &Term, points: &Points, regions: u32) -> Option<Term> {
 /// Conditions that hold only near the edges of the board, and at some or all of `wrong`.
 fn guards(points: &Points, wrong: &Points) -> Vec<Term> {
     let (heaps, corner) = (points.traits.heaps, points.traits.corner);
-    let is_paired = heaps == 2 && points.traits.symmetry == Symmetry::Full;
+    let is_paired = points.traits.is_paired();
     let mut measures = Vec::from_iter((0..heaps).filter(|_| !is_paired).map(Term::Heap));
     if heaps > 1 {
         measures.extend([Op::Max, Op::Add, Op::Min].map(|op| Term::fold(op, 0..heaps)));
@@ -134,7 +134,7 @@ fn simple(region: &Points, usual: &Term, regions: u32) -> Option<Term> {
 /// The term, with the points at which it is `wrong` named one by one.
 fn listed(term: &Term, wrong: &Points) -> Option<Term> {
     let traits = &wrong.traits;
-    let is_paired = traits.heaps == 2 && traits.symmetry == Symmetry::Full;
+    let is_paired = traits.is_paired();
     let wrong = wrong.filtered(|at, _| !is_paired || at[0] <= at[1]);
     let most = if traits.heaps == 1 {
         MOST_HEAPS

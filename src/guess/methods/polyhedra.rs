@@ -37,21 +37,20 @@ pub(in crate::guess) fn cover(points: &Points, most: usize) -> Option<Term> {
         terms.extend(refined(&others, may_sort, most.min(8)).map(Term::not));
     }
     let best = terms.into_iter().min_by_key(Term::cost)?;
+    if best.cost() <= LONG {
+        return Some(best);
+    }
     // A long cover may fall into two short ones, on either side of one of its own inequalities.
     let mut tests = Vec::new();
     inequalities(&best, &mut tests);
-    let cases = tests
-        .into_iter()
-        .take(MOST_CASES)
-        .filter(|_| best.cost() > LONG)
-        .filter_map(|test| {
-            let [yes, no] = [1, 0].map(|truth| {
-                let side = points.filtered(|at, _| test.at(at) == Some(truth));
-                side.constant()
-                    .or_else(|| refined(&side, may_sort, most / 3))
-            });
-            Some(test.clone().choose(yes?, no?))
+    let cases = tests.into_iter().take(MOST_CASES).filter_map(|test| {
+        let [yes, no] = [1, 0].map(|truth| {
+            let side = points.filtered(|at, _| test.at(at) == Some(truth));
+            side.constant()
+                .or_else(|| refined(&side, may_sort, most / 3))
         });
+        Some(test.clone().choose(yes?, no?))
+    });
     cases.chain([best.clone()]).min_by_key(Term::cost)
 }
 

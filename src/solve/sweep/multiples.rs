@@ -70,7 +70,10 @@ impl<'a> Multiples<'a> {
     /// The turns of `var` within `span` that have an option, if any do. It moves the slots to the first.
     #[inline(always)]
     pub fn run(self, var: usize, span: Span, slots: &mut Slots) -> Option<Turns<'static>> {
-        let var = Some(var % SLOTS).filter(|_| !span.is_empty())?;
+        if span.is_empty() {
+            return None;
+        }
+        let var = var % SLOTS;
         slots[var] = span.first;
         let (product, gain) = self.product(var, slots);
         let all = Span::new(0, span.last - span.first);

@@ -105,11 +105,11 @@ impl<'a> Scanner<'a> {
         multipliers: Span,
         mut visit: impl FnMut(&Slots, Turns<'_>),
     ) {
-        let (multiples, is_open) = (
-            Multiples::of(scan),
-            scan.tests.iter().all(|test| self.passes(test)),
-        );
-        for multiplier in multipliers.each().take_while(|_| is_open) {
+        if !scan.tests.iter().all(|test| self.passes(test)) {
+            return;
+        }
+        let multiples = Multiples::of(scan);
+        for multiplier in multipliers.each() {
             if !self.spend(columns.len()) {
                 return;
             }
@@ -323,21 +323,14 @@ impl<'a> Scanner<'a> {
         });
         let batch = Batch::of_heaps(picks.len(), &feeds[..test.inputs.len()]);
         let answers = self.runners[place].1.run(&batch, &NoTable).expect(TOTAL);
-        let mut count = 0;
-        for (first, &(mut bits)) in (0..picks.len()).step_by(64).zip(&answers.chosen.0) {
-            // Guards mostly hold in long runs.
-            while bits != 0 {
-                let (skipped, run) = (
-                    bits.trailing_zeros(),
-                    (bits >> bits.trailing_zeros()).trailing_ones(),
-                );
-                let (from, len) = (first + skipped as usize, run as usize);
-                match len {
-                    1 => picks[count] = picks[from],
-                    _ => picks.copy_within(from..from + len, count),
-                }
-                (count, bits) = (count + len, bits & u64::MAX.unbounded_shl(skipped + run));
+        let (chosen, mut count) = (answers.chosen, 0);
+        // Guards mostly hold in long runs.
+        for run in chosen.runs(chosen & chosen.shifted_up()) {
+            match run.len() {
+                1 => picks[count] = picks[run.start],
+                _ => picks.copy_within(run.clone(), count),
             }
+            count += run.len();
         }
         picks.truncate(count);
     }

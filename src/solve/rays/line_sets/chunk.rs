@@ -147,7 +147,7 @@ impl LineSets<'_> {
                     gate.allowed = self.allows(&link.guard, open, &mut cursor)?;
                     gate.lands &= low_bits(len);
                 }
-                if self.computed.len() > 0 {
+                if !self.computed.is_empty() {
                     starts.extend_from_slice(&cursor.start);
                 }
                 let (place, settled) = self.layout.locate(&cursor.start, self.frame.aligned);
@@ -191,7 +191,7 @@ impl LineSets<'_> {
             .map(|link| &link.guard)
             .chain([&self.only, &self.stop]);
         self.words.is_none()
-            && self.computed.len() == 0
+            && self.computed.is_empty()
             && guards.all(|guard| guard.mask.edges(origin, self.frame.row_len() as i64, edges))
     }
 

@@ -49,6 +49,10 @@ impl Computed {
     pub fn len(&self) -> usize {
         self.moves.len()
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.moves.is_empty()
+    }
 }
 
 impl LineSets<'_> {
@@ -78,8 +82,11 @@ impl LineSets<'_> {
                     self.aim_at_once(&mut runner, &heaps, distances).is_some()
                 },
             );
+            if is_done {
+                continue;
+            }
             let slow = segments.iter().zip(distances.chunks_mut(each)).enumerate();
-            for (place, (segment, distances)) in slow.filter(|_| !is_done) {
+            for (place, (segment, distances)) in slow {
                 distances.fill(0);
                 for lane in lanes(segment.open) {
                     let at = |heap: usize| heaps[heap][place * width + lane];

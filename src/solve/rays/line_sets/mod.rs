@@ -146,7 +146,7 @@ impl<'a> LineSets<'a> {
             .map(|link| &link.guard)
             .chain([&only, &stop])
             .all(|guard| analysis.is_total(&guard.cond));
-        if !(on_board_only || total && computed.len() == 0) {
+        if !(on_board_only || total && computed.is_empty()) {
             return None;
         }
         let edge = |(heap, &max): (usize, &u64)| {

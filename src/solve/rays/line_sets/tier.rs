@@ -118,7 +118,7 @@ impl Tier {
             track.distance == 1 && track.ray.is_some_and(|ray| rays[ray].sets.lines == 1)
         };
         let only_row =
-            kernel.computed.len() == 0 && matches!(&near[..], [(track, _)] if is_row(track));
+            kernel.computed.is_empty() && matches!(&near[..], [(track, _)] if is_row(track));
         Self {
             base: 64 * words.start as u32,
             words: words.len(),

@@ -1,12 +1,12 @@
 //! A run goes on from a kernel's saved state if it is sound, and is none the worse if it is not.
 
-use crate::table::Way;
 use std::fs;
 use std::path::PathBuf;
 
 use super::super::faults::Faults;
 use super::*;
 use crate::table::Tape;
+use crate::table::Way;
 
 /// A recital by a kernel that cannot continue from the table, only from its state.
 struct Scene {
