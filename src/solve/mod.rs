@@ -10,6 +10,7 @@ pub(crate) mod loopy;
 mod meter;
 pub(crate) mod one_heap;
 mod packed;
+mod pipeline;
 mod plan;
 #[cfg(test)]
 mod properties;

@@ -1,7 +1,6 @@
 //! Lanes as two AVX2 registers.
 //!
-//! The first holds lanes 0 to 3 and 8 to 11, and the second the rest. So a shift by one lane crosses
-//! the middle of a register, which is slow, only once.
+//! The first holds the even lanes and the second the odd. So a shift by one lane moves only one of them.
 
 use std::arch::asm;
 use std::arch::x86_64::*;
@@ -77,7 +76,7 @@ impl Avx2 {
 impl Lanes for Avx2 {
     type Bytes = crate::simd::bytes::x86::Avx2Bytes;
 
-    const RAW_ORDER: [usize; LANES] = [0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15];
+    const RAW_ORDER: [usize; LANES] = [0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15];
 
     #[inline(always)]
     fn splat(value: u32) -> Self {
@@ -86,13 +85,22 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn load(lanes: &[u32; LANES]) -> Self {
-        let [a, b, c, d]: [__m128i; 4] = cast(*lanes);
-        Self(avx2!([_mm256_set_m128i(c, a), _mm256_set_m128i(d, b)]))
+        let [a, b, c, d]: [__m128; 4] = cast(*lanes);
+        let [low, high] = avx2!([_mm256_set_m128(c, a), _mm256_set_m128(d, b)]);
+        Self(cast(avx2!([
+            _mm256_shuffle_ps::<0x88>(low, high),
+            _mm256_shuffle_ps::<0xdd>(low, high),
+        ])))
     }
 
     #[inline(always)]
     fn to_array(self) -> [u32; LANES] {
-        cast(Self::halves_of(self.0[0], self.0[1]))
+        let [even, odd] = self.0;
+        let low = avx2!(_mm256_unpacklo_epi32(even, odd));
+        cast(Self::halves_of(
+            low,
+            avx2!(_mm256_unpackhi_epi32(even, odd)),
+        ))
     }
 
     #[inline(always)]
@@ -118,6 +126,11 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn or(self, other: Self) -> Self {
         halves!(_mm256_or_si256(self, other))
+    }
+
+    #[inline(always)]
+    fn or_last(self, other: Self) -> Self {
+        halves!(opaque(self)).or(other)
     }
 
     #[inline(always)]
@@ -190,13 +203,10 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn shift_in(self, last: u32) -> Self {
         // A compiler that sees the lanes permutes whole registers, which is slower still.
-        let [first, second] = self.0;
+        let [even, odd] = self.0;
         let last = avx2!(opaque(_mm256_set1_epi32(last as i32)));
-        let third = avx2!(opaque(_mm256_permute2x128_si256::<0x21>(first, last)));
-        Self(avx2!([
-            _mm256_alignr_epi8::<4>(second, first),
-            _mm256_alignr_epi8::<4>(third, second),
-        ]))
+        let next = avx2!(opaque(_mm256_permute2x128_si256::<0x21>(even, last)));
+        Self([odd, avx2!(_mm256_alignr_epi8::<4>(next, even))])
     }
 
     #[inline(always)]

@@ -26,6 +26,8 @@ macro_rules! avx512 {
 impl Lanes for Avx512 {
     type Bytes = crate::simd::bytes::x86::Avx512Bytes;
 
+    const SPARE_REGISTERS: bool = true;
+
     #[inline(always)]
     fn splat(value: u32) -> Self {
         Self(avx512!(_mm512_set1_epi32(value as i32)))

@@ -29,6 +29,9 @@ pub(crate) trait Lanes: Copy {
     /// The lane that [`Self::to_raw`] puts in each place.
     const RAW_ORDER: [usize; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
+    /// Whether the registers hold some two dozen vectors.
+    const SPARE_REGISTERS: bool = false;
+
     fn splat(value: u32) -> Self;
     fn load(lanes: &[u32; LANES]) -> Self;
     fn to_array(self) -> [u32; LANES];
@@ -79,6 +82,12 @@ pub(crate) trait Lanes: Copy {
     #[inline(always)]
     fn or_without(self, other: Self, except: Self) -> Self {
         self.or(other.without(except))
+    }
+
+    /// [`Self::or`], for an `other` that is ready last, so that the compiler must not take it first.
+    #[inline(always)]
+    fn or_last(self, other: Self) -> Self {
+        self.or(other)
     }
 
     /// The place of each lane's only set bit.
@@ -167,6 +176,7 @@ mod tests {
             };
             is(x.and(y), |a, b| a & b);
             is(x.or(y), |a, b| a | b);
+            is(x.or_last(y), |a, b| a | b);
             is(x.without(y), |a, b| a & !b);
             is(x.add(y), u32::wrapping_add);
             is(x.sub(y), u32::wrapping_sub);

@@ -9,13 +9,13 @@ use super::buffered::Buffered;
 use super::cell::{BandRows, TileCell, Unskew};
 use super::family::{Place, STEPS, STRIP};
 use super::mirror::{Mirror, reflect_lines, reflect_plane};
-use super::pipeline::{FINISHED, Stage};
 use super::ring::{Held, Ring};
 use super::sweep::Cells;
 use super::tile::Tile;
 use super::tiling::Tiling;
 use crate::context::Context;
 use crate::error::Result;
+use crate::solve::pipeline::{FINISHED, Stage};
 
 /// What all bands have in common.
 pub(super) struct Common<'a, C> {

@@ -5,11 +5,14 @@ use std::array;
 use std::ops::Range;
 use std::sync::MutexGuard;
 
+use bytemuck::cast_slice_mut;
+
+use super::buffered::Buffered;
 use super::family::{Family, Place, STEPS, STRIP};
 use super::ring::Held;
-use super::sheet::Sheet;
-use super::sweep::{Carry, Cells, LineBuffer, sweep};
-use crate::simd::lanes::{Aligned, Lanes};
+use super::sheet::{Sheet, are_full};
+use super::sweep::{Carry, Cells, Stored, sweep};
+use crate::simd::lanes::Lanes;
 
 pub(super) const ROWS: [i64; 3] = [0, 0, 1];
 pub(super) const COLUMNS: [i64; 3] = [0, 1, 0];
@@ -61,12 +64,47 @@ impl<'a, const COUNT: usize> Met<'a, COUNT> {
     fn full(&self, span: usize) -> u64 {
         (self.sheets.iter()).fold(!0, |all, sheet| all & sheet.full(span, 0..1))
     }
+
+    /// Fetches the `words` of the `count` sheets that the next tile goes on to.
+    #[inline(always)]
+    fn prefetch<const DEPTH: usize>(&self, words: &[usize], count: usize) {
+        for sheet in self.ahead[..count].iter().flatten() {
+            words.iter().for_each(|&word| sheet.prefetch::<DEPTH>(word));
+        }
+    }
+}
+
+/// The rows and the columns.
+type Axes<'a> = (Met<'a, 1>, Met<'a, 3>);
+
+#[inline(always)]
+fn carry<'a, const WORDS: usize>(
+    axes: &'a mut Option<Axes<'_>>,
+    diagonals: &'a mut Option<Met<'_, 2>>,
+    words: [usize; WORDS],
+) -> Carry<'a, WORDS> {
+    let mut carry = Carry {
+        axes: None,
+        diagonals: None,
+    };
+    if let Some((rows, columns)) = axes {
+        if let Some(diagonals) = diagonals {
+            columns.prefetch::<1>(&words, 2);
+            diagonals.prefetch::<2>(&words, 1);
+            let [leaving, entering] = &mut diagonals.sheets;
+            carry.diagonals = Some([leaving.words(words), entering.words(words)]);
+        }
+        let [a, b, c] = &mut columns.sheets;
+        let columns = [a.words(words), b.words(words), c.words(words)];
+        carry.axes = Some((rows.sheets[0].words(words), columns));
+    }
+    carry
 }
 
 /// The carried lines that one tile meets.
 #[derive(Default)]
 pub(super) struct Carried<'a> {
-    axes: Option<(Met<'a, 1>, Met<'a, 3>)>,
+    axes: Option<Axes<'a>>,
     diagonals: Option<Met<'a, 2>>,
     /// The one sheet, and the phases in it.
     verticals: Option<(&'a mut Sheet, Range<usize>)>,
@@ -117,32 +155,33 @@ impl<'a> Carried<'a> {
         barred
     }
 
-    /// Sweeps one word. The tile may go on to the word `next`.
+    /// Whether it has rows, columns and diagonals, and no verticals.
+    #[inline(always)]
+    pub fn is_queen(&self) -> bool {
+        self.diagonals.is_some() && self.verticals.is_none()
+    }
+
+    /// Sweeps some words of a game that has a queen's moves and no others.
+    #[inline(always)]
+    pub fn sweep_queen<V: Lanes, const WORDS: usize>(
+        &mut self,
+        words: [usize; WORDS],
+        cells: &mut Cells,
+    ) {
+        let carry = carry(&mut self.axes, &mut self.diagonals, words);
+        sweep::<V, 3, WORDS>(words, cells, carry, Stored::default());
+    }
+
+    /// Sweeps one word of any game. The tile may go on to the word `next`.
     #[inline(always)]
     pub fn sweep<V: Lanes>(
         &mut self,
         word: usize,
         next: Option<usize>,
         cells: &mut Cells,
-        buffers: &[LineBuffer],
-        scratch: &mut [u32],
+        buffered: &mut Buffered,
     ) {
-        let Some((rows, columns)) = &mut self.axes else {
-            let [mut rows, mut a, mut b, mut c] = [Aligned::default(); 4];
-            let carry = Carry {
-                rows: &mut rows,
-                columns: [&mut a, &mut b, &mut c],
-                diagonals: [&mut [], &mut []],
-                verticals: None,
-                ahead: std::ptr::null(),
-            };
-            return sweep::<V, 0>(word, cells, carry, buffers, scratch);
-        };
-        let mut row = rows.sheets[0].shallow_word::<1>(word);
-        let [a, b, c] = &mut columns.sheets;
-        let mut a = a.shallow_word::<1>(word);
-        let mut b = b.shallow_word::<1>(word);
-        let mut c = c.shallow_word::<1>(word);
+        let carry = carry(&mut self.axes, &mut self.diagonals, [word]);
         let ahead = match (&self.verticals, next) {
             (Some((sheet, phases)), Some(next)) => sheet.address(next, phases.start),
             (Some((sheet, phases)), None) => sheet.address(word, phases.end),
@@ -150,37 +189,32 @@ impl<'a> Carried<'a> {
         };
         let mut verticals =
             (self.verticals.as_mut()).map(|(sheet, phases)| (sheet.word(word), phases));
-        let mut carry = Carry {
-            rows: &mut row.lines[0],
-            columns: [&mut a.lines[0], &mut b.lines[0], &mut c.lines[0]],
-            diagonals: [&mut [], &mut []],
+        let stored = Stored {
             verticals: (verticals.as_mut())
                 .and_then(|(word, phases)| word.lines[phases.start..].first_chunk_mut()),
             ahead,
+            buffers: &buffered.buffers,
+            scratch: cast_slice_mut(&mut buffered.scratch),
         };
-        // Loops that are known to have no buffers, or to have or lack verticals, are much tighter.
-        let (plain, planes) = (buffers.is_empty(), carry.verticals.is_some());
-        if let Some(diagonals) = &mut self.diagonals {
-            if let ([Some(first), Some(second)], [Some(next), _]) = (columns.ahead, diagonals.ahead)
-            {
-                first.prefetch::<1>(word);
-                second.prefetch::<1>(word);
-                next.prefetch::<2>(word);
-            }
-            let [d, e] = &mut diagonals.sheets;
-            let (mut d, mut e) = (d.shallow_word::<2>(word), e.shallow_word::<2>(word));
-            carry.diagonals = [&mut *d.lines, &mut *e.lines];
-            if plain && !planes {
-                sweep::<V, 3>(word, cells, carry, &[], scratch);
-            } else {
-                sweep::<V, 3>(word, cells, carry, buffers, scratch);
-            }
-            d.summarise(0..1, are_full::<V>(d.lines));
-            e.summarise(0..1, are_full::<V>(e.lines));
-        } else if plain && planes {
-            sweep::<V, 2>(word, cells, carry, &[], scratch);
+        if carry.axes.is_none() {
+            let verticals = None;
+            sweep::<V, 0, 1>(
+                [word],
+                cells,
+                carry,
+                Stored {
+                    verticals,
+                    ..stored
+                },
+            );
+        } else if carry.diagonals.is_some() {
+            sweep::<V, 3, 1>([word], cells, carry, stored);
+        } else if stored.buffers.is_empty() && stored.verticals.is_some() {
+            // A loop that is known to have verticals and no buffers is much tighter.
+            let buffers = &[];
+            sweep::<V, 2, 1>([word], cells, carry, Stored { buffers, ..stored });
         } else {
-            sweep::<V, 2>(word, cells, carry, buffers, scratch);
+            sweep::<V, 2, 1>([word], cells, carry, stored);
         }
         if let Some((mut word, phases)) = verticals {
             let mut quarters = word.lines[phases.clone()].rchunks(STEPS / 4);
@@ -192,18 +226,5 @@ impl<'a> Carried<'a> {
                 word.summarise(phases.clone(), true);
             }
         }
-        row.summarise(0..1, are_full::<V>(row.lines));
-        a.summarise(0..1, are_full::<V>(a.lines));
-        b.summarise(0..1, are_full::<V>(b.lines));
-        c.summarise(0..1, are_full::<V>(c.lines));
     }
-}
-
-#[inline(always)]
-fn are_full<V: Lanes>(phases: &[Aligned]) -> bool {
-    let mut all = V::splat(!0);
-    for lines in phases {
-        all = all.and(V::from_raw(&lines.0));
-    }
-    all.is_full()
 }

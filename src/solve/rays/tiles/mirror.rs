@@ -8,10 +8,10 @@ use std::sync::Mutex;
 
 use super::cell::{BandRows, TileCell};
 use super::family::Family;
-use super::pipeline::lock;
 use super::ring::Ring;
 use super::transpose::Transpose;
 use crate::simd::{Level, prefetch};
+use crate::solve::pipeline::lock;
 
 /// For each band, the squares to the left of its own, in order, as the bands above finish them.
 pub(super) struct Mirror<C> {

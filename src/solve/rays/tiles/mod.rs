@@ -25,7 +25,6 @@ mod cell;
 mod family;
 mod memory;
 mod mirror;
-mod pipeline;
 mod rebuild;
 mod ring;
 mod sheet;
@@ -43,7 +42,7 @@ use self::tiling::Tiling;
 use crate::context::Context;
 use crate::error::Result;
 use crate::shape::{Cause, Shape};
-use crate::solve::{Candidate, Kernel, Outlet, Run, Task};
+use crate::solve::{Candidate, Kernel, Outlet, Run, Task, pipeline};
 use crate::table::{Flow, Stored, Tape, Values};
 
 /// A sweep reads every move in every word, so past this many, listing the options is quicker.

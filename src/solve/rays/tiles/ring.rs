@@ -5,11 +5,11 @@ use std::sync::{Mutex, MutexGuard};
 use rayon::prelude::*;
 
 use super::family::Family;
-use super::pipeline::lock;
 use super::sheet::{Room, Sheet};
 use crate::error::Result;
 use crate::simd::Level;
 use crate::simd::lanes::{Aligned, LANES};
+use crate::solve::pipeline::lock;
 use crate::table::Tape;
 
 /// The sheets of one family that can still meet the board. A new one takes the place of a dead one.

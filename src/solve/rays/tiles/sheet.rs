@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cell::TileCell;
 use super::family::Family;
 use crate::error::Result;
-use crate::simd::lanes::{Aligned, LANES};
+use crate::simd::lanes::{Aligned, LANES, Lanes};
 use crate::simd::prefetch;
 use crate::table::Tape;
 
@@ -58,6 +58,31 @@ impl Word<'_> {
             *summary |= u64::from(full) << self.bit;
         }
     }
+}
+
+/// Several words of every line of a shallow sheet.
+pub(super) struct Words<'a, const DEPTH: usize, const N: usize> {
+    pub lines: [&'a mut [Aligned; DEPTH]; N],
+    full: &'a mut u64,
+}
+
+impl<const DEPTH: usize, const N: usize> Words<'_, DEPTH, N> {
+    /// Records which of them, the `words`, are full.
+    #[inline(always)]
+    pub fn summarise<V: Lanes>(&mut self, words: [usize; N]) {
+        for (lines, word) in self.lines.iter().zip(words) {
+            *self.full |= u64::from(are_full::<V>(*lines)) << (word % SPAN);
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn are_full<V: Lanes>(phases: &[Aligned]) -> bool {
+    let mut all = V::splat(!0);
+    for lines in phases {
+        all = all.and(V::from_raw(&lines.0));
+    }
+    all.is_full()
 }
 
 impl Sheet {
@@ -120,25 +145,36 @@ impl Sheet {
 
     #[inline(always)]
     pub fn word(&mut self, word: usize) -> Word<'_> {
-        self.word_of(word, self.blank.len(), self.low.len())
-    }
-
-    /// The same, but quicker, of a shallow sheet whose depth is known.
-    #[inline(always)]
-    pub fn shallow_word<const DEPTH: usize>(&mut self, word: usize) -> Word<'_> {
-        self.word_of(word, DEPTH, 1)
-    }
-
-    #[inline(always)]
-    fn word_of(&mut self, word: usize, depth: usize, summaries: usize) -> Word<'_> {
-        if word.wrapping_sub(self.first).wrapping_mul(depth) >= self.lines.len() {
-            self.widen(word);
-        }
+        let (depth, summaries) = (self.blank.len(), self.low.len());
+        self.reach(word, depth);
         let span = word / SPAN - self.first / SPAN;
         Word {
             lines: &mut self.lines[(word - self.first) * depth..][..depth],
             full: &mut self.full[span * summaries..][..summaries],
             bit: word % SPAN,
+        }
+    }
+
+    /// Some rising words of one span, of a shallow sheet whose depth is known.
+    #[inline(always)]
+    pub fn words<const DEPTH: usize, const N: usize>(
+        &mut self,
+        words: [usize; N],
+    ) -> Words<'_, DEPTH, N> {
+        self.reach(words[0], DEPTH);
+        self.reach(words[N - 1], DEPTH);
+        let places = words.map(|word| word - self.first);
+        let lines = self.lines.as_chunks_mut().0.get_disjoint_mut(places);
+        Words {
+            lines: lines.expect("the words differ, and the window holds them"),
+            full: &mut self.full[words[0] / SPAN - self.first / SPAN],
+        }
+    }
+
+    #[inline(always)]
+    fn reach(&mut self, word: usize, depth: usize) {
+        if word.wrapping_sub(self.first).wrapping_mul(depth) >= self.lines.len() {
+            self.widen(word);
         }
     }
 

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use bytemuck::cast_slice_mut;
-
 use super::buffered::Buffered;
 use super::carried::Carried;
 use super::family::{Place, STEPS, STRIP};
@@ -12,6 +10,9 @@ use super::sheet::SPAN;
 use super::sweep::Cells;
 use super::tiling::Tiling;
 use crate::simd::lanes::{Lanes, Vectorised};
+
+/// How many words are swept at once, where they can be.
+const TOGETHER: usize = 3;
 
 /// A tile to solve. Its values are left in `cells`.
 pub(super) struct Tile<'a, 'b> {
@@ -42,25 +43,30 @@ impl Vectorised for Tile<'_, '_> {
         let mut carried = Carried::new(carried, place);
         buffered.find(held, place);
         let mut span = carried.low().max(buffered.low(held));
+        let is_queen = carried.is_queen() && held.is_empty();
         'solved: loop {
             let mut words = !(carried.barred(span) | buffered.barred(held, span));
             while words != 0 {
-                let word = span * SPAN + words.trailing_zeros() as usize;
+                let (has_several, mut take) = (words.count_ones() as usize >= TOGETHER, || {
+                    let word = span * SPAN + words.trailing_zeros() as usize;
+                    words &= words - 1;
+                    (word, words)
+                });
+                let (word, later) = take();
                 let terminal =
                     word == 0 && tiling.misere && buffered.buffer_terminal_cells(tiling, place);
-                words &= words - 1;
-                let next = (words != 0).then(|| span * SPAN + words.trailing_zeros() as usize);
-                buffered.fill::<V>(held, word);
-                carried.sweep::<V>(
-                    word,
-                    next,
-                    cells,
-                    &buffered.buffers,
-                    cast_slice_mut(&mut buffered.scratch),
-                );
-                buffered.drain::<V>(held, word);
-                if terminal {
-                    buffered.buffers.pop();
+                if !is_queen || terminal {
+                    let next = (later != 0).then(|| span * SPAN + later.trailing_zeros() as usize);
+                    buffered.fill::<V>(held, word);
+                    carried.sweep::<V>(word, next, cells, buffered);
+                    buffered.drain::<V>(held, word);
+                    if terminal {
+                        buffered.buffers.pop();
+                    }
+                } else if V::SPARE_REGISTERS && has_several {
+                    carried.sweep_queen::<V, TOGETHER>([word, take().0, take().0], cells);
+                } else {
+                    carried.sweep_queen::<V, 1>([word], cells);
                 }
                 if cells.are_solved::<V>() {
                     break 'solved;

@@ -26,7 +26,7 @@ pub(super) trait Stage: Send {
     fn advance(&mut self) -> Result<i64>;
 }
 
-type Emit<'a, S> = &'a mut (dyn FnMut(&S) -> Result<Flow> + Send);
+type Emit<'a, S> = &'a mut (dyn FnMut(&mut S) -> Result<Flow> + Send);
 
 /// What passes between a stage and the one ahead of it.
 struct Handover<'a, S> {
@@ -63,7 +63,7 @@ struct Pipeline<'a, S> {
 pub(super) fn run<S: Stage>(
     stages: &mut [S],
     indices: Range<u64>,
-    mut emit: impl FnMut(&S) -> Result<Flow> + Send,
+    mut emit: impl FnMut(&mut S) -> Result<Flow> + Send,
 ) -> Result<u64> {
     let pipeline = Pipeline {
         handovers: (0..=stages.len()).map(|_| Mutex::default()).collect(),
