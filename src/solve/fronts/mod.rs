@@ -4,13 +4,17 @@
 //! So each heap keeps a [`front`]: for each tuple of the later heaps, whether such a bite reaches a
 //! P-position. A row's one P-position, if it has any, is at the first bit that is clear in all.
 //!
-//! Time: a few steps for each row. Memory: a bit for each position of one layer.
+//! Time: a few steps for each row. Threads take a layer each, one behind another.
+//! Memory: a bit for each position of one layer, and each thread's P-positions in its own.
 
 mod front;
+mod layer;
 mod output;
 mod rows;
 #[cfg(test)]
 mod tests;
+
+use std::sync::Mutex;
 
 use bytemuck::cast_slice_mut;
 use memmap2::MmapMut;
@@ -18,11 +22,12 @@ use memmap2::MmapMut;
 use crate::error::{Error, Result};
 use crate::game::Board;
 use crate::shape::{Bites, Cause, Shape};
+use crate::solve::pipeline::{self, FINISHED, Stage};
 use crate::solve::{Candidate, Kernel, Outlet, Run, Task};
 use crate::table::{Flow, Index, Tape, Values};
 use front::{Geometry, Line};
+use layer::{Layer, Piece};
 use output::Output;
-use rows::Rows;
 
 /// The front of a larger second heap takes a terabyte, unless the others are tiny.
 const LARGEST_SECOND: u64 = 1 << 22;
@@ -31,6 +36,12 @@ const LONG_ROW: u64 = 256;
 const CACHE_LINE: usize = 8;
 /// About the nanoseconds for one row and one front.
 const ROW_WORK: f64 = 8.0;
+/// The rows in a piece of the first front: enough to outweigh handing it on.
+const PIECE_ROWS: usize = 1 << 11;
+/// A layer of fewer pieces is not worth sharing out.
+const FEWEST_PIECES: usize = 4;
+/// What a layer holds at most for a row until it is pushed, in vectors that may be half empty.
+const FOUND_BYTES: u64 = 32;
 
 pub(super) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
     plan_on(task, shape, None)
@@ -42,19 +53,47 @@ pub(super) fn plan_on<'a>(
     shape: &Shape<'_>,
     index: Option<&'a Index>,
 ) -> Candidate<'a> {
+    plan_in_pieces(task, shape, index, PIECE_ROWS)
+}
+
+fn plan_in_pieces<'a>(
+    task: Task<'a>,
+    shape: &Shape<'_>,
+    index: Option<&'a Index>,
+    piece_rows: usize,
+) -> Candidate<'a> {
     Cause::Family.unless(GIVES.contains(&task.values), "a table of outcomes")?;
     let bites = shape.bites(task.board)?;
     Cause::Board.unless(bites.most[1] < LARGEST_SECOND, "its fronts are too large")?;
     let is_long = bites.most[task.rules.heaps - 1] >= LONG_ROW;
     let words = if is_long { CACHE_LINE } else { 1 };
     let geometry = Geometry::new(&bites, 64 * words);
-    Ok(Box::new(Fronts {
+    let mut starts = vec![0_usize; 2];
+    for heap in 1..task.rules.heaps - 2 {
+        starts.push(starts[heap].saturating_add(geometry.len(heap, usize::MAX)));
+    }
+    let (pieces, threads) = (
+        geometry.rows_in_layer(usize::MAX) / piece_rows,
+        task.context.threads(),
+    );
+    let mut kernel = Fronts {
         task,
         index,
         bites,
         words,
         geometry,
-    }))
+        starts,
+        piece_rows,
+        in_flight: if threads > 1 && pieces >= FEWEST_PIECES {
+            pieces.min(threads + 1)
+        } else {
+            1
+        },
+    };
+    while kernel.in_flight > 1 && kernel.memory() > task.context.memory() {
+        kernel.in_flight -= 1;
+    }
+    Ok(Box::new(kernel))
 }
 
 /// The most P-positions that the board can have, if its rules are bites: one for each row.
@@ -75,6 +114,11 @@ struct Fronts<'a> {
     /// The words of a line.
     words: usize,
     geometry: Geometry,
+    /// For each heap but the first, the line at which its front begins among the others.
+    starts: Vec<usize>,
+    piece_rows: usize,
+    /// The layers that are being solved or pushed at one time.
+    in_flight: usize,
 }
 
 impl Fronts<'_> {
@@ -83,8 +127,45 @@ impl Fronts<'_> {
         self.task.rules.heaps - 2
     }
 
-    fn bytes(&self, heap: usize) -> u64 {
-        (self.geometry.len(heap, usize::MAX) as u64).saturating_mul(8 * self.words as u64)
+    fn bytes(&self, lines: usize) -> u64 {
+        (lines as u64).saturating_mul(8 * self.words as u64)
+    }
+
+    /// The lines of the first front, and of the others together.
+    fn lines(&self) -> [usize; 2] {
+        [self.geometry.len(0, usize::MAX), self.starts[self.outer()]]
+    }
+
+    /// Moves to the next `prefix` of its layer, and gives the heap that it raised.
+    fn raise(&self, prefix: &mut [u64]) -> Option<usize> {
+        let (Bites { least, most }, len) = (&self.bites, prefix.len());
+        let heap = (1..len).rfind(|&heap| prefix[heap] < prefix[heap - 1].min(most[heap]))?;
+        prefix[heap] += 1;
+        prefix[heap + 1..].copy_from_slice(&least[heap + 1..len]);
+        Some(heap)
+    }
+
+    /// Cuts the first front and its hints.
+    fn pieces<'p, const W: usize>(
+        &self,
+        mut lines: &'p mut [Line<W>],
+        mut hints: &'p mut [u16],
+    ) -> Vec<Mutex<Piece<'p, W>>> {
+        let (before, rows) = (&self.geometry.lines[1], &self.geometry.rows[1]);
+        let (mut pieces, mut first) = (Vec::new(), 0);
+        for end in 1..rows.len() {
+            if rows[end] - rows[first] >= self.piece_rows || end + 1 == rows.len() {
+                let (own_lines, own_hints);
+                (own_lines, lines) = lines.split_at_mut(before[end] - before[first]);
+                (own_hints, hints) = hints.split_at_mut(rows[end] - rows[first]);
+                pieces.push(Mutex::new(Piece {
+                    sizes: std::mem::replace(&mut first, end)..end,
+                    lines: own_lines,
+                    hints: own_hints,
+                }));
+            }
+        }
+        pieces
     }
 }
 
@@ -98,13 +179,26 @@ impl Kernel for Fronts<'_> {
     }
 
     fn memory(&self) -> u64 {
-        let hints = (self.geometry.rows_in_layer(usize::MAX) as u64).saturating_mul(2);
-        let fronts = (0..self.outer()).map(|heap| self.bytes(heap));
-        fronts.fold(hints, u64::saturating_add)
+        let (rows, [first, inner]) = (self.geometry.rows_in_layer(usize::MAX) as u64, self.lines());
+        // A lone layer pushes each piece as it is done. A block has no more lines than the inner fronts.
+        let waiting = if self.in_flight > 1 {
+            rows
+        } else {
+            self.piece_rows.saturating_add(inner) as u64
+        };
+        let layer = (self.bytes(inner).saturating_mul(2))
+            .saturating_add(waiting.saturating_mul(FOUND_BYTES));
+        [
+            rows.saturating_mul(2),
+            self.bytes(first),
+            layer.saturating_mul(self.in_flight as u64),
+        ]
+        .into_iter()
+        .fold(0, u64::saturating_add)
     }
 
     fn state(&self) -> u64 {
-        self.bytes(0)
+        self.bytes(self.lines()[0])
     }
 
     fn work(&self) -> f64 {
@@ -119,28 +213,22 @@ impl Kernel for Fronts<'_> {
     }
 }
 
-/// A run, which solves one layer at a time.
 struct Layers<'a, const W: usize> {
     kernel: &'a Fronts<'a>,
-    /// The fronts, one after another, and the line at which each begins.
+    /// The first front, and then the others of each layer in flight.
     map: Result<MmapMut>,
-    starts: Vec<usize>,
+    hints: Vec<u16>,
     /// The size of the first heap in the next layer.
     layer: u64,
-    /// The rows that are solved, and those of the board.
+    /// The rows that are solved.
     done: u64,
-    total: u64,
-    rows: Rows<W>,
     output: Output<'a>,
 }
 
 impl<'a, const W: usize> Layers<'a, W> {
     fn new(kernel: &'a Fronts<'a>) -> Self {
-        let mut starts = vec![0];
-        for heap in 0..kernel.outer() {
-            starts.push(starts[heap] + kernel.geometry.len(heap, usize::MAX));
-        }
-        let map = MmapMut::map_anon(starts[kernel.outer()] * size_of::<Line<W>>())
+        let [first, inner] = kernel.lines();
+        let map = MmapMut::map_anon((first + kernel.in_flight * inner) * size_of::<Line<W>>())
             .map_err(|cause| Error::limit(format!("cannot allocate the fronts: {cause}")));
         // Each layer passes through the whole of the first front.
         #[cfg(target_os = "linux")]
@@ -148,11 +236,9 @@ impl<'a, const W: usize> Layers<'a, W> {
         Self {
             kernel,
             map,
-            starts,
+            hints: vec![0; kernel.geometry.rows_in_layer(usize::MAX)],
             layer: kernel.bites.least[0],
             done: 0,
-            total: kernel.geometry.rows_in_board(),
-            rows: Rows::new(kernel),
             output: Output::new(kernel.task, kernel.index),
         }
     }
@@ -160,47 +246,41 @@ impl<'a, const W: usize> Layers<'a, W> {
 
 impl<const W: usize> Run for Layers<'_, W> {
     fn advance(&mut self, out: &mut Outlet<'_>) -> Result<Flow> {
-        let (kernel, outer) = (self.kernel, self.kernel.outer());
+        let (kernel, [first, inner]) = (self.kernel, self.kernel.lines());
         let (Bites { least, most }, geometry) = (&kernel.bites, &kernel.geometry);
         let words: &mut [u64] = cast_slice_mut(self.map.as_mut().map_err(|it| it.clone())?);
-        let (lines, _) = words.as_chunks_mut::<W>();
-        let (mut position, mut bases) = (least.clone(), vec![0; outer]);
-        position[0] = self.layer;
-        // The first heap that differs from the rows before. Those after it are at their least.
-        let mut raised = Some(0);
-        while let Some(first) = raised {
-            for heap in first..outer {
-                let (front, size) = (&mut lines[self.starts[heap]..], position[heap]);
-                match size == least[heap] {
-                    true => geometry.clear(front, heap, size as usize),
-                    false => geometry.grow(front, heap, size as usize - 1),
-                }
-            }
-            let (mut line, mut row) = (0, 0);
-            for heap in (0..outer).rev() {
-                bases[heap] = self.starts[heap] + line;
-                if heap > 0 {
-                    line += geometry.lines[heap][position[heap] as usize];
-                    row += geometry.rows[heap][position[heap] as usize];
-                }
-            }
-            let found = self
-                .rows
-                .solve(kernel, &position[..outer], lines, &bases, row);
-            self.output.add(&position[..outer], found, out)?;
-            kernel.task.context.proceed()?;
-            raised = (1..outer).rfind(|&heap| position[heap] < position[heap - 1].min(most[heap]));
-            if let Some(heap) = raised {
-                position[heap] += 1;
-                position[heap + 1..].copy_from_slice(&least[heap + 1..]);
-            }
+        let (front, mut others) = words.as_chunks_mut::<W>().0.split_at_mut(first);
+        if self.layer == least[0] {
+            geometry.clear(front, 0, least[0] as usize);
         }
-        self.layer += 1;
-        let is_done = self.layer > most[0];
-        self.done += geometry.rows_in_layer(position[0] as usize) as u64;
-        out.meter.count_from(self.done, self.total);
-        self.output.flush(is_done, out)?;
-        Ok(Flow::stop_if(is_done))
+        let pieces = kernel.pieces(front, &mut self.hints);
+        let mut layers = Vec::from_iter(
+            (0..kernel.in_flight)
+                .filter_map(|_| Some(Layer::new(kernel, &pieces, others.split_off_mut(..inner)?))),
+        );
+        let (total, end) = (geometry.rows_in_board(), most[0] + 1);
+        let mut push = |layer: &mut Layer<'_, '_, W>, is_whole: bool| {
+            layer.push(&mut self.output, out)?;
+            if is_whole {
+                self.done += geometry.rows_in_layer(layer.size()) as u64;
+                out.meter.count_from(self.done, total);
+                self.output.flush(layer.size() as u64 == most[0], out)?;
+            }
+            Ok(Flow::stop_if(is_whole && out.flow() == Flow::Stop))
+        };
+        if let [layer] = &mut layers[..] {
+            let mut flow = Flow::Continue;
+            while self.layer < end && flow == Flow::Continue {
+                layer.begin(self.layer);
+                while layer.advance()? != FINISHED {
+                    push(layer, false)?;
+                }
+                (flow, self.layer) = (push(layer, true)?, self.layer + 1);
+            }
+        } else {
+            self.layer = pipeline::run(&mut layers, self.layer..end, |it| push(it, true))?;
+        }
+        Ok(Flow::stop_if(self.layer == end))
     }
 
     fn state(&mut self, tape: &mut Tape<'_>) -> Result<()> {

@@ -26,7 +26,7 @@ impl<'a> Output<'a> {
     }
 
     /// Adds the P-positions that begin with `prefix` and have these `ends`.
-    pub fn add(&mut self, prefix: &[u64], ends: &[[u64; 2]], out: &mut Outlet<'_>) -> Result<()> {
+    pub fn add(&mut self, prefix: &[u64], ends: &[[u32; 2]], out: &mut Outlet<'_>) -> Result<()> {
         let (start, heaps) = (self.waiting.len(), prefix.len() + 2);
         if self.task.values == Values::PList {
             self.waiting.resize(start + heaps * ends.len(), 0);
@@ -37,7 +37,7 @@ impl<'a> Output<'a> {
                     .for_each(|it| it[heap] = size);
             }
             for (position, end) in columns.chunks_exact_mut(heaps).zip(ends) {
-                position[heaps - 2..].copy_from_slice(end);
+                position[heaps - 2..].copy_from_slice(&end.map(u64::from));
             }
             return match self.waiting.len() < SLAB {
                 true => Ok(()),
@@ -46,10 +46,10 @@ impl<'a> Output<'a> {
         }
         let (board, mut position) = (self.task.board, [prefix, &[0; 2]].concat());
         for end in ends {
-            position[heaps - 2..].copy_from_slice(end);
+            position[heaps - 2..].copy_from_slice(&end.map(u64::from));
             let bit = match self.index {
                 Some(index) => index.place(&position).unwrap_or_default(),
-                None => board.index(&position[..heaps - 1]) * self.padded_row() + end[1],
+                None => board.index(&position[..heaps - 1]) * self.padded_row() + u64::from(end[1]),
             };
             self.reach(bit / 64 + 1, out)?;
             self.waiting[(bit / 64 - self.pushed) as usize] |= 1 << (bit % 64);

@@ -1,5 +1,7 @@
 //! Finds the P-positions of the rows that share all heaps but the last two.
 
+use std::ops::Range;
+
 use super::Fronts;
 use super::front::Line;
 use crate::simd::prefetch;
@@ -10,9 +12,19 @@ const AHEAD: usize = 8;
 pub(super) struct Rows<const W: usize> {
     /// The front of the last heap but one, which is a single row.
     along: Vec<Line<W>>,
-    /// For each row of the first front, how many of its first lines are known to be full.
-    hints: Vec<u16>,
-    found: Vec<[u64; 2]>,
+    /// The words of `along` that are full, and the bit from which all later ones count as set.
+    full: usize,
+    wall: usize,
+}
+
+/// The other fronts, and where the rows begin in them. In a piece of the first, that may wrap below 0.
+pub(super) struct Lines<'a, const W: usize> {
+    pub first: &'a mut [Line<W>],
+    pub line: usize,
+    pub hints: &'a mut [u16],
+    pub row: usize,
+    pub inner: &'a mut [Line<W>],
+    pub bases: &'a [usize],
 }
 
 impl<const W: usize> Rows<W> {
@@ -21,40 +33,41 @@ impl<const W: usize> Rows<W> {
         Self {
             // One more bit, which is never set, ends the search for a clear one.
             along: vec![[0; W]; (top + 1) / (64 * W) + 1],
-            hints: vec![0; kernel.geometry.rows_in_layer(usize::MAX)],
-            found: Vec::new(),
+            full: 0,
+            wall: 0,
         }
     }
 
-    /// The last two heaps of each P-position that begins with `prefix`. It marks them in the fronts,
-    /// in which these rows begin at the lines `bases`, and in the first at the row `first_row`.
+    /// Adds to `found` the last two heaps of each P-position that begins with `prefix` and one of
+    /// `sizes`, and marks it in the fronts. The sizes start at 0, or else where the last ones ended.
     pub fn solve(
         &mut self,
         kernel: &Fronts<'_>,
         prefix: &[u64],
-        lines: &mut [Line<W>],
-        bases: &[usize],
-        first_row: usize,
-    ) -> &[[u64; 2]] {
+        sizes: Range<usize>,
+        lines: Lines<'_, W>,
+        found: &mut Vec<[u32; 2]>,
+    ) {
         let (outer, bits) = (prefix.len(), 64 * W);
         let [least, most] = [&kernel.bites.least, &kernel.bites.most];
         let [first, low, top] =
             [least[outer], least[outer + 1], most[outer + 1]].map(|it| it as usize);
         let end = prefix[outer - 1].min(most[outer]) as usize;
-        let (starts, hints) = (&kernel.geometry.lines[outer], &mut self.hints[first_row..]);
         let along = &mut self.along[..=(end.min(top) + 1) / bits];
-        along.fill([0; W]);
-        (0..low).for_each(|bit| along.as_flattened_mut()[bit / 64] |= 1 << (bit % 64));
+        if sizes.start == 0 {
+            along.fill([0; W]);
+            (0..low).for_each(|bit| along.as_flattened_mut()[bit / 64] |= 1 << (bit % 64));
+            (self.full, self.wall) = (0, top + 1);
+        }
+        let (starts, end) = (&kernel.geometry.lines[outer], end.min(sizes.end - 1));
+        let (front, hints, inner, bases) = (lines.first, lines.hints, lines.inner, lines.bases);
+        let (mut full, mut wall) = (self.full, self.wall);
         // Under misère play the least position is N, and the next in its row has no other option.
         let is_least = kernel.task.rules.misere && least.starts_with(prefix);
-        let found = &mut self.found;
-        found.clear();
         kernel.task.context.level().run(
             #[inline(always)]
             || {
-                // The words of `along` that are full, and the bit from which all later ones count as set.
-                let (mut full, mut wall) = (0, top + 1);
-                for size in first..=end {
+                for size in first.max(sizes.start)..=end {
                     let words = along.as_flattened();
                     while words[full] == !0 {
                         full += 1;
@@ -63,30 +76,30 @@ impl<const W: usize> Rows<W> {
                         break;
                     }
                     let (start, limit) = (starts[size], wall.min(size + 1));
-                    let from = |size: usize| usize::from(hints[size]).max(full / W);
+                    let own = |size: usize| starts[size].wrapping_add(lines.line);
+                    let row = |size: usize| size.wrapping_add(lines.row);
+                    let from = |size: usize| usize::from(hints[row(size)]).max(full / W);
                     if W > 1 {
                         let later = end.min(size + AHEAD);
-                        let line = lines
-                            .as_ptr()
-                            .wrapping_add(starts[later] + bases[0] + from(later));
+                        let line = front.as_ptr().wrapping_add(own(later) + from(later));
                         prefetch(line);
                         prefetch(line.wrapping_add(1));
                     }
                     for line in from(size)..limit.div_ceil(bits) {
-                        let mut won = along[line];
+                        let (mut won, own) = (along[line], &mut front[own(size) + line]);
+                        (0..W).for_each(|word| won[word] |= own[word]);
                         if is_least && size == first && line == low / bits {
                             won[low / 64 % W] |= 1 << (low % 64);
                         }
                         for base in bases {
-                            let front = &lines[base + start + line];
+                            let front = &inner[base + start + line];
                             (0..W).for_each(|word| won[word] |= front[word]);
                         }
                         let open = (0..W).fold(0, |open, it| open | u32::from(won[it] != !0) << it);
                         if open == 0 {
-                            if usize::from(hints[size]) == line
-                                && lines[bases[0] + start + line] == [!0; W]
-                            {
-                                hints[size] = hints[size].saturating_add(1);
+                            let hint = &mut hints[row(size)];
+                            if usize::from(*hint) == line && *own == [!0; W] {
+                                *hint = hint.saturating_add(1);
                             }
                             continue;
                         }
@@ -95,9 +108,10 @@ impl<const W: usize> Rows<W> {
                         let last = line * bits + 64 * word + bit as usize;
                         if last < limit {
                             along[line][word] |= 1 << bit;
+                            own[word] |= 1 << bit;
                             (bases.iter())
-                                .for_each(|base| lines[base + start + line][word] |= 1 << bit);
-                            found.push([size as u64, last as u64]);
+                                .for_each(|base| inner[base + start + line][word] |= 1 << bit);
+                            found.push([size as u32, last as u32]);
                             // A bite to `size` leads here from every larger last heap too.
                             wall = if last == size { size } else { wall };
                         }
@@ -106,6 +120,6 @@ impl<const W: usize> Rows<W> {
                 }
             },
         );
-        &self.found
+        (self.full, self.wall) = (full, wall);
     }
 }

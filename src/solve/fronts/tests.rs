@@ -1,9 +1,9 @@
-use super::plan;
+use super::plan_in_pieces;
 use crate::context::Context;
 use crate::game::{Board, Game};
 use crate::shape::Shape;
 use crate::solve::testing::{Collector, assert_agrees};
-use crate::solve::{Task, drive, sweep};
+use crate::solve::{Candidate, Task, drive, sweep};
 use crate::table::Values;
 
 const THREE: &str = "heaps a, b, c
@@ -11,6 +11,11 @@ only a >= b and b >= c and a >= 1
 move a = k, b = min(b, k), c = min(c, k) for k in 1..a - 1
 move b = k, c = min(c, k) for k in 0..b - 1
 move c = k for k in 0..c - 1";
+
+/// Cuts a small front as the planner cuts a large one.
+fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
+    plan_in_pieces(task, shape, None, 1 + task.board.cells() as usize % 2)
+}
 
 /// Bites of `n` heaps that also meet `only`.
 fn bites(n: usize, only: &str) -> String {
@@ -69,7 +74,7 @@ fn agrees_with_the_sweep_on_rows_of_several_lines() {
     // Only the positions near the diagonal exist, and they are three-row Chomp under misère play.
     let shifted = Game::parse(&(bites(3, "x3 >= 470") + "\nmisere")).unwrap();
     let plain = Game::parse(&(bites(3, "x3 >= 0") + "\nmisere")).unwrap();
-    let context = &Context::default();
+    let context = &Context::default().with_threads(2);
     let task = |game: &'_ Game, board| (game.rules().clone(), Board::new(&[board], 3).unwrap());
     let (rules, board) = &task(&plain, 100);
     let values = Values::Outcome;
