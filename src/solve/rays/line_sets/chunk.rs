@@ -1,5 +1,7 @@
 //! Cuts the frame into segments of rows, and works out which moves each of their cells has.
 
+use std::collections::VecDeque;
+
 use super::LineSets;
 use super::links::Guard;
 use super::mask::{Cursor, bits_of, lanes, low_bits};
@@ -18,6 +20,9 @@ pub(super) struct Segment {
     /// The number of the first cell.
     pub index: u64,
     pub len: u64,
+    /// Its strip, and how many of that strip's columns there are from the first cell on.
+    pub strip: u64,
+    pub rest: u64,
     /// Where the first cell would lie in the table, modulo 2^64.
     pub place: u64,
     /// Every position of the board before this place belongs to an earlier segment.
@@ -39,7 +44,7 @@ pub(super) struct Gate {
     pub lands: u64,
     /// Where a step along its ray is a cell. Elsewhere a line begins.
     pub continues: u64,
-    /// The line of the first cell: its number modulo the step. Only for Grundy values.
+    /// The line of the first cell: its number in its strip, modulo the step. Only for Grundy values.
     pub line: usize,
 }
 
@@ -54,6 +59,8 @@ pub(super) struct Chunk {
     pub computed: Vec<u64>,
     /// For each segment and lane, the Grundy value.
     pub values: Vec<u32>,
+    /// What the solver of one strip leaves for that of the next.
+    pub handed: VecDeque<u64>,
 }
 
 impl Chunk {
@@ -63,6 +70,7 @@ impl Chunk {
         let last = self.segments[self.segments.len() - 1];
         self.segments.push(Segment {
             index: last.index + 64,
+            rest: last.rest - 64,
             place: last.place.wrapping_add(place_step.wrapping_mul(64)),
             ..last
         });
@@ -115,17 +123,20 @@ impl LineSets<'_> {
                     .flat_map(|(lands, continues)| [lands, continues])
                     .chain([&on_board]);
                 edges.extend(ranges.flat_map(|range| [range.start, range.end]));
+                edges.extend(self.strips.edges());
             }
             while column < last {
                 let (index, first_gate) = (base + column as u64, chunk.gates.len());
-                let mut len = self.lanes.min((last - column) as u64);
+                let (strip, rest) = self.strips.locate(column as u64);
+                let mut len = self.lanes.min((last - column) as u64).min(rest);
                 for (link, (lands, continues)) in self.links.iter().zip(&spans) {
                     let mut line = 0;
                     if let Some(step) = link.step.as_ref().filter(|_| self.words.is_some()) {
-                        line = index % step.distance;
+                        let lines = self.strips.lines(step);
+                        line = self.strips.number(row, rest) % lines;
                         // A segment's lines lie side by side, unless it passes along them again and again.
                         if !step.in_row || step.distance >= self.lanes {
-                            len = len.min(step.distance - line);
+                            len = len.min(lines - line);
                         }
                     }
                     let (lands, continues) = (bits_of(lands, column), bits_of(continues, column));
@@ -155,6 +166,8 @@ impl LineSets<'_> {
                 chunk.segments.push(Segment {
                     index,
                     len,
+                    strip,
+                    rest,
                     place,
                     settled,
                     on_board,

@@ -18,6 +18,8 @@ pub(super) struct Frame {
     extents: Vec<u64>,
     /// What one more in each heap adds to the number of the cell.
     strides: Vec<i64>,
+    /// The last of the new coordinates.
+    column: Vec<i64>,
     /// How many of the leading axes are those of the table.
     pub aligned: usize,
     pub volume: u64,
@@ -52,6 +54,7 @@ impl Frame {
             lows,
             extents,
             strides,
+            column: forms.last()?.clone(),
             aligned,
             volume: volume as u64,
         })
@@ -92,6 +95,11 @@ impl Frame {
         u64::try_from(dot(&self.strides, take))
             .ok()
             .filter(|distance| (1..self.volume).contains(distance))
+    }
+
+    /// How many columns back it leads.
+    pub(super) fn columns(&self, take: &[i64]) -> i64 {
+        dot(&self.column, take) as i64
     }
 
     /// Whether a move that takes `take`, over that distance, stays in its row.

@@ -17,8 +17,10 @@ pub(super) struct Guard {
 /// One vector that moves take.
 pub(super) struct Stride {
     pub take: Vec<i64>,
-    /// How many cells back it leads.
+    /// How many cells back it leads, and the rows and columns that make that up.
     pub distance: u64,
+    pub rows: u64,
+    pub columns: i64,
     pub in_row: bool,
     /// The positions from which it may be taken.
     pub possible: Convex,
@@ -145,9 +147,12 @@ impl Linker<'_> {
         };
         faces.extend((0..caps.len()).filter(|&heap| take[heap] != 0).map(face));
         let possible = Convex::new(&faces, self.frame.along());
+        let columns = self.frame.columns(take);
         Some(Stride {
             take: take.to_vec(),
             distance,
+            rows: distance.checked_add_signed(-columns)? / self.frame.row_len(),
+            columns,
             in_row: self.frame.stays_in_row(take, distance),
             possible,
         })

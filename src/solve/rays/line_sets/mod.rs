@@ -23,6 +23,7 @@ mod output;
 mod recent;
 mod sets;
 mod stages;
+mod strips;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -40,9 +41,12 @@ use links::{Guard, Link, Linker};
 use mask::Convex;
 use output::Places;
 use sets::{GROUP, Sets};
+use strips::Strips;
 
 /// About the segments of a chunk times the moves: enough work to outweigh a turn of the wavefront.
 const CHUNK_WORK: u64 = 1 << 13;
+/// The fewest segments across a strip that outweigh handing on its lines.
+const STRIP_SEGMENTS: u64 = 16;
 /// Keeps every value below 2^31, clear of the mark for none.
 const MOST_WORDS: u64 = 1 << 25;
 /// The most jumps that a short ray is turned into, since each costs time at every cell.
@@ -74,7 +78,9 @@ struct LineSets<'a> {
     chunk_len: u64,
     /// The words of values in each tier, or `None` for outcomes.
     words: Option<u64>,
+    /// Threads take either tiers or strips.
     tiers: u64,
+    strips: Strips,
 }
 
 impl<'a> LineSets<'a> {
@@ -169,6 +175,7 @@ impl<'a> LineSets<'a> {
             chunk_len: (frame.row_len().min(lanes) * CHUNK_WORK
                 / (links.len() + 8 * computed.len() + 4) as u64)
                 .max(lanes),
+            strips: Strips::one(frame.row_len()),
             frame,
             links,
             computed,
@@ -177,30 +184,28 @@ impl<'a> LineSets<'a> {
             words: None,
             tiers: 1,
         };
-        if grundy {
-            kernel.share_out(words)?;
-        }
-        Some(kernel)
+        kernel.share_out(grundy.then_some(words), STRIP_SEGMENTS * lanes);
+        (!grundy || words < MOST_WORDS).then_some(kernel)
     }
 
-    /// Divides the words into tiers: enough to keep the threads busy, if they fit the memory.
-    fn share_out(&mut self, words: u64) -> Option<()> {
-        let context = self.task.context;
-        let wanted = if context.threads() > 1 {
-            (2 * context.threads() as u64).min(words.div_ceil(GROUP as u64))
-        } else {
-            1
-        };
-        for tiers in [wanted, 1] {
-            (self.tiers, self.words) = (
-                tiers,
-                Some(words.div_ceil(tiers).next_multiple_of(GROUP as u64)),
-            );
+    /// Divides the rows into strips of at least `width`, or else the `words` into tiers, which repeat
+    /// some work. There are enough to keep the threads busy, if they fit the memory.
+    fn share_out(&mut self, words: Option<u64>, width: u64) {
+        let (context, row_len) = (self.task.context, self.frame.row_len());
+        let (threads, whole) = (context.threads() as u64, Strips::one(row_len));
+        let strips = Strips::new(&self.links, row_len, 2 * threads, width)
+            .filter(|_| threads > 1 && self.computed.is_empty());
+        let tiers = words.map_or(1, |words| {
+            (3 * threads / 2).min(words.div_ceil(GROUP as u64))
+        });
+        let strips = strips.filter(|it| 2 * it.count >= tiers).map(|it| (it, 1));
+        for (strips, tiers) in strips.into_iter().chain([(whole, tiers), (whole, 1)]) {
+            (self.strips, self.tiers) = (strips, tiers);
+            self.words = words.map(|words| words.div_ceil(tiers).next_multiple_of(GROUP as u64));
             if self.memory() <= context.memory() {
                 break;
             }
         }
-        (words < MOST_WORDS).then_some(())
     }
 }
 
@@ -232,7 +237,7 @@ impl Kernel for LineSets<'_> {
     fn memory(&self) -> u64 {
         let chunks = match self.task.context.threads() {
             1 => 1,
-            _ => self.tiers + 4,
+            _ => self.strips.count * (self.tiers + u64::from(self.task.rules.misere)) + 4,
         };
         self.state().saturating_add(chunks * CHUNK_BYTES)
     }
@@ -261,15 +266,16 @@ impl Kernel for LineSets<'_> {
                 let owners = self.links.iter().filter(|link| link.joins.is_none());
                 let sets = owners
                     .flat_map(|link| &link.step)
-                    .map(|step| Sets::bytes(step.distance, words));
+                    .map(|step| Sets::bytes(self.strips.lines(step), words));
                 let tier = sets.fold(4 * recent::ring_cells(self.depth), u64::saturating_add);
                 (tier.saturating_mul(self.tiers), unordered.saturating_mul(8))
             }
         };
         let terminal = if self.task.rules.misere { tally(1) } else { 0 };
-        [solvers, output, terminal]
-            .into_iter()
-            .fold(0, u64::saturating_add)
+        (solvers
+            .saturating_add(terminal)
+            .saturating_mul(self.strips.count))
+        .saturating_add(output)
     }
 
     fn work(&self) -> f64 {

@@ -1,6 +1,9 @@
 //! The values seen so far on each line of one ray.
 
+use std::collections::VecDeque;
+
 use super::mask::lanes;
+use super::strips::HANDED;
 use super::tier::LANES;
 use crate::error::Result;
 use crate::table::Tape;
@@ -99,6 +102,23 @@ impl Sets {
         (0..self.used).for_each(|word| self.bits[word * self.lines + line] = 0);
         self.common[line / BLOCK * self.words..][..self.used].fill(0);
         self.floors[line / BLOCK] = 0;
+    }
+
+    /// Leaves the set of a line for the next strip.
+    pub(super) fn hand_on(&self, line: usize, handed: &mut VecDeque<u64>) {
+        handed.push_back(self.used as u64);
+        handed.extend((0..self.used).map(|word| self.get(word, line)));
+    }
+
+    /// Makes the set that was left first that of `line`.
+    #[inline(always)]
+    pub(super) fn take_in(&mut self, line: usize, handed: &mut VecDeque<u64>) {
+        self.clear(line);
+        let words = handed.pop_front().expect(HANDED) as usize;
+        for (word, values) in handed.drain(..words).enumerate() {
+            self.insert(word, line, values);
+            self.summarise(self.blocks(line, 1), word);
+        }
     }
 
     /// The blocks that hold `len` lines from `line` on, or all of them if those wrap round.

@@ -8,6 +8,7 @@ use super::tally::Tally;
 use super::tier::{LANES, Tier};
 use crate::error::Result;
 use crate::simd::Level;
+use crate::simd::lanes::{Lanes, Vectorised};
 use crate::solve::{Outlet, Run, wavefront};
 use crate::table::{Flow, Stored, Tape, Values};
 
@@ -43,12 +44,18 @@ impl<const BITS: usize> ChunkStage for Counting<'_, BITS> {
 
 struct Sweeping(Tier, Level);
 
+impl Vectorised for (&mut Tier, &mut Chunk) {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        self.0.solve::<V>(self.1);
+    }
+}
+
 impl ChunkStage for Sweeping {
     fn pass(&mut self, chunk: &mut Chunk) -> Result<()> {
-        self.1.run(
-            #[inline(always)]
-            || self.0.solve(chunk),
-        );
+        self.1.vectorise((&mut self.0, chunk));
         Ok(())
     }
 
@@ -64,8 +71,7 @@ impl LineSets<'_> {
     fn preparers(&self) -> Stages<'_> {
         let mut stages: Stages<'_> = vec![Box::new(|chunk: &mut Chunk| self.cut(chunk))];
         if self.task.rules.misere {
-            let tally = Tally::<1>::new(self, 0);
-            stages.push(Box::new(Counting(tally, Tally::close_terminal_cells)));
+            stages.extend(self.counting::<1>(0, Tally::close_terminal_cells));
         }
         if self.words.is_some() {
             stages.push(Box::new(value_closed_cells));
@@ -74,24 +80,31 @@ impl LineSets<'_> {
     }
 
     fn solvers(&self) -> Stages<'_> {
-        fn counting<'a, const BITS: usize>(kernel: &'a LineSets<'_>, most: u64) -> Stages<'a> {
-            let tally = Tally::<BITS>::new(kernel, most);
-            vec![Box::new(Counting(tally, Tally::solve))]
-        }
         let most = self.task.rules.block.unwrap_or(0);
         let Some(words) = self.words else {
             return match count_bits(most) {
-                1 => counting::<1>(self, most),
-                4 => counting::<4>(self, most),
-                12 => counting::<12>(self, most),
-                _ => counting::<64>(self, most.min(i64::MAX as u64)),
+                1 => self.counting::<1>(most, Tally::solve),
+                4 => self.counting::<4>(most, Tally::solve),
+                12 => self.counting::<12>(most, Tally::solve),
+                _ => self.counting::<64>(most.min(i64::MAX as u64), Tally::solve),
             };
         };
-        let solver = |number| {
-            let tier = Tier::new(self, number * words as usize..(number + 1) * words as usize);
+        let solver = |number: u64| {
+            let (strip, first) = (number / self.tiers, (number % self.tiers * words) as usize);
+            let tier = Tier::new(self, first..first + words as usize, strip);
             Box::new(Sweeping(tier, self.task.context.level())) as _
         };
-        (0..self.tiers as usize).map(solver).collect()
+        (0..self.strips.count * self.tiers).map(solver).collect()
+    }
+
+    /// A tally for each strip.
+    fn counting<'a, const BITS: usize>(
+        &'a self,
+        most: u64,
+        work: fn(&mut Tally<'a, BITS>, &mut Chunk),
+    ) -> Stages<'a> {
+        let stage = |strip| Box::new(Counting(Tally::new(self, most, strip), work)) as _;
+        (0..self.strips.count).map(stage).collect()
     }
 
     fn chunks(&self) -> u64 {
@@ -161,7 +174,10 @@ impl<T: Item> Run for LineSetsRun<'_, T> {
     }
 
     fn form(&self) -> String {
-        format!("in {} tiers", self.kernel.tiers)
+        format!(
+            "in {} tiers and {:?}",
+            self.kernel.tiers, self.kernel.strips
+        )
     }
 
     fn rebuilds_from(&self) -> Option<(Values, u64)> {

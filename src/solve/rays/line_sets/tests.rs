@@ -1,4 +1,6 @@
 use super::{LineSets, plan};
+use crate::context::Context;
+use crate::game::{Board, Game};
 use crate::shape::Shape;
 use crate::solve::testing::assert_agrees;
 use crate::solve::{Candidate, Planner, Task};
@@ -7,9 +9,10 @@ use crate::table::Values;
 const QUEEN: &str =
     "move x -= k for k in 1..\nmove y -= k for k in 1..\nmove x -= k, y -= k for k in 1..";
 
-/// Cuts a small board into many chunks, between any two of which the state may be kept.
+/// Cuts a small board into strips, and into many chunks, between any two of which the state may be kept.
 fn fine<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
     let mut kernel = LineSets::new(task, shape)?;
+    kernel.share_out(kernel.words.map(|words| words * kernel.tiers), 1);
     kernel.chunk_len = kernel.chunk_len.min(kernel.frame.volume / 8 + 1);
     Ok(Box::new(kernel))
 }
@@ -118,6 +121,24 @@ fn counts_each_option_once_under_block() {
                 fine,
             );
         }
+    }
+}
+
+#[test]
+fn strips_need_moves_that_lead_to_no_later_column() {
+    let context = &Context::default().with_threads(2);
+    for (extra, count) in [
+        ("", 4),
+        ("move x -= 1, y -= 1500", 3),
+        ("move x -= 1, y -= 2500", 1),
+        ("only y < 4000\nmove x -= 1, y += 3990", 1),
+        ("move x = x // 2, y = y // 3", 1),
+    ] {
+        let game = Game::parse(&format!("heaps x, y\n{QUEEN}\n{extra}")).unwrap();
+        let board = &Board::new(&[3999], 2).unwrap();
+        let task = Task::new(game.rules(), board, Values::Grundy, context);
+        let kernel = LineSets::new(task, &Shape::of(task.rules)).unwrap();
+        assert_eq!(kernel.strips.count, count, "{extra}");
     }
 }
 

@@ -1,18 +1,23 @@
-//! Finds the Grundy values that lie in one tier of words.
+//! Finds the Grundy values that lie in one strip and one tier of words.
 //!
 //! A cell's value is in the first word that its options leave a hole in, and the holes in a word
 //! depend only on earlier cells' values in that word. So a segment is swept word by word, passing
 //! over each word that the lines of one ray or another fill for all of its cells; and tiers can be
 //! swept by different threads, each taking over the cells that the tier below left open.
 
+use std::collections::VecDeque;
 use std::ops::Range;
+
+use bytemuck::{cast, cast_ref};
 
 use super::LineSets;
 use super::chunk::{Chunk, Gate, NONE, Segment};
 use super::mask::{lanes, low_bits};
 use super::recent::Recent;
 use super::sets::{GROUP, Sets};
+use super::strips::{Role, Strips};
 use crate::error::Result;
+use crate::simd::lanes::Lanes;
 use crate::table::Tape;
 
 /// The most cells in a segment.
@@ -24,6 +29,8 @@ pub(super) struct Tier {
     /// The tier's least value.
     base: u32,
     words: usize,
+    strips: Strips,
+    strip: u64,
     recent: Recent,
     /// The sets of the rays, the near ones from `far_rays` on.
     rays: Vec<Ray>,
@@ -52,9 +59,18 @@ struct Track {
 /// One ray, or several parallel ones with one guard.
 struct Ray {
     gate: usize,
+    /// The columns that a step crosses.
+    columns: u64,
     sets: Sets,
     /// The blocks that hold the present segment's lines.
     blocks: Range<usize>,
+}
+
+impl Ray {
+    /// The lanes whose next cell on this ray lies in the next strip.
+    fn leaving(&self, segment: &Segment) -> Range<u64> {
+        segment.rest.saturating_sub(self.columns)..segment.len
+    }
 }
 
 /// A segment, with all that the chunk holds for it.
@@ -89,14 +105,15 @@ fn lanes_where<T>(items: &[T; LANES], test: impl Fn(&T) -> bool) -> u64 {
 
 impl Tier {
     /// The length of `words` is a multiple of [`GROUP`].
-    pub(super) fn new(kernel: &LineSets<'_>, words: Range<usize>) -> Self {
+    pub(super) fn new(kernel: &LineSets<'_>, words: Range<usize>, strip: u64) -> Self {
         let (mut rays, mut feeds, mut jumps, mut near) =
             (Vec::<Ray>::new(), Vec::new(), Vec::new(), Vec::new());
         for (gate, link) in kernel.links.iter().enumerate() {
             if let Some(step) = link.step.as_ref().filter(|_| link.joins.is_none()) {
                 rays.push(Ray {
                     gate,
-                    sets: Sets::new(step.distance as usize, words.len()),
+                    columns: step.columns.unsigned_abs(),
+                    sets: Sets::new(kernel.strips.lines(step) as usize, words.len()),
                     blocks: 0..0,
                 });
             }
@@ -122,6 +139,8 @@ impl Tier {
         Self {
             base: 64 * words.start as u32,
             words: words.len(),
+            strips: kernel.strips,
+            strip,
             recent: Recent::new(kernel.depth),
             far_rays: rays.len() - near.iter().filter(|(track, _)| track.ray.is_some()).count(),
             rays,
@@ -142,7 +161,7 @@ impl Tier {
 
     /// Gives each open cell its value, if that is in the tier, and closes it.
     #[inline(always)]
-    pub(super) fn solve(&mut self, chunk: &mut Chunk) {
+    pub(super) fn solve<V: Lanes>(&mut self, chunk: &mut Chunk) {
         let (links, computed) = (self.links, self.computed * LANES);
         let segments = chunk
             .segments
@@ -153,17 +172,48 @@ impl Tier {
                 &chunk.gates[number * links..][..links],
                 &chunk.computed[number * computed..][..computed],
             );
-            self.segment(&mut SegmentView {
+            let cells = &mut SegmentView {
                 segment,
                 values,
                 gates,
                 computed,
-            });
+            };
+            let role = self.strips.role(self.strip, cells.segment);
+            match role {
+                Role::Own | Role::Edge => self.segment::<V>(cells),
+                Role::Halo => self.take_in(cells, &mut chunk.handed),
+                Role::Other => {}
+            }
+            if role == Role::Edge {
+                self.hand_on(cells, &mut chunk.handed);
+            }
+        }
+    }
+
+    /// Leaves for the next strip the lines that go there from these cells.
+    fn hand_on(&self, cells: &SegmentView<'_>, handed: &mut VecDeque<u64>) {
+        for ray in &self.rays {
+            for lane in ray.leaving(cells.segment) {
+                let line = ray.sets.after(cells.gates[ray.gate].line, lane as usize);
+                ray.sets.hand_on(line, handed);
+            }
         }
     }
 
     #[inline(always)]
-    fn segment(&mut self, cells: &mut SegmentView<'_>) {
+    fn take_in(&mut self, cells: &SegmentView<'_>, handed: &mut VecDeque<u64>) {
+        let Segment { index, rest, .. } = *cells.segment;
+        self.recent.write(index, *cells.values);
+        for ray in &mut self.rays {
+            for lane in ray.leaving(cells.segment) {
+                let number = self.strips.number_in_halo(index, rest - lane);
+                ray.sets.take_in(number as usize % ray.sets.lines, handed);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn segment<V: Lanes>(&mut self, cells: &mut SegmentView<'_>) {
         debug_assert_eq!(cells.segment.open & !cells.segment.exists, 0);
         let by_row = self.enter(cells);
         let gates = cells.gates;
@@ -193,7 +243,7 @@ impl Tier {
             });
             for word in lanes(holes) {
                 if cells.segment.open != 0 {
-                    self.sweep(first + word, cells, by_row);
+                    self.sweep::<V>(first + word, cells, by_row);
                 }
             }
             first += GROUP;
@@ -272,18 +322,22 @@ impl Tier {
 
     /// Looks for the open cells' values in one word.
     #[inline(always)]
-    fn sweep(&mut self, word: usize, cells: &mut SegmentView<'_>, by_row: bool) {
-        let mut seen = [0; LANES];
+    fn sweep<V: Lanes>(&mut self, word: usize, cells: &mut SegmentView<'_>, by_row: bool) {
+        // The compiler would take the words of a plain array one by one.
+        let mut vectors = [V::splat(0); 4];
         for ray in &self.rays[..self.far_rays] {
             let gate = &cells.gates[ray.gate];
-            let lines = seen.iter_mut().zip(ray.sets.run(word, gate.line));
-            match cells.segment.open & !gate.allowed {
-                0 => lines.for_each(|(seen, line)| *seen |= line),
-                _ => lines
-                    .enumerate()
-                    .for_each(|(lane, (seen, line))| *seen |= line & spread(gate.allowed, lane)),
+            let lines = ray.sets.run(word, gate.line);
+            let lines = match cells.segment.open & !gate.allowed {
+                0 => lines,
+                _ => &std::array::from_fn(|lane| lines[lane] & spread(gate.allowed, lane)),
+            };
+            for (seen, lines) in vectors.iter_mut().zip(cast_ref::<_, [_; 4]>(lines)) {
+                *seen = seen.or(V::from_raw(lines));
             }
         }
+        let [a, b, c, d] = vectors;
+        let mut seen: [u64; LANES] = cast([a.to_raw(), b.to_raw(), c.to_raw(), d.to_raw()]);
         for (_, options) in &self.jumps {
             for (seen, &value) in seen.iter_mut().zip(options) {
                 *seen |= bit_in(word, value);
