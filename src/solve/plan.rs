@@ -50,8 +50,6 @@ pub(crate) const KERNELS: [Planner; 13] = [
 
 /// How many of them, at the end, are for no one family of games.
 const LAST_RESORTS: usize = 2;
-/// These solve every order of the heaps, where a sweep solves one and copies the rest.
-const SWEEP_MAY_BEAT: [&str; 2] = ["row words", "line sets"];
 /// Planning a sweep takes about this many nanoseconds, and so many for each move and pair of heaps.
 const PLANNING: [f64; 2] = [5e6, 5e3];
 /// It is not tried for less work than so many times that.
@@ -108,8 +106,7 @@ pub(crate) fn plan_with(task: Task<'_>, engine: Engine, shortcuts: bool) -> Resu
                 let is_forced = engine == Engine::Auto
                     && declined.len() + LAST_RESORTS >= planners.len()
                     && too_large.is_empty();
-                let is_open = engine != Engine::Besides(sweep::NAME)
-                    && SWEEP_MAY_BEAT.contains(&kernel.name());
+                let is_open = engine != Engine::Besides(sweep::NAME);
                 return Ok(Plan {
                     task,
                     kernel: is_open
@@ -142,10 +139,20 @@ fn far_faster<'a>(
     task: Task<'a>,
     shape: &Shape<'_>,
 ) -> Option<Box<dyn Kernel + 'a>> {
-    let (work, heaps, rays) = (kernel.work(), task.rules.heaps, shape.rays().ok()?);
+    let (heaps, rays) = (task.rules.heaps, || shape.rays().ok());
+    let has_a_chance = match kernel.name() {
+        // Small values need no search through words.
+        "tiles" => rays()?.rays.is_empty(),
+        // A computed move may be linear after all, as `x -= 2 * y` is.
+        "line sets" if heaps == 2 => !rays()?.computed.is_empty(),
+        // These solve every order of the heaps, where a sweep solves one and copies the rest.
+        "line sets" | "row words" => heaps > 2,
+        _ => false,
+    };
+    let (work, rays) = has_a_chance.then(|| Some((kernel.work(), rays()?)))??;
     let planning =
         PLANNING[0] + PLANNING[1] * (heaps * heaps * (rays.rays.len() + rays.jumps.len())) as f64;
-    (heaps > 2 && work > WORTH_PLANNING * planning).then_some(())?;
+    (work > WORTH_PLANNING * planning).then_some(())?;
     (sweep::plan(task, shape).ok())
         .filter(|it| it.memory() <= task.context.memory() && 2.0 * it.work() < work)
 }

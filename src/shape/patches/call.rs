@@ -80,7 +80,7 @@ impl Call {
         }
     }
 
-    pub(super) fn reads(&self, term: Term) -> bool {
+    pub(crate) fn reads(&self, term: Term) -> bool {
         self.inputs.iter().any(|input| input.coefficient(term) != 0)
     }
 

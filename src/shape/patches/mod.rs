@@ -6,6 +6,7 @@
 mod call;
 mod nest;
 mod order;
+mod quotients;
 mod read;
 mod sources;
 mod symmetry;
@@ -14,7 +15,7 @@ use std::collections::BTreeSet;
 
 pub(crate) use call::{Call, Function};
 pub(crate) use nest::Nest;
-pub(crate) use order::{LONGEST_SIDE, Patches};
+pub(crate) use order::{First, LONGEST_SIDE, Patches};
 pub(crate) use sources::{Line, Source};
 
 use super::{Affine, Facts, Term};
@@ -132,10 +133,9 @@ impl Patch {
 
     /// Whether `other` is proved to have all its moves, by the same variables.
     fn lies_in(&self, other: &Self, domain: &Facts) -> bool {
-        let is_same = |(a, b): (&Call, &Call)| (&a.function, &a.inputs) == (&b.function, &b.inputs);
-        let is_alike = self.targets == other.targets
-            && self.calls.len() == other.calls.len()
-            && self.calls.iter().zip(&other.calls).all(is_same);
+        let is_same = |a: &Call, b: &Call| (&a.function, &a.inputs) == (&b.function, &b.inputs);
+        let has = |call: &Call| self.calls.iter().any(|own| is_same(own, call));
+        let is_alike = self.targets == other.targets && other.calls.iter().all(has);
         is_alike && {
             let (facts, needs) = (
                 self.facts(domain),

@@ -170,8 +170,13 @@ fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term
     let mut order = Vec::from_iter(patch.loops());
     order.sort_by_key(|var| !narrow.contains(var));
 
-    let is_pinned =
-        (patch.margins().iter()).any(|it| it.width < NARROW * it.form.coefficient(column).abs());
+    // If a call pins the column, as `k * k` may, then each turn has its own few cells.
+    let turns = |call: &&Call| order.iter().any(|&var| call.reads(var));
+    let values = Vec::from_iter(patch.calls.iter().filter(turns).filter_map(Call::result));
+    let is_pinned = patch.margins().iter().any(|it| {
+        it.width < NARROW * it.form.coefficient(column).abs()
+            && values.iter().all(|&value| it.form.coefficient(value) == 0)
+    });
     let is_read = patch.calls.iter().any(|call| call.reads(column));
     let rows = &patch.targets[..patch.targets.len().saturating_sub(1)];
     let is_scattered = rows.iter().any(|target| target.coefficient(column) != 0);

@@ -16,10 +16,20 @@ pub(crate) const LONGEST_SIDE: i64 = 1 << 31;
 /// The coordinates of a sweep. They have a row, so a lone heap gets a second that is always 0.
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {
-    /// Whether the first coordinate is the sum of the heaps, in place of the first heap.
-    pub by_total: bool,
+    pub first: First,
     /// The number of values of each coordinate.
     pub sides: Vec<i64>,
+}
+
+/// What the first coordinate is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum First {
+    /// The first heap, so that the order is the table's.
+    Heap,
+    /// The sum of the heaps, in place of the first.
+    Total,
+    /// The second of two heaps, and the first runs along the row.
+    OtherHeap,
 }
 
 /// A game that can be solved in the order of its frame.
@@ -176,7 +186,7 @@ impl Patches {
         sides.extend((heaps == 1).then_some(1));
         let mut game = Self {
             frame: Frame {
-                by_total: false,
+                first: First::Heap,
                 sides,
             },
             domain,
@@ -232,9 +242,38 @@ impl Patches {
         self.domain
             .0
             .push(Affine::new([(Term::Heap(0), -1)], total));
-        (self.frame.by_total, self.frame.sides[0]) = (true, total + 1);
+        (self.frame.first, self.frame.sides[0]) = (First::Total, total + 1);
         self.swaps.fill(false);
         Some(())
+    }
+
+    /// The same game of two heaps with the first along the row, if its moves lead back in that order too.
+    pub(crate) fn transposed(&self) -> Option<Self> {
+        (self.frame.first == First::Heap && self.swaps == [false]).then_some(())?;
+        let images = |patches: &[Patch]| -> Option<Vec<_>> {
+            patches.iter().map(|it| symmetry::image(it, 0)).collect()
+        };
+        let domain = self
+            .domain
+            .0
+            .iter()
+            .map(|it| it.substituted(&symmetry::swap(0)));
+        let mut game = Self {
+            frame: Frame {
+                first: First::OtherHeap,
+                sides: self.frame.sides.iter().rev().copied().collect(),
+            },
+            domain: Facts(domain.collect::<Option<_>>()?),
+            across: Vec::new(),
+            along: Vec::new(),
+            holes: images(&self.holes)?,
+            stops: images(&self.stops)?,
+            swaps: vec![false],
+            splits: false,
+        };
+        let moves = [images(&self.across)?, images(&self.along)?].concat();
+        moves.into_iter().try_for_each(|it| game.place(it))?;
+        Some(game)
     }
 
     /// Cuts each patch by the first coordinate that it changes, which must fall.

@@ -49,6 +49,7 @@ impl<'a> Reader<'a> {
                 Some(at.value(patch, target)?.into_iter().map(aimed).collect())
             })?;
         }
+        patches.iter_mut().for_each(Patch::multiply_out);
         // The cases of an `or` overlap, and a later guard may leave one within another.
         for place in (0..patches.len()).rev().take(MOST_COMPARED) {
             let patch = patches.remove(place);
@@ -139,6 +140,13 @@ impl<'a> Reader<'a> {
             Cond::Not(a) => return self.given(patch, a, !truth),
             Cond::And(a, b) | Cond::Or(a, b) => {
                 let goes_on = matches!(cond, Cond::And(..));
+                // If the second can decide alone, the order of the two does not show in the patches.
+                if truth != goes_on
+                    && Region::of(a).is_none()
+                    && let Some(alone) = self.given(patch.clone(), b, truth)
+                {
+                    return Some([alone, self.given(patch, a, truth)?].concat());
+                }
                 let undecided = self.given(patch.clone(), a, goes_on)?;
                 let mut patches = self.each(undecided, |at, patch| at.given(patch, b, truth))?;
                 if truth != goes_on {
@@ -310,6 +318,7 @@ impl<'a> Reader<'a> {
 
     /// `expr`, with a new variable of `patch` for each part that a [`Region`] could not hold.
     fn linear(&mut self, patch: &mut Patch, expr: &Expr) -> Option<Expr> {
+        let turns = |it: &Expr| Affine::of(it).is_some_and(|form| form.has_vars());
         match expr {
             _ if Affine::of(expr).is_some() => return Some(expr.clone()),
             Expr::Unary(op @ (Unary::Neg | Unary::Abs), x) => {
@@ -321,6 +330,10 @@ impl<'a> Reader<'a> {
                     self.linear(patch, x)?,
                     self.linear(patch, y)?,
                 ));
+            }
+            // So that `y * k` and `k * y` are one call.
+            Expr::Binary(Binary::Mul, x, y) if turns(y) && !turns(x) => {
+                return self.linear(patch, &Expr::Binary(Binary::Mul, y.clone(), x.clone()));
             }
             Expr::Binary(Binary::Div, x, y) if divides(patch, x, y) => {
                 return self.linear(patch, &Expr::Binary(Binary::FloorDiv, x.clone(), y.clone()));

@@ -5,13 +5,6 @@ use crate::shape::{Affine, Facts, Term};
 
 /// Whether exchanging `heap` and the next maps `domain` and each set of patches to itself.
 pub(super) fn swaps(heap: usize, domain: &Facts, sets: [&[&Patch]; 3]) -> bool {
-    let swap = |term| {
-        Some(Affine::term(match term {
-            Term::Heap(it) if it == heap => Term::Heap(heap + 1),
-            Term::Heap(it) if it == heap + 1 => Term::Heap(heap),
-            _ => term,
-        }))
-    };
     let holds = |facts: &Facts, form: &Affine| facts.0.contains(form) || facts.ensures(form);
     // An exchange undoes itself, so a set that maps into itself maps onto itself.
     let maps_into = |set: &[&Patch]| -> Option<()> {
@@ -20,16 +13,34 @@ pub(super) fn swaps(heap: usize, domain: &Facts, sets: [&[&Patch]; 3]) -> bool {
             .map(|patch| renamed(patch))
             .collect::<Option<_>>()?;
         set.iter().try_for_each(|patch| {
-            let mut image = patch.substituted(&swap)?;
-            if !image.targets.is_empty() {
-                image.targets.swap(heap, heap + 1);
-            }
-            let image = self::renamed(&image)?;
+            let image = self::renamed(&image(patch, heap)?)?;
             (renamed.iter().any(|other| image.lies_in(other, domain))).then_some(())
         })
     };
-    (domain.0.iter()).all(|form| form.substituted(&swap).is_some_and(|it| holds(domain, &it)))
-        && sets.into_iter().all(|set| maps_into(set).is_some())
+    (domain.0.iter()).all(|form| {
+        form.substituted(&swap(heap))
+            .is_some_and(|it| holds(domain, &it))
+    }) && sets.into_iter().all(|set| maps_into(set).is_some())
+}
+
+/// What each term becomes when `heap` and the next change places.
+pub(super) fn swap(heap: usize) -> impl Fn(Term) -> Option<Affine> {
+    move |term| {
+        Some(Affine::term(match term {
+            Term::Heap(it) if it == heap => Term::Heap(heap + 1),
+            Term::Heap(it) if it == heap + 1 => Term::Heap(heap),
+            _ => term,
+        }))
+    }
+}
+
+/// What `patch` then becomes.
+pub(super) fn image(patch: &Patch, heap: usize) -> Option<Patch> {
+    let mut image = patch.substituted(&swap(heap))?;
+    if !image.targets.is_empty() {
+        image.targets.swap(heap, heap + 1);
+    }
+    Some(image)
 }
 
 /// The same moves, with variables that are coordinates of the target where they can be, numbered in order.

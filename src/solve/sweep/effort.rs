@@ -10,13 +10,16 @@ const SAMPLES: u64 = 32;
 /// The most runs that are followed for one source of one position.
 const MOST_RUNS: u32 = 1 << 12;
 
-/// Nanoseconds: for a cell and a row that are pushed, a row that is solved, a source in a row, a run, and an option or a word.
+/// Nanoseconds: for a cell and a row that are pushed, a row that is solved, a source in a row, one that
+/// is scanned for each cell, a run, an option or a word, and an option that misses the cache.
 const PUSHED: f64 = 0.1;
 const PUSHED_ROW: f64 = 4.0;
 const ROW: f64 = 40.0;
 const SOURCE: f64 = 15.0;
+const CELL: f64 = 20.0;
 const RUN: f64 = 8.0;
 const ITEM: f64 = 0.5;
+const MISS: f64 = 4.0;
 /// A vector takes so many outcomes at once.
 const OUTCOME_LANES: f64 = 16.0;
 
@@ -60,15 +63,14 @@ pub(super) fn of(layout: &Layout) -> f64 {
             let slots = &scanner.slots;
             if scan.gate.within(Span::ALL, slots).holds(slots[column - 1]) {
                 cost += SOURCE / len;
-                let (mut runs, shared) = (
-                    0,
-                    if scan.is_wide {
-                        (len, lanes)
-                    } else {
-                        (1.0, 1.0)
-                    },
-                );
-                lines += f64::from(line.is_some() && !scan.columns(here, slots).is_empty());
+                let is_here = !scan.columns(here, slots).is_empty();
+                let (mut runs, shared) = match scan.is_wide || scan.multiplies_column {
+                    true if scan.multiplies_column => (0, (len, ITEM / MISS)),
+                    true => (0, (len, lanes)),
+                    false => (0, (1.0, 1.0)),
+                };
+                cost += CELL * f64::from(is_here && shared.0 == 1.0);
+                lines += f64::from(line.is_some() && is_here);
                 scanner.scan(scan, here, &mut |_, turns| {
                     cost += RUN / shared.0 + ITEM * turns.count as f64 / shared.1;
                     runs += 1;

@@ -67,7 +67,7 @@ impl Factors {
         }
     }
 
-    /// Lists the divisors of a positive `number`, in no order.
+    /// Lists the divisors of a positive `number`, in no order but that it comes last.
     #[inline]
     pub fn divisors(&self, number: u64, divisors: &mut Vec<u64>) {
         divisors.clear();
@@ -89,6 +89,7 @@ mod tests {
         let (factors, mut found) = (Factors::up_to(1000), Vec::new());
         for number in 1..3000 {
             factors.divisors(number, &mut found);
+            assert_eq!(found.last(), Some(&number));
             found.sort_unstable();
             assert_eq!(factors.is_prime(number), found.len() == 2);
             assert_eq!(

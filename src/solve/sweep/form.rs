@@ -35,6 +35,29 @@ impl Span {
         (self.last - self.first + 1).max(0) as usize
     }
 
+    /// Those that `other` holds too.
+    #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        Self::new(self.first.max(other.first), self.last.min(other.last))
+    }
+
+    /// The least span that holds both.
+    pub fn hull(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self::new(self.first.min(other.first), self.last.max(other.last)),
+        }
+    }
+
+    /// Ends it before `edge`, if that lies after its first.
+    #[inline(always)]
+    pub fn end_at(&mut self, edge: i64) {
+        if edge > self.first {
+            self.last = self.last.min(edge - 1);
+        }
+    }
+
     /// Those `x` for which `factor * x + rest` is at least 0.
     #[inline(always)]
     pub fn limited(self, factor: i64, rest: i64) -> Self {

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use bytemuck::{Pod, cast_slice_mut};
 use memmap2::MmapMut;
@@ -50,9 +51,14 @@ impl<C: Pod> Grid<C> {
         })
     }
 
-    /// The cells of the first `layers` layers, or of the whole ring.
-    pub fn cells(&mut self, layers: i64) -> &mut [C] {
-        &mut cast_slice_mut(&mut self.map)[..(self.layer * self.layers.min(layers)) as usize]
+    /// The cells of some `layers` that are held, in two parts since the ring may wrap.
+    pub fn cells(&mut self, layers: Range<i64>) -> [&mut [C]; 2] {
+        let place = |layers: i64| (layers * self.layer) as usize;
+        let ring = &mut cast_slice_mut(&mut self.map)[..place(self.layers)];
+        let (wrapped, cells) = ring.split_at_mut(place(layers.start % self.layers));
+        let len = place(layers.end - layers.start);
+        let first = len.min(cells.len());
+        [&mut cells[..first], &mut wrapped[..len - first]]
     }
 
     pub fn view(&mut self) -> View<'_, C> {

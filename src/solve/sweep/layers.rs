@@ -1,4 +1,6 @@
 //! Walks the layers. Threads take them in turn, each a little behind the one before.
+//!
+//! On two axes a layer is one row, so a thread takes a band of them and goes through it strip by strip.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -11,7 +13,7 @@ use bytemuck::Zeroable;
 use super::factors::Factors;
 use super::form::Span;
 use super::grid::{Grid, OVERRUN, View};
-use super::layout::{Layout, MIRRORED};
+use super::layout::{BAND, Layout};
 use super::output::Output;
 use super::row::{Row, Solver};
 use super::scanner::Scanner;
@@ -93,7 +95,9 @@ impl<K: Kind> Run for Layers<'_, K> {
                 solver,
                 scanner,
                 view,
+                turn: 0,
                 ahead: 0,
+                strip: Span::ALL,
                 reflected: 0,
             }
             .run()
@@ -128,21 +132,26 @@ impl<K: Kind> Run for Layers<'_, K> {
         tape.one(&mut self.next)?;
         tape.one(&mut self.top)?;
         tape.one(&mut self.output.done)?;
-        tape.slice(
-            self.grid
-                .as_mut()
-                .map_err(|error| error.clone())?
-                .cells(self.next),
-        )?;
+        let grid = self.grid.as_mut().map_err(|error| error.clone())?;
+        for cells in grid.cells((self.next - self.layout.reach).max(0)..self.next) {
+            tape.slice(cells)?;
+        }
         Kept::state(&self.solvers[0].across, tape)
     }
 
     fn form(&self) -> String {
-        format!("{} {:?}", self.layout.held, self.layout.mirrors)
+        let Layout {
+            first,
+            reach,
+            strides,
+            mirrors,
+            ..
+        } = self.layout;
+        format!("{first:?} {reach} {strides:?} {mirrors:?}")
     }
 }
 
-/// A layer's number, and below it how many values of the second coordinate are done. It has a cache line to itself.
+/// The number of a turn, and below it how many values of the second coordinate are done. It has a cache line to itself.
 #[derive(Default)]
 #[repr(align(128))]
 struct Progress(AtomicU64);
@@ -166,8 +175,12 @@ struct Walker<'t, 'a, 'o, K: Kind> {
     solver: &'t mut Solver<K>,
     scanner: Scanner<'t>,
     view: View<'t, K::Cell>,
-    /// How far the layer before was when it was last looked at.
+    /// The number of its layers among those that the threads take, from 1.
+    turn: usize,
+    /// How far the turn before was when it was last looked at.
     ahead: i64,
+    /// The columns to solve. The first of a band reaches as far back as [`Span::ALL`].
+    strip: Span,
     /// The columns before this are copied already.
     reflected: i64,
 }
@@ -199,9 +212,11 @@ impl<K: Kind> Walker<'_, '_, '_, K> {
             } else {
                 0
             };
-            self.reflect(&layers);
-            for layer in layers.clone() {
-                self.layer(layer, domain.holds(layer))?;
+            self.turn = ((first - team.first) / layout.batch) as usize + 1;
+            if layout.has_strips() {
+                self.strips(&layers, domain)?;
+            } else {
+                self.layers(&layers, domain)?;
             }
             self.wait(SOLVED)?;
             self.publish(SOLVED);
@@ -213,32 +228,61 @@ impl<K: Kind> Walker<'_, '_, '_, K> {
         Ok(())
     }
 
+    /// Solves a band of rows, a strip at a time.
+    fn strips(&mut self, layers: &Range<i64>, domain: Span) -> Result<()> {
+        let (team, layout) = (self.team, self.team.layout);
+        let rows = Span::new(layers.start, layers.end - 1);
+        let solved = rows.and(domain).each().map(|row| {
+            let slots = &[row; _];
+            layout.solved(1, layout.span(1, slots), slots)
+        });
+        let solved = solved.fold(Span::NONE, Span::hull);
+        let (width, depth) = (layout.strip(solved.len() as i64), || {
+            layout.depth(team.top.load(Relaxed))
+        });
+        let mut first = solved.first.max(0);
+        self.strip = Span::ALL;
+        loop {
+            self.strip.last = (first + width).max(layers.end * i64::from(layout.mirrors[1])) - 1;
+            self.wait(SOLVED.min(self.strip.last + 1 + OVERRUN as i64))?;
+            let strip = [rows, self.strip.and(solved)];
+            Kept::take_copies(&mut self.solver.across, &layout.across, strip, depth());
+            self.layers(layers, domain)?;
+            Kept::return_copies(&mut self.solver.across, &layout.across, depth());
+            first = self.strip.last + 1;
+            if first > solved.last {
+                return Ok(());
+            }
+            self.publish(first);
+            self.strip.first = first;
+        }
+    }
+
+    fn layers(&mut self, layers: &Range<i64>, domain: Span) -> Result<()> {
+        if self.team.layout.mirrors == [false, true] && self.is_first_strip() {
+            self.reflect(layers);
+        }
+        (layers.clone()).try_for_each(|layer| self.layer(layer, domain.holds(layer)))
+    }
+
+    #[inline]
+    fn is_first_strip(&self) -> bool {
+        self.strip.first == Span::ALL.first
+    }
+
     /// On two axes, copies the mirror images that lie before `layers` for all of them at once, which reads whole lines of the cache.
     fn reflect(&mut self, layers: &Range<i64>) {
-        let layout = self.team.layout;
-        if layout.mirrors != [false, true] {
-            return;
-        }
-        let (first, len, side) = (
-            layers.start as usize,
-            layers.clone().count(),
-            layout.sides[1] as usize,
-        );
-        let (earlier, rows) = self
-            .view
-            .write(0, (first + len) * side)
-            .split_at_mut(first * side);
-        let mut square = [[K::Cell::zeroed(); MIRRORED]; MIRRORED];
-        for (block, images) in earlier.chunks(MIRRORED * side).enumerate() {
-            for (line, image) in square.iter_mut().zip(images.chunks(side)) {
-                line[..len].copy_from_slice(&image[first..][..len]);
+        let (first, len) = (layers.start as usize, layers.clone().count());
+        let stride = self.team.layout.strides[0] as usize;
+        let mut square = [[K::Cell::zeroed(); BAND]; BAND];
+        for corner in (0..first).step_by(BAND) {
+            for (line, row) in square.iter_mut().zip(corner..first) {
+                line[..len].copy_from_slice(self.view.read(row * stride + first, len));
             }
-            for (place, row) in rows.chunks_mut(side).enumerate() {
-                let cells = &mut row[block * MIRRORED..][..images.len() / side];
-                cells
-                    .iter_mut()
-                    .zip(&square)
-                    .for_each(|(cell, line)| *cell = line[place % MIRRORED]);
+            for place in 0..len {
+                let start = (first + place) * stride + corner;
+                let cells = self.view.write(start, BAND.min(first - corner)).iter_mut();
+                (cells.zip(&square)).for_each(|(cell, line)| *cell = line[place % BAND]);
             }
         }
         self.reflected = layers.start;
@@ -249,7 +293,7 @@ impl<K: Kind> Walker<'_, '_, '_, K> {
         let (layout, address) = (self.team.layout, layer * self.team.layout.strides[0]);
         self.view.seek(address);
         self.scanner.slots[0] = layer;
-        if layer >= layout.held {
+        if layer >= layout.held && self.is_first_strip() {
             layout.each_stretch(layer - layout.held, &mut |address, len| {
                 let place = self.view.place(address + layout.held * layout.strides[0]);
                 self.view.write(place, len).fill(K::Cell::zeroed());
@@ -309,17 +353,17 @@ impl<K: Kind> Walker<'_, '_, '_, K> {
         let column = layout.sides.len() - 1;
         let (span, before) = (layout.span(column, slots), slots[column - 1]);
         let solved = layout.solved(column, span, slots);
-        for x in Span::new(
-            span.first.max(self.reflected),
-            span.last.min(solved.first - 1),
-        )
-        .each()
+        let images = Span::new(self.reflected, solved.first - 1).and(span);
+        for x in images
+            .each()
+            .take_while(|_| self.strip.first == Span::ALL.first)
         {
             let image = self
                 .view
                 .get(address - (before - x) * layout.strides[column - 1] + before);
             self.view.write((address + x) as usize, 1)[0] = image;
         }
+        let solved = solved.and(self.strip);
         if solved.is_empty() {
             return Ok(());
         }
@@ -371,26 +415,26 @@ impl<K: Kind> Walker<'_, '_, '_, K> {
         Ok(())
     }
 
-    fn progress(&self, back: i64) -> (&AtomicU64, u64) {
-        let (layer, all) = ((self.scanner.slots[0] - back) as usize, &self.team.progress);
-        (&all[layer % all.len()].0, (layer as u64 + 1) << 32)
+    fn progress(&self, back: usize) -> (&AtomicU64, u64) {
+        let (turn, all) = (self.turn - back, &self.team.progress);
+        (&all[turn % all.len()].0, (turn as u64) << 32)
     }
 
     #[inline]
     fn publish(&self, done: i64) {
         if self.team.layout.threads > 1 {
-            let (progress, layer) = self.progress(0);
-            progress.store(layer + done as u64, Release);
+            let (progress, turn) = self.progress(0);
+            progress.store(turn + done as u64, Release);
         }
     }
 
-    /// Waits until the layer before has come this far.
+    /// Waits until the turn before has come this far.
     #[inline]
     fn wait(&mut self, done: i64) -> Result<()> {
         let mut spins = 0;
         while self.ahead < done {
-            let (progress, layer) = self.progress(1);
-            self.ahead = progress.load(Acquire).saturating_sub(layer) as i64;
+            let (progress, turn) = self.progress(1);
+            self.ahead = progress.load(Acquire).saturating_sub(turn) as i64;
             spins += 1;
             if self.team.halted.load(Relaxed) {
                 return Err(interrupted());

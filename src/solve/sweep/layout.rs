@@ -7,7 +7,7 @@ use super::sources::Source;
 use super::sums::Pairs;
 use super::window::Windows;
 use crate::compile::scalar::Compiler;
-use crate::shape::patches::{self, Call, Nest, Patches};
+use crate::shape::patches::{self, Call, First, Nest, Patches};
 use crate::shape::{Affine, Facts, Term};
 use crate::simd::Level;
 use crate::solve::Task;
@@ -18,10 +18,14 @@ use crate::table::Dtype;
 const BATCH_CELLS: i64 = 1 << 14;
 /// As many for a lone heap, whose cells may be costly. It is whole words of outcomes.
 const BATCH_HEAPS: i64 = 1 << 8;
-/// As many rows of two heaps that can change places, whose mirror images are copied in squares.
-pub(super) const MIRRORED: usize = 64;
-/// In smaller layers threads would do little but wait for one another.
-const LEAST_SHARED: i64 = 1 << 10;
+/// As many rows of two heaps, if threads share them or their mirror images are copied in squares.
+pub(super) const BAND: usize = 64;
+/// A strip is at least so many times as wide as a band is high.
+const LEAST_STRIP: i64 = 4;
+/// A thread stays two strips behind the one before, and needs some slack.
+const STRIPS_PER_THREAD: i64 = 3;
+/// In layers of fewer strips than this, threads would do little but wait for one another.
+const FEWEST_STRIPS: i64 = 4;
 /// No machine holds a larger grid, and addresses in it do not overflow.
 const MOST_CELLS: i64 = 1 << 60;
 
@@ -42,7 +46,7 @@ pub(super) struct Layout {
     pub is_ray: bool,
     pub misere: bool,
     pub splits: bool,
-    pub by_total: bool,
+    pub first: First,
     /// Whether the grid's order is the table's, so that each layer can be pushed as it is done.
     pub streams: bool,
     /// The type of a cell, or `None` for outcomes.
@@ -51,7 +55,8 @@ pub(super) struct Layout {
     pub ranks: Option<Ranks>,
     /// A likely bound on the values.
     pub largest: i64,
-    /// The layers that are held, and that a thread takes at a time.
+    /// The layers that options may lie back, that are held, and that a thread takes at a time.
+    pub reach: i64,
     pub held: i64,
     pub batch: i64,
     pub threads: usize,
@@ -61,8 +66,8 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// `None` if a number is too large. It uses the exchanges of heaps in `swaps`.
-    pub fn new(task: Task<'_>, game: &Patches, swaps: &[bool]) -> Option<Self> {
+    /// `None` if a number is too large. It uses the exchanges of heaps in `swaps`. A `band` is at most [`BAND`] rows.
+    pub fn new(task: Task<'_>, game: &Patches, swaps: &[bool], band: i64) -> Option<Self> {
         let (sides, has_numbers) = (
             game.frame.sides.clone(),
             task.values.has_numbers() || game.splits,
@@ -74,7 +79,12 @@ impl Layout {
             strides[axis - 1] = strides[axis].checked_mul(sides[axis])?;
         }
         // A vector must not read on into a layer that another thread is writing.
-        strides[0] += if sides.len() > 2 { OVERRUN as i64 } else { 0 };
+        let is_large = strides[0] >= FEWEST_STRIPS * LEAST_STRIP * band;
+        strides[0] += if sides.len() > 2 || is_large {
+            OVERRUN as i64
+        } else {
+            0
+        };
         strides[0]
             .checked_mul(sides[0])
             .filter(|&cells| cells < MOST_CELLS)?;
@@ -98,6 +108,8 @@ impl Layout {
         let mut across = Source::compile(&recipe.across, &sides, &strides, compiler)?;
         let along = Source::compile(&recipe.along, &sides, &strides, compiler)?;
         for (source, nest) in across.iter_mut().zip(recipe.undone) {
+            // Each of its multipliers serves a run of the row.
+            let nest = nest.filter(|_| !source.scan.multiplies_column);
             source.undone = nest.and_then(|nest| Scan::new(&nest, &strides, compiler));
         }
         let mut lists = |nests: &[Nest]| -> Option<Vec<_>> {
@@ -133,29 +145,35 @@ impl Layout {
         };
 
         let board = task.board.max().iter().map(|&max| max as i64 + 1);
-        let streams = !game.frame.by_total && board.eq(sides[..task.board.heaps()].iter().copied());
-        let is_shared = sides.len() > 2 && strides[0] >= LEAST_SHARED && task.context.threads() > 1;
-        let threads = if is_shared && game.never_raises(1, true) {
-            task.context.threads()
-        } else {
-            1
-        };
-        let batch = match task.board.heaps() {
-            1 => BATCH_HEAPS,
-            2 if swaps == [true] => MIRRORED as i64,
+        let streams = game.frame.first == First::Heap
+            && board.eq(sides[..task.board.heaps()].iter().copied());
+        let is_shared = is_large
+            && match sides.len() {
+                2 => {
+                    let is_plain_ray = recipe.is_ray && stops.is_empty();
+                    let along = if is_plain_ray { &[] } else { &along[..] };
+                    game.never_raises(1, false) && suit_strips(&across) && suit_strips(along)
+                }
+                _ => game.never_raises(1, true),
+            };
+        let threads = if is_shared { task.context.threads() } else { 1 };
+        let batch = match sides[..] {
+            _ if task.board.heaps() == 1 => BATCH_HEAPS,
+            [_, _] if swaps == [true] || threads > 1 => band,
             _ if threads > 1 => 1,
             _ => (BATCH_CELLS / strides[0]).max(1),
         };
         let reach = reach(&recipe.across)
-            .filter(|_| streams && !swaps.contains(&true) && task.board.heaps() > 1);
-        let ring = reach.map(|reach| reach.saturating_add(batch * threads as i64 + 1));
+            .filter(|_| streams && !swaps.contains(&true) && task.board.heaps() > 1)
+            .map_or(sides[0], |reach| reach.min(sides[0]));
         let mut parts = 0;
         Source::each(&across, &mut |it| parts = parts.max(it.scan.cells.len()));
         let pairs = (task.board.cells() + 64).saturating_pow(2) / 4;
         let room = task.context.memory() / 4 / Pairs::BYTES / threads as u64;
         Some(Self {
             pair_sums: u64::from(parts > 2) * pairs.min(room).min(MOST_PAIR_SUMS),
-            held: ring.unwrap_or(sides[0]).min(sides[0]),
+            reach,
+            held: sides[0].min(reach + batch * threads as i64 + 1),
             mirrors: (0..sides.len())
                 .map(|axis| axis > 0 && swaps.get(axis - 1) == Some(&true))
                 .collect(),
@@ -169,7 +187,7 @@ impl Layout {
             is_ray: recipe.is_ray,
             misere: task.rules.misere,
             splits: game.splits,
-            by_total: game.frame.by_total,
+            first: game.frame.first,
             streams,
             dtype: has_numbers.then_some(dtype.min(Dtype::Uint32)),
             ranks,
@@ -182,6 +200,22 @@ impl Layout {
 
     pub fn is_ring(&self) -> bool {
         self.held < self.sides[0]
+    }
+
+    /// Whether threads share two axes, each going through its rows strip by strip.
+    pub fn has_strips(&self) -> bool {
+        self.sides.len() == 2 && self.threads > 1
+    }
+
+    /// How many columns a strip has, of a band that has `width` to solve.
+    pub fn strip(&self, width: i64) -> i64 {
+        (width / (STRIPS_PER_THREAD * self.threads as i64) + 1).max(LEAST_STRIP * self.batch)
+    }
+
+    /// The room of each thread's [`Rays`](super::rays::Rays).
+    pub fn ray_bytes(&self) -> u64 {
+        let is_used = self.scans().iter().any(|scan| scan.ends_in_multiple);
+        u64::from(is_used) * ((self.held * self.strides[0]) as u64 / 8 + (1 << 16))
     }
 
     /// The coordinates of the domain on `axis`, given those before it.
@@ -222,7 +256,7 @@ impl Layout {
             })
         }
         match self.sides[..] {
-            [_, row] => visit(layer * row, row as usize),
+            [_, row] => visit(layer * self.strides[0], row as usize),
             _ => within(self, 1, layer * self.strides[0], &mut [layer; _], visit),
         }
     }
@@ -272,11 +306,14 @@ impl Layout {
         // A run of options lies along the last axis that has more than one cell.
         let run = self.sides.iter().rfind(|&&side| side > 1).unwrap_or(&0);
         let windows = self.scans().into_iter().filter(|it| it.has_runs()).count();
-        bytes[1] += windows as u64 * *run as u64 * Windows::BYTES;
+        bytes[1] += windows as u64 * *run as u64 * Windows::BYTES + self.ray_bytes();
         Source::each(&self.across, &mut |source| {
             if let Some(line) = &source.line {
                 let share = &mut bytes[usize::from(line.lead > 0)];
                 *share = share.saturating_add(line.bytes(set));
+                // The copies of all threads are of different strips.
+                let copies = u64::from(self.has_strips()) * (line.bytes(set) / self.threads as u64);
+                bytes[1] = bytes[1].saturating_add(copies);
             }
         });
         bytes
@@ -288,6 +325,14 @@ impl Layout {
             .saturating_add(each.saturating_mul(self.threads as u64))
             .saturating_add(super::factors::Factors::bytes(self.factored()))
     }
+}
+
+/// Whether nothing is carried along a row, and no un-move can land where another thread is at work.
+fn suit_strips(sources: &[Source]) -> bool {
+    sources.iter().all(|source| match &source.line {
+        Some(line) => line.lead == 0 && suit_strips(&line.sources),
+        None => source.undone.is_none(),
+    })
 }
 
 /// The most layers back that an option is read from.

@@ -2,6 +2,7 @@
 //! set is its greatest rank.
 
 use super::form::Span;
+use super::grid::View;
 use super::layout::Layout;
 use super::row::{HOLE, Row, STOP};
 use super::scan::Scan;
@@ -45,14 +46,14 @@ fn ranks(layout: &Layout) -> Ranks {
     layout.ranks.expect("a sweep for lengths has ranks")
 }
 
-/// Fills `cells` from the first of `sets`. If the `earlier` cells of the row are given, each cell
-/// also has all before it as options. Like a mex it gives a bound, which keeps the sets at one word.
+/// Fills `cells` from the first of `sets`. With the greatest rank `before` them in the row, each
+/// cell also has all earlier ones as options. Like a mex it gives a bound, which keeps the sets at one word.
 #[inline(always)]
 pub(super) fn fill<K: Kind>(
     layout: &Layout,
     sets: &Sets<'_, K>,
     kinds: &[u8],
-    earlier: Option<&[K::Cell]>,
+    mut before: Option<u32>,
     cells: &mut [K::Cell],
 ) -> u32 {
     let ranks = ranks(layout);
@@ -62,14 +63,12 @@ pub(super) fn fill<K: Kind>(
             let pairs = cells
                 .iter_mut()
                 .zip(sets.words.iter().map(|&word| word.into() as u32));
-            if kinds.is_empty() && earlier.is_none() {
+            if kinds.is_empty() && before.is_none() {
                 return pairs.for_each(|(cell, best)| *cell = K::Cell::truncate(ranks.after(best)));
             }
-            let mut ray =
-                earlier.map(|cells| cells.iter().fold(ABSENT, |best, &it| best.max(it.into())));
             for (place, (cell, best)) in pairs.enumerate() {
-                let rank = rank_of(kinds.get(place), best.max(ray.unwrap_or(ABSENT)), ranks);
-                (*cell, ray) = (K::Cell::truncate(rank), ray.map(|it| it.max(rank)));
+                let rank = rank_of(kinds.get(place), best.max(before.unwrap_or(ABSENT)), ranks);
+                (*cell, before) = (K::Cell::truncate(rank), before.map(|it| it.max(rank)));
             }
         },
     );
@@ -98,15 +97,16 @@ pub(super) struct Along<'a, 'g> {
 }
 
 impl<'g> Along<'_, 'g> {
-    /// Solves the row cell by cell. `cells` begin at column 0.
+    /// Solves the row cell by cell.
     pub fn solve<K: Kind>(
         mut self,
         layout: &Layout,
         row: Row,
         (sets, kinds): (&Sets<'_, K>, &[u8]),
         scanner: &mut Scanner<'g>,
-        cells: &mut [K::Cell],
+        view: &mut View<'_, K::Cell>,
     ) -> u32 {
+        let start = view.place(row.address);
         let (ranks, mut begun, mut jumping) = (ranks(layout), 0, 0);
         for (place, now) in row.solved.each().enumerate() {
             begun += self.series[begun..]
@@ -117,6 +117,7 @@ impl<'g> Along<'_, 'g> {
                 .iter()
                 .take_while(|&&start| start <= now)
                 .count();
+            let cells = view.read(start, now as usize);
             let cell = |column: i64| -> u32 { cells[column as usize].into() };
             let across = sets.words[place].into() as u32;
             let mut best = self.jumps[..jumping]
@@ -165,7 +166,8 @@ impl<'g> Along<'_, 'g> {
                 .lines
                 .iter()
                 .fold(best, |best, line| best.max(line[place % line.len()]));
-            cells[now as usize] = K::Cell::truncate(rank_of(kinds.get(place), best, ranks));
+            view.write(start + now as usize, 1)[0] =
+                K::Cell::truncate(rank_of(kinds.get(place), best, ranks));
         }
         ZERO
     }

@@ -1,8 +1,11 @@
 //! Puts the values of listed options into sets.
 
+use bytemuck::Zeroable;
+
 use super::form::Span;
 use super::grid::{OVERRUN, View};
 use super::multiples::Multiples;
+use super::rays::Rays;
 use super::scan::Scan;
 use super::scanner::{Scanner, Turns};
 use super::sets::{Kind, Sets, ZERO, low_bits};
@@ -27,6 +30,7 @@ pub(super) struct Lister<'a, 'g, K: Kind> {
     pub marks: &'a mut Marks,
     pub pairs: &'a mut Pairs,
     pub windows: &'a mut Windows,
+    pub rays: &'a mut Rays<K>,
     /// Whether un-moves have marked the row.
     pub is_marked: bool,
     pub misere: bool,
@@ -118,7 +122,10 @@ impl<'g, K: Kind> Lister<'_, 'g, K> {
                         first: scan.cells[0].0.at(slots),
                         step: turns.step,
                     };
-                    wide(cells, turns, slots[scan.column], sets, level);
+                    level.run(
+                        #[inline(always)]
+                        || wide(cells, turns, slots[scan.column], sets, level),
+                    );
                 });
         } else if len <= FEW_COLUMNS {
             self.list_all(scan, columns, sets);
@@ -146,6 +153,7 @@ impl<'g, K: Kind> Lister<'_, 'g, K> {
             marks,
             pairs,
             windows,
+            rays,
             column,
             level,
             ..
@@ -166,6 +174,13 @@ impl<'g, K: Kind> Lister<'_, 'g, K> {
                     #[inline(always)]
                     || wide(part(0), turns, column, sets, *level),
                 ),
+                1 if scan.ends_in_multiple
+                    && let Some(set) = rays.set(part(0), turns.count) =>
+                {
+                    for (word, &bits) in set.iter().enumerate() {
+                        sets.join(word, column, bits);
+                    }
+                }
                 1 => level.run(
                     #[inline(always)]
                     || deep(part(0), turns, column, sets, marks, (windows, scan)),
@@ -199,6 +214,16 @@ impl<'a, C: Cell> Cells<'a, '_, C> {
     #[inline(always)]
     pub fn moved_to(self, first: i64) -> Self {
         Self { first, ..self }
+    }
+
+    /// The first `count` of them, from the lowest address up.
+    #[inline(always)]
+    pub fn rising(self, count: usize) -> Self {
+        Self {
+            first: self.first + self.step.min(0) * (count as i64 - 1),
+            step: self.step.abs(),
+            ..self
+        }
     }
 
     /// Those of the first `count` turns and `more` after them, in the grid's order, if they lie side by side.
@@ -240,6 +265,17 @@ fn wide<K: Kind>(
         {
             sets.insert_each(column, cells, turns.count, level)
         }
+        (None, _) if turns.count >= FEW_COLUMNS => {
+            // A loop that only loads has many misses of the cache under way at once.
+            let mut batch = [K::Cell::zeroed(); BATCH];
+            for first in (0..turns.count).step_by(BATCH) {
+                let len = BATCH.min(turns.count - first);
+                for (cell, turn) in batch[..len].iter_mut().zip(first..) {
+                    *cell = cells.get(turn);
+                }
+                sets.insert_each(column + first as i64, &batch, len, level);
+            }
+        }
         _ => cells.each(
             turns,
             #[inline(always)]
@@ -261,10 +297,9 @@ fn deep<K: Kind>(
     let adjacent = turns
         .picks
         .map_or_else(|| cells.adjacent(turns.count, 0), |_| None);
-    let start = || cells.first + cells.step.min(0) * (turns.count as i64 - 1);
     if let Some(set) = adjacent
         .filter(|_| !K::RANKS)
-        .and_then(|run| windows.slide(scan, start(), run))
+        .and_then(|run| windows.slide(scan, cells.rising(turns.count).first, run))
     {
         for (word, &bits) in set.iter().enumerate().take(sets.depth) {
             sets.join(word, column, K::narrowed(bits));

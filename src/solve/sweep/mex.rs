@@ -42,16 +42,13 @@ pub(super) fn end_misere<K: Kind>(
     kinds: &[u8],
     before: Option<&[u64]>,
 ) {
-    let is_empty = |word: usize, bits: u64| bits & !u64::from(word == 0) == 0;
-    let most = match before {
-        Some(before) => usize::from((0..).zip(before).all(|(word, &bits)| is_empty(word, bits))),
-        None => len,
-    };
+    let is_empty = |(word, &bits): (usize, &u64)| bits <= u64::from(word == 0);
+    let most = before.map_or(len, |it| usize::from(it.iter().enumerate().all(is_empty)));
     for place in (0..len)
         .filter(|&place| kinds.get(place) != Some(&HOLE))
         .take(most)
     {
-        if (0..sets.depth).all(|word| is_empty(word, sets.word(word, sets.origin + place as i64))) {
+        if sets.is_empty(sets.origin + place as i64) {
             sets.insert(sets.origin + place as i64, K::Cell::truncate(ZERO));
         }
     }
@@ -68,16 +65,32 @@ fn mex<K: Kind, const RAY: bool>(
     waiting: &mut Vec<u32>,
     cells: &mut [K::Cell],
 ) -> u32 {
+    let mut word = 0;
     waiting.clear();
-    waiting.extend(0..cells.len() as u32);
+    if RAY {
+        waiting.extend(0..cells.len() as u32);
+    } else {
+        // Most values lie in the first word, for which a vector serves.
+        let mut all = 0;
+        for (cell, &word) in cells.iter_mut().zip(&*sets.words) {
+            *cell = K::Cell::truncate(K::least_lacking(word));
+            all |= (*cell).into();
+        }
+        if all >= 64 {
+            waiting.extend((0..cells.len() as u32).filter(|&it| cells[it as usize].into() == 64));
+        }
+        word = 1;
+    }
     if !kinds.is_empty() {
         waiting.retain(|&place| kinds[place as usize] != HOLE);
-        cells.fill(K::Cell::truncate(ABSENT));
+        for (cell, &kind) in cells.iter_mut().zip(kinds) {
+            *cell = [*cell, K::Cell::truncate(ABSENT)][usize::from(kind == HOLE)];
+        }
     }
-    let (mut waiting, mut word) = (&mut waiting[..], 0);
+    let mut waiting = &mut waiting[..];
     while let (Some(&first), Some(&last)) = (waiting.first(), waiting.last()) {
         if word == 1 {
-            sets.raise(Span::new(
+            sets.complete(Span::new(
                 sets.origin + i64::from(first),
                 sets.origin + i64::from(last),
             ));

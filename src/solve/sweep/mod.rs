@@ -10,6 +10,7 @@
 //! Time: for each position, a pass over the words of a set for each line, and a step for each listed option.
 //! Memory: a cross-section of sets for each line, and the layers that listed options lie in.
 
+mod blocks;
 mod effort;
 mod factors;
 mod form;
@@ -21,6 +22,7 @@ mod listing;
 mod mex;
 mod multiples;
 mod output;
+mod rays;
 mod row;
 mod scan;
 mod scanner;
@@ -33,14 +35,16 @@ mod unmoves;
 mod window;
 mod within;
 
+use crate::context::Context;
 use crate::game::Board;
+use crate::shape::patches::Patches;
 use crate::shape::{Cause, Read, Shape};
 use crate::solve::{Candidate, Kernel, Run, Task};
 use crate::table::{Dtype, Values};
 use layers::Layers;
-use layout::Layout;
+use layout::{BAND, Layout};
 use lengths::Lengths;
-use sets::{Grundy, Outcomes};
+use sets::{Grundy, Outcomes, Small};
 
 pub(super) const NAME: &str = "sweep";
 
@@ -48,20 +52,7 @@ pub(super) const NAME: &str = "sweep";
 const LARGEST_CUBE: u64 = 4;
 
 pub(super) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
-    let sweep = Sweep::within(task, shape, task.board)?;
-    let longest = task.board.max().iter().copied().max().unwrap_or(0);
-    let cube = Board::new(&[longest], task.board.heaps()).ok();
-    let cube = cube.filter(|it| {
-        it != task.board
-            && it.cells() / LARGEST_CUBE <= task.board.cells()
-            && !sweep.layout.is_ring()
-    });
-    let is_better =
-        |it: &Sweep<'_>| it.memory() <= task.context.memory() && 2.0 * it.work() < sweep.work();
-    let mirrored = cube
-        .and_then(|cube| Sweep::within(task, shape, &cube).ok())
-        .filter(is_better);
-    Ok(Box::new(mirrored.unwrap_or(sweep)))
+    Ok(Box::new(Sweep::best(task, shape, BAND as i64)?))
 }
 
 struct Sweep<'a> {
@@ -70,15 +61,44 @@ struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    /// The sweep of a `board` that holds the task's own.
-    fn within(task: Task<'a>, shape: &Shape<'_>, board: &Board) -> Read<Self> {
-        let game = shape.patches(board)?;
-        let layout =
-            |swaps: &[bool]| Layout::new(task, &game, swaps).map(|layout| Self { task, layout });
+    /// The sweep of the board itself, unless that of a cube or in the other order is far less work.
+    fn best(task: Task<'a>, shape: &Shape<'_>, band: i64) -> Read<Self> {
+        let game = shape.patches(task.board)?;
+        let sweep = Self::of(task, &game, band)
+            .ok_or(Cause::Board.because("its numbers are too large for a sweep"))?;
+        let longest = task.board.max().iter().copied().max().unwrap_or(0);
+        let cube = Board::new(&[longest], task.board.heaps()).ok();
+        let cube = cube.filter(|it| {
+            it != task.board
+                && it.cells() / LARGEST_CUBE <= task.board.cells()
+                && !sweep.layout.is_ring()
+        });
+        // Multiples of the column lie far apart, and those of the row side by side.
+        let has_multiples = sweep.layout.scans().iter().any(|it| it.multiplies_column);
+        let others = [
+            cube.and_then(|cube| shape.patches(&cube).ok()),
+            has_multiples.then(|| game.transposed()).flatten(),
+        ];
+        let better = (others.iter().flatten())
+            .filter_map(|game| Self::of(task, game, band))
+            .find(|it| it.memory() <= task.context.memory() && 2.0 * it.work() < sweep.work());
+        Ok(better.unwrap_or(sweep))
+    }
+
+    /// The sweep of a `game` whose box holds the task's board. `None` if a number is too large.
+    fn of(task: Task<'a>, game: &Patches, band: i64) -> Option<Self> {
+        let on = |context: &Context, swaps: &[bool]| {
+            let layout = Layout::new(Task { context, ..task }, game, swaps, band)?;
+            Some(Self { task, layout })
+        };
+        let layout = |swaps: &[bool]| match on(task.context, swaps)? {
+            it if it.layout.threads == 1 || it.memory() <= task.context.memory() => Some(it),
+            _ => on(&task.context.clone().with_threads(1), swaps),
+        };
         let (plain, swaps) = (|| layout(&[]), game.swaps.iter().filter(|&&it| it).count());
         let mirrored = || layout(&game.swaps).filter(|it| it.memory() <= task.context.memory());
         // Mirror images need the whole grid, which is not worth just halving the work.
-        let sweep = match swaps {
+        match swaps {
             0 => plain(),
             1 => plain().map(|it| {
                 if it.layout.is_ring() {
@@ -88,8 +108,7 @@ impl<'a> Sweep<'a> {
                 }
             }),
             _ => mirrored().or_else(plain),
-        };
-        sweep.ok_or(Cause::Board.because("its numbers are too large for a sweep"))
+        }
     }
 
     fn depth(&self) -> usize {
@@ -124,6 +143,9 @@ impl Kernel for Sweep<'_> {
         match layout.dtype {
             _ if layout.ranks.is_some() => Box::new(Layers::<Lengths>::new(task, layout)),
             None => Box::new(Layers::<Outcomes>::new(task, layout)),
+            Some(Dtype::Uint8) if layout.largest <= Small::LARGEST => {
+                Box::new(Layers::<Small>::new(task, layout))
+            }
             Some(Dtype::Uint8) => Box::new(Layers::<Grundy<u8>>::new(task, layout)),
             Some(Dtype::Uint16) => Box::new(Layers::<Grundy<u16>>::new(task, layout)),
             Some(_) => Box::new(Layers::<Grundy<u32>>::new(task, layout)),

@@ -104,11 +104,7 @@ impl<'a> Multiples<'a> {
         let mut hull = Span::ALL;
         for pair in self.limits(var, &ends[0]).zip(self.limits(var, &ends[1])) {
             let [a, b] = [pair.0, pair.1].map(|(value, gain)| hull.limited(gain, value));
-            hull = match (a.is_empty(), b.is_empty()) {
-                (true, _) => b,
-                (_, true) => a,
-                _ => Span::new(a.first.min(b.first), a.last.max(b.last)),
-            };
+            hull = a.hull(b);
         }
         (hull.is_empty() || is_small(hull.first) && is_small(hull.last)).then_some(hull)
     }

@@ -9,6 +9,7 @@ use super::layout::Layout;
 use super::sets::{ABSENT, Kind, low_bits};
 use crate::error::Result;
 use crate::game::Board;
+use crate::shape::patches::First;
 use crate::solve::Outlet;
 use crate::table::{Cell, Dtype, Flow, Slab};
 
@@ -73,8 +74,11 @@ impl<K: Kind> Output<K> {
         view: &View<'_, K::Cell>,
         out: &mut Outlet<'_>,
     ) -> Result<()> {
-        let total = i64::from(layout.by_total) * layout.strides[0];
-        let stride = |axis: usize| layout.strides[axis] + if axis > 0 { total } else { 0 };
+        let stride = |axis: usize| match layout.first {
+            First::Total if axis > 0 => layout.strides[axis] + layout.strides[0],
+            First::OtherHeap => layout.strides[1 - axis],
+            _ => layout.strides[axis],
+        };
         let (len, mut row) = (self.board.row_len() as usize, Vec::new());
         while self.done < self.board.cells() {
             let first: i64 = (self.board.position(self.done).iter().enumerate())

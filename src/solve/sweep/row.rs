@@ -1,14 +1,17 @@
 //! Solves one row: gathers the sets of its options in earlier rows, and takes the mex of each.
 
+use bytemuck::Zeroable;
+
 use super::form::{Slots, Span};
 use super::grid::{OVERRUN, View};
 use super::layout::Layout;
 use super::lengths;
 use super::listing::{Lister, Marks};
 use super::mex::{Mex, end_misere};
+use super::rays::Rays;
 use super::scan::Scan;
 use super::scanner::Scanner;
-use super::sets::{Kind, Sets};
+use super::sets::{ABSENT, Kind, Sets};
 use super::sources::{Kept, Source};
 use super::sums::Pairs;
 use super::unmoves::Unmoves;
@@ -29,6 +32,7 @@ pub(super) struct Solver<K: Kind> {
     marks: Marks,
     pairs: Pairs,
     windows: Windows,
+    rays: Rays<K>,
     unmoves: Unmoves,
     /// For each cell of the row, 0 or what else it is. It is empty if all are ordinary.
     kinds: Vec<u8>,
@@ -59,6 +63,7 @@ impl<K: Kind> Solver<K> {
             sets: Vec::new(),
             marks: Marks::default(),
             windows: Windows::default(),
+            rays: Rays::new(layout.ray_bytes() as usize),
             pairs: Pairs::new(layout.pair_sums as usize),
             unmoves: Unmoves::new(layout),
             kinds: Vec::new(),
@@ -106,6 +111,7 @@ impl<K: Kind> Solver<K> {
             marks: &mut self.marks,
             pairs: &mut self.pairs,
             windows: &mut self.windows,
+            rays: &mut self.rays,
             is_marked,
             misere: layout.misere,
             column,
@@ -118,6 +124,10 @@ impl<K: Kind> Solver<K> {
             &mut sets,
             &mut lister,
         );
+
+        if layout.misere {
+            sets.settle();
+        }
 
         let (kinds, mut has_stop) = (&mut self.kinds, false);
         kinds.clear();
@@ -141,30 +151,32 @@ impl<K: Kind> Solver<K> {
         {
             return self
                 .within
-                .solve(layout, &self.along, row, (&sets, kinds), scanner, view);
+                .solve(layout, &self.along, row, (&mut sets, kinds), scanner, view);
         }
 
         let start = view.place(row.address + row.first);
-        let cells = view.write(start, (row.solved.last - row.first + 1) as usize);
-        let (earlier, cells) = cells.split_at_mut((row.solved.first - row.first) as usize);
-        if K::RANKS {
-            return lengths::fill(
-                layout,
-                &sets,
-                kinds,
-                layout.is_ray.then_some(earlier),
-                cells,
-            );
+        let earlier = view.read(start, (row.solved.first - row.first) as usize);
+        self.before.clear();
+        if layout.is_ray && !earlier.is_empty() {
+            self.before.resize(row.depth, 0);
+            let bit = |&cell| K::bit(cell);
+            if K::DEEP {
+                (earlier.iter()).for_each(|cell| self.before[K::word(*cell)] |= bit(cell).into());
+            } else {
+                let word = earlier.iter().map(bit).fold(K::Word::zeroed(), K::union);
+                self.before[0] = if K::RANKS {
+                    word.into()
+                } else {
+                    K::widened(word)
+                };
+            }
         }
-        let before = layout.is_ray.then(|| {
-            self.before.clear();
-            self.before
-                .resize(if earlier.is_empty() { 0 } else { row.depth }, 0);
-            earlier.iter().for_each(|&cell| {
-                self.before[cell.into() as usize / 64] |= K::widened(K::bit(cell))
-            });
-            &self.before[..]
-        });
+        let before = layout.is_ray.then_some(&self.before[..]);
+        let cells = view.write(start + earlier.len(), len);
+        if K::RANKS {
+            let best = before.map(|it| it.first().map_or(ABSENT, |&rank| rank as u32));
+            return lengths::fill(layout, &sets, kinds, best, cells);
+        }
         if layout.misere {
             end_misere(&mut sets, len, kinds, before);
         }

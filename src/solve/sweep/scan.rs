@@ -104,6 +104,7 @@ impl Scan {
                 (
                     it.function != Function::Divides(true),
                     !matches!(it.function, Function::Divides(_) | Function::Coprime(_)),
+                    it.reads(Term::Heap(column)),
                 )
             });
             scopes.push(Scope {

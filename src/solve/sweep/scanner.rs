@@ -215,7 +215,7 @@ impl<'a> Scanner<'a> {
         (matches!(test.code, Code::Divides(false)) && span.len() > LEAST_GAPPED).then_some(())?;
         self.slots[slot] = span.first;
         let (start, sign, number) = self.counted(test, 1, slot)?;
-        self.factors.divisors(number, &mut self.divisors);
+        self.list_divisors(number);
         let turn = |&divisor: &u64| span.first + (divisor as i64 - start) * sign;
         let mut ends = Vec::from_iter(self.divisors.iter().map(turn).filter(|&it| span.holds(it)));
         ends.extend([span.first - 1, span.last + 1]);
@@ -225,6 +225,13 @@ impl<'a> Scanner<'a> {
                 .map(|it| Span::new(it[0] + 1, it[1] - 1))
                 .collect(),
         )
+    }
+
+    /// The same number is often asked for all along a row.
+    fn list_divisors(&mut self, number: u64) {
+        if self.divisors.last() != Some(&number) {
+            self.factors.divisors(number, &mut self.divisors);
+        }
     }
 
     /// If the input `counter` of `test` goes up or down by one with `slot`, and the other is a positive
@@ -249,7 +256,7 @@ impl<'a> Scanner<'a> {
                 if let Some((start, sign, number)) = about(1)
                     && span.len() <= u32::MAX as usize =>
             {
-                self.factors.divisors(number, &mut self.divisors);
+                self.list_divisors(number);
                 let turns = self
                     .divisors
                     .iter()
@@ -262,8 +269,8 @@ impl<'a> Scanner<'a> {
                 batch = span;
             }
             Code::Divides(false) if let Some((start, sign, number)) = about(1) => {
+                self.list_divisors(number);
                 let flags = cleared(&mut self.flags, batch.len());
-                self.factors.divisors(number, &mut self.divisors);
                 let turns = self
                     .divisors
                     .iter()
@@ -273,15 +280,17 @@ impl<'a> Scanner<'a> {
                     .for_each(|turn| flags[turn] = 1);
                 list(flags, batch.len(), false, picks);
             }
+            Code::Divides(truth) if let Some((start, sign, divisor)) = about(0) => {
+                let flags = cleared(&mut self.flags, batch.len());
+                flag_multiples(flags, start * sign, divisor);
+                list(flags, batch.len(), truth, picks);
+            }
             Code::Coprime(truth)
                 if let Some((start, sign, number)) = about(0).or_else(|| about(1)) =>
             {
                 let flags = cleared(&mut self.flags, batch.len());
-                self.factors.primes(number, |prime, _| {
-                    let mut multiple = (-start * sign).rem_euclid(prime as i64) as usize;
-                    while let Some(flag) = flags.get_mut(multiple) {
-                        (*flag, multiple) = (1, multiple + prime as usize);
-                    }
+                (self.factors).primes(number, |prime, _| {
+                    flag_multiples(flags, start * sign, prime)
                 });
                 list(flags, batch.len(), !truth, picks);
             }
@@ -342,22 +351,29 @@ impl<'a> Scanner<'a> {
     /// A value, or 1 for a test that passes and 0 for one that fails.
     #[inline]
     fn evaluate(&mut self, call: &Compiled) -> i64 {
-        let mut inputs = [0; Call::MOST_INPUTS];
-        for (input, form) in inputs.iter_mut().zip(&call.inputs) {
-            *input = form.at(&self.slots) as u64;
-        }
-        let ([x, y, ..], inputs) = (inputs, &inputs[..call.inputs.len()]);
+        let input = |place: usize| call.inputs[place].at(&self.slots) as u64;
+        let all = || {
+            let mut inputs = [0; Call::MOST_INPUTS];
+            (0..call.inputs.len()).for_each(|place| inputs[place] = input(place));
+            inputs
+        };
         // The compiled code gives up if a number on the way is too large for it.
         let value = match &call.code {
-            Code::Value(code, formula) => (self.env.at(inputs, |env| code.get(env)))
-                .or_else(|| Evaluator::new(inputs).number(formula).ok()?.as_i64()),
-            Code::Operator(op) => ops::checked_binary(*op, x as i64, y as i64),
-            Code::Test(code, test, _) => (self.env.at(inputs, |env| code.holds(env)))
-                .or_else(|| Evaluator::new(inputs).truth(test).ok())
-                .map(i64::from),
-            Code::Divides(truth) => Some(i64::from(x.is_multiple_of(y) == *truth)),
-            Code::Prime(truth) => Some(i64::from(self.factors.is_prime(x) == *truth)),
-            Code::Coprime(truth) => Some(i64::from((x.gcd(&y) == 1) == *truth)),
+            Code::Value(code, formula) => {
+                let inputs = &all()[..call.inputs.len()];
+                (self.env.at(inputs, |env| code.get(env)))
+                    .or_else(|| Evaluator::new(inputs).number(formula).ok()?.as_i64())
+            }
+            Code::Test(code, test, _) => {
+                let inputs = &all()[..call.inputs.len()];
+                (self.env.at(inputs, |env| code.holds(env)))
+                    .or_else(|| Evaluator::new(inputs).truth(test).ok())
+                    .map(i64::from)
+            }
+            Code::Operator(op) => ops::checked_binary(*op, input(0) as i64, input(1) as i64),
+            Code::Divides(truth) => Some(i64::from(input(0).is_multiple_of(input(1)) == *truth)),
+            Code::Prime(truth) => Some(i64::from(self.factors.is_prime(input(0)) == *truth)),
+            Code::Coprime(truth) => Some(i64::from((input(0).gcd(&input(1)) == 1) == *truth)),
         };
         value.expect(TOTAL)
     }
@@ -368,6 +384,14 @@ fn cleared(flags: &mut Vec<u8>, len: usize) -> &mut [u8] {
     flags.clear();
     flags.resize(len.next_multiple_of(64), 0);
     flags
+}
+
+/// Flags the multiples of `divisor` among the numbers from `first` on.
+fn flag_multiples(flags: &mut [u8], first: i64, divisor: u64) {
+    let mut multiple = (-first).rem_euclid(divisor as i64) as usize;
+    while let Some(flag) = flags.get_mut(multiple) {
+        (*flag, multiple) = (1, multiple + divisor as usize);
+    }
 }
 
 /// Lists those of the first `len` places whose flag is `wanted`.

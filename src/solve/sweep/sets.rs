@@ -20,6 +20,8 @@ pub(super) trait Kind: 'static {
     /// Otherwise a set is one word: of outcomes, as the values 0 and 1, or a rank.
     const GRUNDY: bool;
     const RANKS: bool = false;
+    /// Whether a set may have several words.
+    const DEEP: bool = Self::GRUNDY && size_of::<Self::Word>() == 8;
 
     /// The set that holds both.
     fn union(a: Self::Word, b: Self::Word) -> Self::Word;
@@ -32,9 +34,24 @@ pub(super) trait Kind: 'static {
 
     /// The inverse of `widened`.
     fn narrowed(bits: u64) -> Self::Word;
+
+    /// The word of a set that has the bit of `cell`.
+    #[inline(always)]
+    fn word(cell: Self::Cell) -> usize {
+        usize::from(Self::DEEP) * (cell.into() as usize / 64)
+    }
+
+    /// The least cell of a value that the first word of a set lacks, or 64.
+    #[inline(always)]
+    fn least_lacking(word: Self::Word) -> u32 {
+        (Self::widened(word) | 1).trailing_ones()
+    }
 }
 
 pub(super) struct Grundy<C>(PhantomData<C>);
+
+/// Grundy values that are known to be small, so that a vector holds twice as many sets.
+pub(super) struct Small;
 
 /// A cell is its own bit: none, the lowest for P, or the next for N.
 pub(super) struct Outcomes;
@@ -62,6 +79,41 @@ impl<C: Cell + Send + Sync> Kind for Grundy<C> {
     #[inline(always)]
     fn narrowed(bits: u64) -> u64 {
         bits
+    }
+}
+
+impl Small {
+    pub const LARGEST: i64 = 29;
+}
+
+impl Kind for Small {
+    type Cell = u8;
+    type Word = u32;
+    const GRUNDY: bool = true;
+
+    #[inline(always)]
+    fn union(a: u32, b: u32) -> u32 {
+        a | b
+    }
+
+    #[inline(always)]
+    fn bit(cell: u8) -> u32 {
+        1 << (cell % 32)
+    }
+
+    #[inline(always)]
+    fn widened(word: u32) -> u64 {
+        word.into()
+    }
+
+    #[inline(always)]
+    fn narrowed(bits: u64) -> u32 {
+        bits as u32
+    }
+
+    #[inline(always)]
+    fn least_lacking(word: u32) -> u32 {
+        (word | 1).trailing_ones()
     }
 }
 
@@ -96,6 +148,10 @@ const VECTOR: usize = 64;
 
 /// Sets of more words than this are taken to be sparse, as in Euclid's game, and are not worked on word by word.
 const SHALLOW: usize = 12;
+/// Their later words are cleared for so many columns at a time.
+const RAISED: i64 = 64;
+/// Cells are sparse too if fewer than one in so many lie past the first word.
+const SPARSE: usize = 8;
 
 /// A vector of ones and then one of zeros, from which any mask of first lanes can be read.
 static MASKS: [[u8; VECTOR]; 2] = [[!0; VECTOR], [0; VECTOR]];
@@ -111,6 +167,8 @@ pub(super) struct Sets<'a, K: Kind> {
     pub depth: usize,
     /// The columns whose sets have more than their first word. The later words of the others are not even cleared.
     tall: Span,
+    /// What the others were given past their first word, with the column. Few of them will need it.
+    strays: Vec<(i64, K::Cell)>,
 }
 
 impl<'a, K: Kind> Sets<'a, K> {
@@ -128,12 +186,24 @@ impl<'a, K: Kind> Sets<'a, K> {
             origin,
             depth,
             tall: Span::ALL,
+            strays: Vec::new(),
         }
     }
 
     /// Empty sets for `columns`, each word of which begins a vector.
     #[inline(always)]
     pub fn cleared(store: &'a mut Vec<K::Word>, columns: Span, depth: usize) -> Self {
+        Self::ready(store, columns, depth, depth <= SHALLOW)
+    }
+
+    /// The same, with all their words from the start.
+    #[inline(always)]
+    pub fn whole(store: &'a mut Vec<K::Word>, columns: Span, depth: usize) -> Self {
+        Self::ready(store, columns, depth, true)
+    }
+
+    #[inline(always)]
+    fn ready(store: &'a mut Vec<K::Word>, columns: Span, depth: usize, is_tall: bool) -> Self {
         let lanes = VECTOR / size_of::<K::Word>();
         let pitch = columns.len().next_multiple_of(lanes);
         store.resize(
@@ -142,44 +212,58 @@ impl<'a, K: Kind> Sets<'a, K> {
         );
         let start = store.as_ptr().align_offset(VECTOR) % lanes;
         let words = &mut store[start..];
-        let (tall, ready) = if depth > SHALLOW {
-            (Span::NONE, 1)
-        } else {
-            (Span::ALL, depth)
-        };
-        words[..pitch * ready].fill(K::Word::zeroed());
+        words[..pitch * if is_tall { depth } else { 1 }].fill(K::Word::zeroed());
         Self {
             words,
             pitch,
             origin: columns.first,
             depth,
-            tall,
+            tall: if is_tall { Span::ALL } else { Span::NONE },
+            strays: Vec::new(),
         }
     }
 
-    /// The same sets for the columns so much further on.
-    pub fn shift(&mut self, columns: i64) {
-        self.origin += columns;
-        self.tall = Span::new(self.tall.first + columns, self.tall.last + columns);
+    /// Gives the sets of `columns` all their words, with all that belongs in them.
+    #[inline(always)]
+    pub fn complete(&mut self, columns: Span) {
+        self.raise(columns);
+        if !self.strays.is_empty() {
+            let (mut strays, tall) = (std::mem::take(&mut self.strays), self.tall);
+            for (column, cell) in strays.extract_if(.., |it| tall.holds(it.0)) {
+                self.join(K::word(cell), column, K::bit(cell));
+            }
+            self.strays = strays;
+        }
     }
 
-    /// Gives the sets of `columns` all their words.
+    /// Leaves no strays, so that [`Self::word`] is right for every set.
+    pub fn settle(&mut self) {
+        let columns = self.strays.iter().map(|it| Span::new(it.0, it.0));
+        self.complete(columns.fold(Span::NONE, Span::hull));
+    }
+
     #[inline(always)]
-    pub fn raise(&mut self, columns: Span) {
-        if !(columns.is_empty() || self.tall.holds(columns.first) && self.tall.holds(columns.last))
-        {
+    fn is_tall(&self, columns: Span) -> bool {
+        self.tall.holds(columns.first) && self.tall.holds(columns.last)
+    }
+
+    #[inline(always)]
+    fn raise(&mut self, columns: Span) {
+        if !(columns.is_empty() || self.is_tall(columns)) {
             self.clear_later_words(columns);
         }
     }
 
     #[cold]
     fn clear_later_words(&mut self, columns: Span) {
+        let all = Span::new(self.origin, self.origin + self.pitch as i64 - 1);
+        let columns = Span::new(columns.first & -RAISED, columns.last | (RAISED - 1)).and(all);
         let old = if self.tall.is_empty() {
             Span::new(columns.first, columns.first - 1)
         } else {
             self.tall
         };
-        self.tall = Span::new(old.first.min(columns.first), old.last.max(columns.last));
+        self.tall = old.hull(columns);
         let new = [
             Span::new(self.tall.first, old.first - 1),
             Span::new(old.last + 1, self.tall.last),
@@ -192,13 +276,40 @@ impl<'a, K: Kind> Sets<'a, K> {
         }
     }
 
-    /// Any word of a set, with bit `c` for the cell `c`.
+    /// A first part of `columns` whose sets all have their later words, or all lack them.
+    #[inline(always)]
+    pub fn alike(&self, mut columns: Span) -> Span {
+        columns.end_at(self.tall.first);
+        columns.end_at(self.tall.last + 1);
+        columns
+    }
+
+    /// A bound on the size of the sets of `columns`.
+    #[inline(always)]
+    pub fn most(&self, columns: Span) -> usize {
+        let tall = columns.and(self.tall);
+        let mut most = self.strays.iter().filter(|it| columns.holds(it.0)).count();
+        for word in 0..if tall.is_empty() { 1 } else { self.depth } {
+            let columns = if word == 0 { columns } else { tall };
+            let words = self.words[self.place(word, columns.first)..][..columns.len()].iter();
+            most += words.fold(0, |all, &it| all | K::widened(it)).count_ones() as usize;
+        }
+        most
+    }
+
+    /// Any word of a settled set, with bit `c` for the cell `c`.
     #[inline(always)]
     pub fn word(&self, word: usize, column: i64) -> u64 {
         match word == 0 || word < self.depth && self.tall.holds(column) {
             true => K::widened(self.words[self.place(word, column)]),
             false => 0,
         }
+    }
+
+    /// Whether a settled set has no position that exists.
+    #[inline(always)]
+    pub fn is_empty(&self, column: i64) -> bool {
+        self.word(0, column) <= 1 && (1..self.depth).all(|word| self.word(word, column) == 0)
     }
 
     #[inline(always)]
@@ -209,12 +320,13 @@ impl<'a, K: Kind> Sets<'a, K> {
 
     #[inline(always)]
     pub fn insert(&mut self, column: i64, cell: K::Cell) {
-        let word = if K::GRUNDY {
-            cell.into() as usize / 64
-        } else {
-            0
-        };
-        self.join(word, column, K::bit(cell));
+        if K::word(cell) == 0 || self.tall.holds(column) {
+            return self.join(K::word(cell), column, K::bit(cell));
+        }
+        self.strays.push((column, cell));
+        if self.strays.len() > self.pitch {
+            self.settle();
+        }
     }
 
     #[inline(always)]
@@ -230,43 +342,59 @@ impl<'a, K: Kind> Sets<'a, K> {
     /// The cells run on for a vector.
     #[inline(always)]
     pub fn insert_each(&mut self, column: i64, cells: &[K::Cell], len: usize, level: Level) {
-        let (first, pitch) = (self.place(0, column), self.pitch);
-        let words = &mut self.words[first..];
-        if !K::GRUNDY {
-            return join_each::<K, _>(words, cells, len, K::bit);
+        let (first, pitch, depth) = (self.place(0, column), self.pitch, self.depth);
+        if !K::DEEP {
+            return join_each::<K, _>(&mut self.words[first..], cells, len, K::bit);
         }
         // A pass for each word beats a step for each cell, while words are fewer than about a vector's lanes.
         let most_passes = match level {
-            Level::Avx512 => SHALLOW,
-            Level::Avx2 => SHALLOW / 2,
-            Level::Neon => SHALLOW / 4,
-            Level::Portable => 1,
+            Level::Avx512 => 6,
+            Level::Avx2 => 3,
+            Level::Neon | Level::Portable => 1,
         };
-        if self.depth <= most_passes {
-            for word in 0..self.depth {
-                let bit = |cell: K::Cell| {
-                    let place = u64::from(cell.into()).wrapping_sub(64 * word as u64);
-                    K::narrowed(if place < 64 { 1 << place } else { 0 })
-                };
-                join_each::<K, _>(&mut words[word * pitch..], cells, len, bit);
+        let (columns, is_large) = (
+            Span::new(column, column + len as i64 - 1),
+            |cell: &K::Cell| K::word(*cell) > 0,
+        );
+        let (passes, large) = match depth <= most_passes {
+            true => (depth, 0),
+            false if self.is_tall(columns) && len < VECTOR => (1, len as u32),
+            false => (
+                1,
+                cells[..len].iter().map(|it| u32::from(is_large(it))).sum(),
+            ),
+        };
+        let may_stray = (self.strays.len() + large as usize) * SPARSE < self.pitch;
+        if large as usize * SPARSE > len && (self.is_tall(columns) || !may_stray) {
+            self.raise(columns);
+            let words = &mut self.words[first..(depth - 1) * pitch + first + len];
+            for (place, &cell) in cells[..len].iter().enumerate() {
+                if let Some(word) = words.get_mut(K::word(cell) * pitch + place) {
+                    *word = K::union(*word, K::bit(cell));
+                }
             }
             return;
         }
-        for (column, &cell) in (column..).zip(&cells[..len]) {
-            if (cell.into() as usize) < 64 * self.depth {
-                self.insert(column, cell);
-            }
+        for word in 0..passes {
+            let bit = |cell: K::Cell| {
+                let place = u64::from(cell.into()).wrapping_sub(64 * word as u64);
+                K::narrowed(if place < 64 { 1 << place } else { 0 })
+            };
+            join_each::<K, _>(&mut self.words[first + word * pitch..], cells, len, bit);
+        }
+        let large = (column..)
+            .zip(cells)
+            .filter(|it| is_large(it.1))
+            .take(large as usize);
+        for (column, &cell) in large.filter(|it| K::word(*it.1) < depth) {
+            self.insert(column, cell);
         }
     }
 
     /// Adds `cell` to each of `len` sets from `column` on.
     #[inline(always)]
     pub fn insert_all(&mut self, column: i64, cell: K::Cell, len: usize) {
-        let word = if K::GRUNDY {
-            cell.into() as usize / 64
-        } else {
-            0
-        };
+        let word = K::word(cell);
         if word > 0 {
             self.raise(Span::new(column, column + len as i64 - 1));
         }
@@ -282,15 +410,17 @@ impl<'a, K: Kind> Sets<'a, K> {
         }
     }
 
-    /// Adds to the sets of `columns` those that `other` has for them.
+    /// Adds to the sets of `columns` what `other` has for them, unless it is too large for them.
     #[inline(always)]
     pub fn merge(&mut self, other: &Sets<'_, K>, mut columns: Span) {
-        for word in 0..other.depth {
+        for &(column, cell) in &other.strays {
+            if columns.holds(column) && K::word(cell) < self.depth {
+                self.insert(column, cell);
+            }
+        }
+        for word in 0..other.depth.min(self.depth) {
             if word == 1 {
-                columns = Span::new(
-                    columns.first.max(other.tall.first),
-                    columns.last.min(other.tall.last),
-                );
+                columns = columns.and(other.tall);
                 if columns.is_empty() {
                     return;
                 }

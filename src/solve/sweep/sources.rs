@@ -132,6 +132,18 @@ impl Line {
         })
     }
 
+    /// The places in a bundle of the lines that meet these `rows` and `columns` of two axes.
+    pub fn meeting(&self, rows: Span, columns: Span) -> Span {
+        let along = self.origin.factor(Self::STEPS);
+        let origin = |row: i64| self.origin.constant + along * (row / self.step);
+        let all = Span::new(0, self.pitch as i64 - 1);
+        Span::new(
+            columns.first - origin(rows.last),
+            columns.last - origin(rows.first),
+        )
+        .and(all)
+    }
+
     /// The bytes of its sets when they have `bytes` each.
     pub fn bytes(&self, bytes: u64) -> u64 {
         /// A bundle's padding, its handle and the allocator's share.
@@ -149,6 +161,8 @@ pub(super) struct Kept<K: Kind> {
     /// The rows of the current plane that it has options for.
     pub rows: Span,
     bundles: Bundles<K>,
+    /// While it works on a strip: the places of the shared sets that it has copies of, and those.
+    copies: Option<(Span, Vec<Vec<K::Word>>)>,
     pub inner: Vec<Self>,
 }
 
@@ -167,6 +181,7 @@ impl<K: Kind> Kept<K> {
             let count = line.map_or(0, |line| line.bundles);
             Self {
                 rows: Span::NONE,
+                copies: None,
                 bundles: match other.map(|other| &other.bundles) {
                     Some(Bundles::Shared(shared)) => Bundles::Shared(shared.clone()),
                     _ if line.is_some_and(|line| line.lead == 0) => {
@@ -188,6 +203,52 @@ impl<K: Kind> Kept<K> {
             kept.rows = source.scan.gate.within(rows, slots);
             if let Some(line) = source.line.as_ref().filter(|_| !kept.rows.is_empty()) {
                 Self::open(&mut kept.inner, &line.sources, kept.rows, slots);
+            }
+        }
+    }
+
+    /// Copies the shared sets that a strip meets, so that no thread holds a lock while it works.
+    pub fn take_copies(all: &mut [Self], sources: &[Source], strip: [Span; 2], depth: usize) {
+        for (kept, line) in lines(all, sources) {
+            let (places, copies) = kept.copies.get_or_insert((Span::NONE, Vec::new()));
+            *places = line.meeting(strip[0], strip[1]);
+            copies.resize(line.bundles, Vec::new());
+            copies.iter_mut().for_each(Vec::clear);
+            kept.each_copy(line, depth, |copy, shared, places| {
+                copy.merge(shared, places)
+            });
+            Self::take_copies(&mut kept.inner, &line.sources, strip, depth);
+        }
+    }
+
+    /// Adds to the shared sets what the copies have gained.
+    pub fn return_copies(all: &mut [Self], sources: &[Source], depth: usize) {
+        for (kept, line) in lines(all, sources) {
+            kept.each_copy(line, depth, |copy, shared, places| {
+                shared.merge(copy, places)
+            });
+            Self::return_copies(&mut kept.inner, &line.sources, depth);
+        }
+    }
+
+    fn each_copy(
+        &mut self,
+        line: &Line,
+        depth: usize,
+        visit: impl Fn(&mut Sets<'_, K>, &mut Sets<'_, K>, Span),
+    ) {
+        if let (Some((places, copies)), Bundles::Shared(bundles)) =
+            (&mut self.copies, &self.bundles)
+            && !places.is_empty()
+        {
+            for (copy, shared) in copies.iter_mut().zip(bundles.iter()) {
+                let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut copy = Sets::within(copy, places.len(), places.first, depth);
+                visit(
+                    &mut copy,
+                    &mut Sets::within(&mut shared, line.pitch, 0, depth),
+                    *places,
+                );
             }
         }
     }
@@ -250,9 +311,14 @@ impl<K: Kind> Kept<K> {
             } else {
                 slots[line.lead] / line.step
             };
-            let (bundle, origin) = (line.bundle.at(slots) as usize, line.origin.at(slots));
+            let (bundle, mut origin) = (line.bundle.at(slots) as usize, line.origin.at(slots));
+            let mut pitch = line.pitch;
             let mut guard;
             let store = match &mut kept.bundles {
+                _ if let Some((places, copies)) = &mut kept.copies => {
+                    (origin, pitch) = (origin + places.first, places.len());
+                    &mut copies[bundle]
+                }
                 Bundles::Shared(bundles) => {
                     guard = bundles[bundle]
                         .lock()
@@ -267,7 +333,7 @@ impl<K: Kind> Kept<K> {
                     store
                 }
             };
-            let mut own = Sets::within(store, line.pitch, origin, sets.depth);
+            let mut own = Sets::within(store, pitch, origin, sets.depth);
             Self::gather(&mut kept.inner, &line.sources, columns, &mut own, lister);
             if line.lead == lister.column {
                 own.accumulate(columns, line.step as usize);
@@ -275,4 +341,13 @@ impl<K: Kind> Kept<K> {
             sets.merge(&own, columns);
         }
     }
+}
+
+/// The sources that are lines.
+fn lines<'a, K: Kind>(
+    all: &'a mut [Kept<K>],
+    sources: &'a [Source],
+) -> impl Iterator<Item = (&'a mut Kept<K>, &'a Line)> {
+    let pairs = all.iter_mut().zip(sources);
+    pairs.filter_map(|(kept, source)| Some((kept, source.line.as_ref()?)))
 }

@@ -2,15 +2,18 @@ use std::cell::Cell;
 
 use proptest::test_runner::TestCaseError;
 
+use super::Sweep;
 use super::layout::Layout;
-use super::plan;
 use super::sources::Source;
 use crate::context::Context;
 use crate::game::{Board, Game};
 use crate::lang::random::{Author, Grammar, for_all};
 use crate::shape::Shape;
-use crate::solve::Task;
-use crate::solve::testing::{assert_agrees, assert_gives, reference_table, reference_values};
+use crate::shape::patches::First;
+use crate::solve::testing::{
+    Collector, assert_agrees, assert_gives, reference_table, reference_values,
+};
+use crate::solve::{Candidate, Task, drive, general};
 use crate::table::Values;
 
 const ALL: [Values; 3] = [Values::Grundy, Values::Outcome, Values::PList];
@@ -31,6 +34,12 @@ const WELTER: &str =
     "heaps x[4]\nonly all(x[i] != x[j] for i in 1..4, j in i + 1..4)\nlower 1 of x";
 const EUCLID: &str = "heaps x, y\nonly x >= 1 and y >= 1
 move x -= k * y for k in 1..\nmove y -= k * x for k in 1..";
+
+/// Cuts a small board into bands and strips, as the planner cuts a large one.
+fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
+    let band = 1 + task.board.max()[0] as i64 % 3;
+    Ok(Box::new(Sweep::best(task, shape, band)?))
+}
 
 fn task<T>(
     text: &str,
@@ -111,6 +120,18 @@ fn agrees_on_each_kind_of_rule() {
         ),
         ("heaps x[5]\nlower 3 of x by 1", &[5]),
         (
+            "heaps x, y\nmove y -= 1\nmove y -= 3 if x > 2 and y < 90\nmove y -= 70\nmove x -= 1, y -= 2\nonly y % 11 != x\nstop y == 50 + x",
+            &[6, 220],
+        ),
+        (
+            "heaps x, y\nonly x > 0\nmove y -= (2 * k + 3) * x for k in 1..\nmove y -= 1\nmove x -= k * y for k in 1..3",
+            &[45, 260],
+        ),
+        (
+            "heaps x, y\nmove x -= d for d in 1..x if x % d == 0 and y % d == 0\nmove y -= d for d in 1..y if x % d == 0 and y % d == 0",
+            &[36],
+        ),
+        (
             "heaps x, y, z\nlower 1 of [x, y, z]\nstop x + y + z <= 2",
             &[3, 32, 32],
         ),
@@ -157,13 +178,108 @@ fn agrees_on_each_kind_of_rule() {
     }
 }
 
+/// The layout of a game on two threads, in bands of one row.
+fn layout(text: &str, bounds: &[u64], values: Values) -> Layout {
+    task(text, bounds, values, |task, _| {
+        let context = &task.context.clone().with_threads(2);
+        let shape = Shape::of(task.rules);
+        Sweep::best(Task { context, ..task }, &shape, 1)
+            .unwrap()
+            .layout
+    })
+}
+
+#[test]
+fn each_spelling_of_euclid_has_its_multiples_along_the_row() {
+    let sorted = "heaps x, y\nonly x >= y
+        move x = max(x - k * y, y), y = min(x - k * y, y) for k in 1..x if y > 0 and k * y <= x";
+    let unordered = "heaps x, y\nunordered x, y\nmove x -= k * y for k in 1..x if y > 0";
+    let quotients = "heaps x, y\nonly min(x, y) >= 1
+        move x -= k * y for k in 1..(x - 1) // y\nmove y -= x * k for k in 1..y if k + 1 <= y // x + 1";
+    let stopping = format!("{EUCLID}\nstop x % y == 0 or y % x == 0");
+    for text in [sorted, unordered, quotients, &stopping] {
+        let Layout {
+            first,
+            mirrors,
+            along,
+            ..
+        } = layout(text, &[2000], ALL[0]);
+        assert!(
+            first == First::OtherHeap || mirrors == [false, true],
+            "{text}"
+        );
+        assert!(along.iter().all(|it| it.scan.is_wide), "{text}");
+        for (play, values) in [("", ALL[0]), ("\nmisere", ALL[1]), ("", Values::Remoteness)] {
+            assert_agrees(&format!("{text}{play}"), &[131], values, plan);
+        }
+    }
+    for near_miss in [
+        "k in 1..x // (y + 1)",
+        "k in 1..x // y - y",
+        "k in 1..x if 2 * k <= x // y",
+        "k in 1..x if k > x // y - 2",
+    ] {
+        let text = EUCLID.replacen("k in 1..", near_miss, 1);
+        assert_agrees(&text, &[40], ALL[0], plan);
+    }
+}
+
+#[test]
+fn threads_share_two_heaps_unless_an_option_may_lie_in_a_later_strip() {
+    let along = "heaps x, y\nmove x -= 1\nmove y -= 3 * k for k in 1..";
+    for (text, threads) in [
+        (CONES, 2),
+        (EUCLID, 2),
+        (CURVED, 2),
+        (DELETE, 1),
+        (along, 1),
+    ] {
+        assert_eq!(layout(text, &[900], ALL[0]).threads, threads, "{text}");
+    }
+}
+
+/// The reference solver would take too long here, and the general one shares no method with a sweep.
+#[test]
+fn agrees_with_the_general_solver_on_wide_rows_and_large_values() {
+    let uneven = "heaps x, y\nmove x -= k * y for k in 1.. if y > 0\nmove y -= 2 * k * x for k in 1.. if x > 0";
+    let games: [(&str, &[u64]); _] = [
+        (
+            &format!("{uneven}\nmove x -= 1, y -= 2\nmove y -= 1"),
+            &[150, 2100],
+        ),
+        (&format!("{uneven}\nmisere\nonly y % 97 != 5"), &[900, 200]),
+        (&format!("{EUCLID}\nmove x -= 1, y -= 1"), &[1030]),
+        (
+            "heaps x, y\nmove x -= k, y -= l for k in 1..x, l in k..2 * k\nmove y -= 5",
+            &[70, 1100],
+        ),
+    ];
+    for (text, bounds) in games {
+        task(text, bounds, ALL[0], |task, _| {
+            let (shape, mut expected) = (
+                Shape::of(task.rules),
+                Collector::new(task.board, ALL[0], &[]),
+            );
+            drive(&*general::plan(task, &shape).unwrap(), task, &mut expected).unwrap();
+            let context = &task.context.clone().with_threads(2);
+            assert_gives(
+                Task { context, ..task },
+                &super::plan,
+                &expected.cells,
+                0,
+                text,
+            );
+        });
+    }
+}
+
 #[test]
 fn chains_cones_and_constant_sets_read_only_the_last_layers() {
     for text in [CHOMP, CONES] {
         task(text, &[200], Values::Grundy, |task, _| {
             let patches = Shape::of(task.rules).patches(task.board).unwrap();
             let context = &task.context.clone().with_threads(2);
-            let layout = Layout::new(Task { context, ..task }, &patches, &[]).unwrap();
+            let layout = Layout::new(Task { context, ..task }, &patches, &[], 1).unwrap();
             assert!(layout.held - layout.batch < 8 && layout.is_ray, "{text}");
         });
     }
@@ -172,7 +288,7 @@ fn chains_cones_and_constant_sets_read_only_the_last_layers() {
             let patches = Shape::of(task.rules).patches(task.board).unwrap();
             let mut lines = 0;
             Source::each(
-                &Layout::new(task, &patches, &[]).unwrap().across,
+                &Layout::new(task, &patches, &[], 1).unwrap().across,
                 &mut |it| lines += u32::from(it.line.is_some()),
             );
             assert!(lines >= least, "{text}");
@@ -191,10 +307,6 @@ fn unmoves_agree_whether_or_not_their_budget_lasts() {
             "heaps x, y\nonly x != 2 * y\nstop x == y + 5\nmove x -= k, y -= k for k in 1.. if (x xor y) % k == 0\nlower 1 of [x, y]",
             [50, 50],
         ),
-        (
-            "heaps x, y\nmove x -= k * y for k in 1.. if y > 0\nmove y -= 2 * k * x for k in 1.. if x > 0",
-            [90, 60],
-        ),
         // Half of its positions are P.
         (
             "heaps x, y\nmove x -= k for k in 1..x if k % 2 == 1 and k & y != 2",
@@ -203,7 +315,7 @@ fn unmoves_agree_whether_or_not_their_budget_lasts() {
     ] {
         task(text, &bounds, Values::Outcome, |task, _| {
             let patches = Shape::of(task.rules).patches(task.board).unwrap();
-            let layout = Layout::new(task, &patches, &patches.swaps).unwrap();
+            let layout = Layout::new(task, &patches, &patches.swaps, 1).unwrap();
             assert!(layout.across.iter().any(|it| it.undone.is_some()), "{text}");
         });
         for play in ["", "\nmisere"] {
@@ -262,6 +374,7 @@ const RULES: Grammar = &[
         | move X = k, Y = @(X | Y) - @(0..2) - k for k in 0..@(X | Y)
         | move X = max(X - k, Y), Y = min(X - k, Y) for k in 1..X
         | move X -= @(k * Y | k * k | 2 ** k | k * (Y + 1) | k * (k + 1) // 2) @(2: | , Y -= k) for k in @(4:1 | 2 | 5).. @(5: | @+guard)
+        | move X -= k * (Y + 1) for k in @(1..2)..@(X // (Y + 1) | (X - 1) // (Y + 1) - 1 | X // (Y + 2) | 3)
         | 2:move X -= k for k in 1..@(X | Y | isqrt(X) | X - Y | floor(X / phi)) @(| if @factors | if @factors @(and | or) @+test)
         | move X = @(X // 2 | X % (Y + 1) | X & Y | abs(X - Y) | gcd(X, Y) | X - Y) @maybe
         | move X -= k, Y += k - @(0..1) for k in 1..@(X | 2)"),
@@ -273,7 +386,7 @@ const RULES: Grammar = &[
         | @name @(& | xor | *) @name @(== | < | >=) @name | (@name + @name) % (@name + 1) == 0"),
     ("guard", "if @test | if @test @(and | or) @test"),
     ("maybe", "3: | @guard"),
-    ("extra", "4: | misere | only X >= @(Y | Y + 1 | 2 * Y | 1 | isqrt(Y)) | only X != Y | only @test | stop @test | misere\nstop @test"),
+    ("extra", "4: | misere | only X >= @(Y | Y + 1 | 2 * Y | 1 | isqrt(Y)) | only X != Y | only @test | stop @test | stop @test or @test | misere\nstop @test"),
 ];
 
 fn random(author: &mut Author) -> (String, Vec<u64>) {

@@ -40,13 +40,13 @@ impl Unmoves {
         let Some(first) = self.next else {
             return false;
         };
-        let (now, width) = (scanner.slots[0], layout.sides[1]);
+        let (now, width, stride) = (scanner.slots[0], layout.sides[1], layout.strides[0]);
         // The first rows have the most marks to make, so they may borrow a turn from each cell.
         let budget = width as u64 * (TURNS_PER_CELL * now as u64 + layout.sides[0] as u64);
         let mut cells = (first..now).flat_map(|row| (0..width).map(move |column| (row, column)));
         let is_done = cells.all(|(row, column)| {
-            view.get(row * width + column).into() != ZERO || {
-                self.turns += undo(layout, (row, column), now * width, scanner, view);
+            view.get(row * stride + column).into() != ZERO || {
+                self.turns += undo(layout, (row, column), now * stride, scanner, view);
                 self.turns <= budget
             }
         });

@@ -1,10 +1,10 @@
 //! Solves a row cell by cell, when some of its options lie within it.
 
+use super::blocks::{Blocks, Moves};
 use super::form::Span;
-use super::grid::{OVERRUN, View};
+use super::grid::View;
 use super::layout::Layout;
-use super::lengths::{self, Along};
-use super::mex::Mex;
+use super::lengths::Along;
 use super::row::{HOLE, Row, STOP, open};
 use super::scan::Scan;
 use super::scanner::{Scanner, Turns};
@@ -40,10 +40,7 @@ pub(super) struct Within<K: Kind> {
     /// The windows of listed runs, and what they hold for the current cell.
     windows: Windows,
     slid: Vec<u64>,
-    /// For [`Self::stride`]: the sets of the ray, and of the cells at hand.
-    ray: Vec<K::Word>,
-    sets: Vec<K::Word>,
-    mex: Mex,
+    blocks: Blocks<K>,
 }
 
 impl<K: Kind> Within<K> {
@@ -55,9 +52,7 @@ impl<K: Kind> Within<K> {
             stamp: 0,
             windows: Windows::default(),
             slid: Vec::new(),
-            ray: Vec::new(),
-            sets: Vec::new(),
-            mex: Mex::default(),
+            blocks: Blocks::new(),
         }
     }
 
@@ -67,7 +62,7 @@ impl<K: Kind> Within<K> {
         layout: &'a Layout,
         kept: &[Kept<K>],
         row: Row,
-        (sets, kinds): (&Sets<'_, K>, &[u8]),
+        (sets, kinds): (&mut Sets<'_, K>, &mut Vec<u8>),
         scanner: &mut Scanner<'a>,
         view: &mut View<'_, K::Cell>,
     ) -> u32 {
@@ -98,16 +93,28 @@ impl<K: Kind> Within<K> {
                 now: 0,
             });
         }
+        // A `min` or a `max` may have cut one in two.
         self.series
-            .sort_unstable_by_key(|one| (one.columns.first, -one.first));
+            .sort_by_key(|one| (-one.first, one.columns.first));
+        self.series.dedup_by(|next, one| {
+            let joins = (next.first, next.step, next.line) == (one.first, one.step, one.line)
+                && next.columns.first <= one.columns.last + 1;
+            one.columns = one
+                .columns
+                .hull(if joins { next.columns } else { Span::NONE });
+            joins
+        });
+        self.series.sort_by_key(|one| one.columns.first);
         if deep.is_empty()
             && self.lines.is_empty()
-            && kinds.is_empty()
-            && (K::RANKS || !layout.misere)
-            && let Some(step) = self.ray_step(row)
+            && let Some(moves) = Moves::of::<K>(&self.series, row)
         {
-            return self.stride(layout, step, row, sets, view);
+            return layout.level.run(
+                #[inline(always)]
+                || self.blocks.solve(layout, &moves, row, (sets, kinds), view),
+            );
         }
+        sets.settle();
         // Each cell of the row is at most one more than the greatest before it.
         self.marks.resize(
             self.marks.len().max(64 * row.depth + row.solved.len() + 64),
@@ -123,7 +130,6 @@ impl<K: Kind> Within<K> {
             .map(|one| (one.columns.first, one.first))
             .unzip();
 
-        let cells = view.write(view.place(row.address), row.solved.last as usize + 1);
         if K::RANKS {
             let lines = self
                 .lines
@@ -137,9 +143,9 @@ impl<K: Kind> Within<K> {
                 deep: &deep,
                 lines,
             };
-            return along.solve(layout, row, (sets, kinds), scanner, cells);
+            return along.solve(layout, row, (sets, kinds), scanner, view);
         }
-        let (mut begun, mut jumping, mut top) = (0, 0, ZERO);
+        let (start, mut begun, mut jumping, mut top) = (view.place(row.address), 0, 0, ZERO);
         for (place, now) in row.solved.each().enumerate() {
             self.stamp += 1;
             let (marks, stamp, lines) = (&mut self.marks[..], self.stamp, &mut self.lines[..]);
@@ -151,6 +157,7 @@ impl<K: Kind> Within<K> {
                 .iter()
                 .take_while(|&&start| start <= now)
                 .count();
+            let cells = view.read(start, now as usize);
             let cell = |column: i64| cells[column as usize].into() as usize;
             if !K::GRUNDY && K::widened(sets.words[place]) >> ZERO & 1 == 1 {
                 marks[ZERO as usize] = stamp;
@@ -223,7 +230,7 @@ impl<K: Kind> Within<K> {
                 _ => least_lacking(seen, marks, stamp),
             };
             let cell = cell + u32::from(layout.misere && cell == ZERO && is_end());
-            cells[now as usize] = K::Cell::truncate(cell);
+            view.write(start + now as usize, 1)[0] = K::Cell::truncate(cell);
             top = top.max(cell);
             for line in lines {
                 line.now = if line.now + 1 == line.sets.len() {
@@ -232,69 +239,6 @@ impl<K: Kind> Within<K> {
                     line.now + 1
                 };
             }
-        }
-        top
-    }
-
-    /// The step, if the series are all the multiples of one. In Euclid's game each row has its own.
-    fn ray_step(&self, row: Row) -> Option<i64> {
-        let step = self
-            .series
-            .first()
-            .map_or(row.solved.last + 1, |one| -one.first);
-        let is_multiple = |(times, one): (i64, &Series)| {
-            let columns = (
-                row.solved.first.max(row.first + times * step),
-                row.solved.last,
-            );
-            (one.first, one.step) == (-times * step, 1)
-                && (one.columns.first, one.columns.last) == columns
-        };
-        let is_all = step > 0 && (row.solved.last - row.first) / step == self.series.len() as i64;
-        (is_all && (1..).zip(&self.series).all(is_multiple)).then_some(step)
-    }
-
-    /// Solves a row with a ray of this `step`, whose cells are independent for as far as that.
-    fn stride(
-        &mut self,
-        layout: &Layout,
-        step: i64,
-        row: Row,
-        others: &Sets<'_, K>,
-        view: &mut View<'_, K::Cell>,
-    ) -> u32 {
-        let (level, mut top) = (layout.level, ZERO);
-        // No value exceeds the number of options, so greater ones need not be kept.
-        let depth = if K::GRUNDY {
-            usize::from(!layout.across.is_empty()) * others.depth + 1 + (self.series.len() + 1) / 64
-        } else {
-            1
-        };
-        let first = row.solved.first - (row.solved.first - row.first + step - 1) / step * step;
-        let mut ray = Sets::<K>::cleared(&mut self.ray, Span::new(first, first + step - 1), depth);
-        for origin in (first..=row.solved.last).step_by(step as usize) {
-            let columns = Span::new(
-                origin.max(row.first),
-                row.solved.last.min(origin + step - 1),
-            );
-            let (place, len) = (view.place(row.address + columns.first), columns.len());
-            level.run(
-                #[inline(always)]
-                || {
-                    if origin >= row.solved.first {
-                        let mut sets = Sets::<K>::cleared(&mut self.sets, columns, depth);
-                        sets.merge(&ray, columns);
-                        sets.merge(others, columns);
-                        let cells = view.write(place, len);
-                        top = top.max(match K::RANKS {
-                            true => lengths::fill(layout, &sets, &[], None, cells),
-                            false => self.mex.fill(level, &mut sets, &[], None, cells),
-                        });
-                    }
-                    ray.insert_each(columns.first, view.read(place, len + OVERRUN), len, level);
-                },
-            );
-            ray.shift(step);
         }
         top
     }
@@ -331,12 +275,14 @@ impl<K: Kind> Within<K> {
             row.solved,
             &mut |slots, Turns { count, picks, .. }| {
                 let start = slots[scan.column];
-                let first = cell.at(slots) - row.address - step * start;
+                let option = cell.at(slots) - row.address;
                 let mut push = |from, to| {
+                    // An option of a lone cell is a jump like any other.
+                    let own = if from == to { 1 } else { step };
                     self.series.push(Series {
                         columns: Span::new(start + from, start + to),
-                        first,
-                        step,
+                        first: option + step * from - own * (start + from),
+                        step: own,
                         line,
                     })
                 };

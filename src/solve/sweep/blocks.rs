@@ -1,0 +1,264 @@
+//! Solves a row a block at a time, when its options within it lie at fixed distances.
+//!
+//! A vector gives a block the options that lie before it, and each cell then hands its value on to
+//! those a short jump ahead. Distances that go on evenly are a ray, as in each row of Euclid's game.
+
+use super::form::Span;
+use super::grid::{OVERRUN, View};
+use super::layout::Layout;
+use super::lengths;
+use super::mex::Mex;
+use super::row::{HOLE, Row, STOP};
+use super::sets::{ABSENT, Kind, Sets, ZERO};
+use super::within::Series;
+use crate::table::Cell;
+
+/// A shorter jump would make for blocks that are not worth their set-up.
+const NEAR: i64 = 64;
+/// The sets of a block should stay in cache.
+const LONGEST: i64 = 1 << 10;
+/// With more jumps than this, a pass for each word of a set loses to marking the values.
+const FEW_JUMPS: usize = 8;
+
+pub(super) struct Blocks<K: Kind> {
+    /// The sets of the ray, one for each remainder by its step, and those of the block.
+    ray: Vec<K::Word>,
+    sets: Vec<K::Word>,
+    /// The short jumps that lead to the cells of the block.
+    near: Vec<usize>,
+    mex: Mex,
+}
+
+/// The series of a row, as jumps and a ray.
+pub(super) struct Moves<'a> {
+    all: &'a [Series],
+    jumps: &'a [Series],
+    ray: Option<Ray>,
+}
+
+/// Each column from `first` on has the option `distance` before it, and those of the column a `step` before.
+#[derive(Clone, Copy)]
+struct Ray {
+    first: i64,
+    distance: i64,
+    step: i64,
+}
+
+impl<'a> Moves<'a> {
+    /// `None` unless blocks suit `series`, which are in the order of their first columns and their distances.
+    pub fn of<K: Kind>(series: &'a [Series], row: Row) -> Option<Self> {
+        series.iter().all(|one| one.step == 1).then_some(())?;
+        let (jumps, ray) = match Ray::ending(series, row.solved) {
+            Some((ray, count)) => (&series[..series.len() - count], Some(ray)),
+            None => (series, None),
+        };
+        let suit = match K::RANKS {
+            true => jumps.iter().all(|one| -one.first >= NEAR),
+            false => row.depth == 1 || jumps.len() <= FEW_JUMPS,
+        };
+        suit.then_some(Self {
+            all: series,
+            jumps,
+            ray,
+        })
+    }
+
+    /// The words that the sets of `columns` need. No value exceeds the number of options, so greater ones need not be kept.
+    #[inline(always)]
+    fn depth<K: Kind>(&self, others: &Sets<'_, K>, columns: Span) -> usize {
+        if !K::DEEP {
+            return 1;
+        }
+        let on_ray = self.ray.map_or(0, |ray| ray.most(columns));
+        1 + (others.most(columns) + self.jumps.len() + on_ray + 1) / 64
+    }
+}
+
+impl Ray {
+    /// The ray that the last of `series` make, and how many they are.
+    fn ending(series: &[Series], solved: Span) -> Option<(Self, usize)> {
+        let [.., before, last] = series else {
+            return None;
+        };
+        let step = before.first - last.first;
+        (step > 0 && last.columns.first + step > solved.last).then_some(())?;
+        let is_term = |&(one, back): &(&Series, i64)| {
+            let first = solved.first.max(last.columns.first - back * step);
+            (one.first, one.columns.first, one.columns.last)
+                == (last.first + back * step, first, solved.last)
+        };
+        let count = series.iter().rev().zip(0..).take_while(is_term).count();
+        let span = step * (count as i64 - 1);
+        let ray = Self {
+            first: last.columns.first - span,
+            distance: -last.first - span,
+            step,
+        };
+        (count > 2).then_some((ray, count))
+    }
+
+    /// The most options that it gives one of `columns`.
+    fn most(self, columns: Span) -> usize {
+        ((columns.last - self.first + self.step) / self.step).max(0) as usize
+    }
+}
+
+impl<K: Kind> Blocks<K> {
+    pub fn new() -> Self {
+        Self {
+            ray: Vec::new(),
+            sets: Vec::new(),
+            near: Vec::new(),
+            mex: Mex::default(),
+        }
+    }
+
+    /// Fills in the row, whose options in earlier rows are in `others`, and gives a bound on its cells.
+    #[inline(always)]
+    pub fn solve(
+        &mut self,
+        layout: &Layout,
+        moves: &Moves<'_>,
+        row: Row,
+        (others, kinds): (&Sets<'_, K>, &mut Vec<u8>),
+        view: &mut View<'_, K::Cell>,
+    ) -> u32 {
+        if layout.misere && !K::RANKS {
+            stop_ends(moves.all, row, (others, kinds), view);
+        }
+        let (level, start, mut top) = (layout.level, view.place(row.address) as i64, ZERO);
+        let place = |column: i64| (start + column) as usize;
+        let mut ray = moves.ray.map(|ray| {
+            let depth = moves.depth(
+                others,
+                Span::new(ray.first, row.solved.last).and(row.solved),
+            );
+            let columns = Span::new(ray.first, ray.first + ray.step - 1);
+            (ray, Sets::<K>::whole(&mut self.ray, columns, depth))
+        });
+        let far = moves.jumps.iter().map(|one| -one.first);
+        let longest = (far.filter(|&distance| distance >= NEAR))
+            .chain(moves.ray.map(|ray| ray.distance))
+            .fold(LONGEST, i64::min);
+
+        let mut first = (row.solved.first).min(moves.ray.map_or(i64::MAX, |ray| ray.first));
+        while first <= row.solved.last {
+            let mut columns = Span::new(first, row.solved.last.min(first + longest - 1));
+            columns.end_at(row.solved.first);
+            columns = others.alike(columns);
+            self.near.clear();
+            for one in moves.jumps.iter().filter(|one| -one.first < NEAR) {
+                let last = one.columns.last;
+                let options = Span::new(
+                    one.columns.first + one.first,
+                    last + one.first * i64::from(last < row.solved.last),
+                );
+                columns.end_at(options.first);
+                columns.end_at(options.last + 1);
+                self.near
+                    .extend(options.holds(first).then_some(-one.first as usize));
+            }
+            if let Some((ray, sets)) = &mut ray {
+                if first == sets.origin + ray.step {
+                    sets.origin = first;
+                }
+                columns.end_at(sets.origin);
+                columns.end_at(sets.origin + ray.step);
+                if first >= ray.first {
+                    let cells = view.read(place(first - ray.distance), columns.len() + OVERRUN);
+                    sets.insert_each(first, cells, columns.len(), level);
+                }
+            }
+            first = columns.last + 1;
+            if columns.first < row.solved.first {
+                continue;
+            }
+
+            // Values are handed on past the end of the block too.
+            let room = if self.near.is_empty() { 0 } else { NEAR };
+            let padded = Span::new(columns.first, columns.last + room);
+            let mut sets = Sets::<K>::whole(&mut self.sets, padded, moves.depth(others, columns));
+            sets.merge(others, columns);
+            if let Some((_, ray)) = ray.as_ref().filter(|it| columns.first >= it.0.first) {
+                sets.merge(ray, columns);
+            }
+            for one in moves.jumps {
+                let known = Span::new(columns.first, columns.first - one.first - 1);
+                let own = one.columns.and(columns).and(known);
+                if !own.is_empty() {
+                    let cells = view.read(place(own.first + one.first), own.len() + OVERRUN);
+                    sets.insert_each(own.first, cells, own.len(), level);
+                }
+            }
+            let kinds = kinds.get((columns.first - row.solved.first) as usize..);
+            let kinds = kinds.and_then(|it| it.get(..columns.len())).unwrap_or(&[]);
+            let cells = view.write(place(columns.first), columns.len());
+            if K::RANKS {
+                lengths::fill(layout, &sets, kinds, None, cells);
+                continue;
+            }
+            let stop = ZERO + u32::from(layout.misere);
+            hand_on(&mut sets, cells.len(), &self.near, kinds, stop);
+            top = top.max(self.mex.fill(level, &mut sets, kinds, None, cells));
+            for (cell, &kind) in cells.iter_mut().zip(kinds) {
+                *cell = [*cell, K::Cell::truncate(stop)][usize::from(kind == STOP)];
+            }
+        }
+        top
+    }
+}
+
+/// Adds the value of each of the first `len` cells to the sets that lie a `near` jump ahead.
+#[inline(always)]
+fn hand_on<K: Kind>(sets: &mut Sets<'_, K>, len: usize, near: &[usize], kinds: &[u8], stop: u32) {
+    let (pitch, words) = (sets.pitch, &mut *sets.words);
+    if near.is_empty() {
+        return;
+    } else if near == [1] && kinds.is_empty() && sets.depth == 1 {
+        // Through memory, each cell would wait twice as long for the one before.
+        let mut before = 0;
+        for word in &mut words[..len] {
+            let seen = K::widened(*word) >> ZERO | before;
+            (*word, before) = (K::narrowed(seen << ZERO), !seen & seen.wrapping_add(1));
+        }
+        return;
+    }
+    for column in 0..len {
+        let (mut place, mut free) = (column, !(K::widened(words[column]) | 1));
+        while free == 0 {
+            place += pitch;
+            free = !K::widened(words[place]);
+        }
+        let (place, bit) = match kinds.get(column) {
+            Some(&HOLE) => continue,
+            Some(&STOP) => (column, 1 << stop),
+            _ => (place, free & free.wrapping_neg()),
+        };
+        if K::GRUNDY || bit == 1 << ZERO {
+            for ahead in near.iter().map(|distance| place + distance) {
+                words[ahead] = K::union(words[ahead], K::narrowed(bit));
+            }
+        }
+    }
+}
+
+/// Under misère play a position with no option has the value of one where play stops.
+fn stop_ends<K: Kind>(
+    series: &[Series],
+    row: Row,
+    (others, kinds): (&Sets<'_, K>, &mut Vec<u8>),
+    view: &View<'_, K::Cell>,
+) {
+    for (place, column) in row.solved.each().enumerate() {
+        let exists = |column: i64| match usize::try_from(column - row.solved.first) {
+            Ok(place) => kinds.get(place) != Some(&HOLE),
+            Err(_) => view.get(row.address + column).into() != ABSENT,
+        };
+        let mut begun = series.iter().take_while(|one| one.columns.first <= column);
+        let moves = begun.any(|one| column <= one.columns.last && exists(column + one.first));
+        if !moves && exists(column) && others.is_empty(column) {
+            kinds.resize(row.solved.len(), 0);
+            kinds[place] = STOP;
+        }
+    }
+}
