@@ -52,6 +52,8 @@ pub(crate) struct Patches {
 pub(crate) struct Recipe {
     pub across: Vec<Source>,
     pub along: Vec<Source>,
+    /// The options that were set apart from `across` since they lie far back.
+    pub far: Vec<Source>,
     /// For each source across rows, its un-moves if they are wanted and of use.
     pub undone: Vec<Option<Nest>>,
     /// Whether the options within a row are just all that come before.
@@ -340,7 +342,13 @@ impl Patches {
     }
 
     /// What to do at the positions that have no heap above the next where `swaps` says so.
-    pub(crate) fn recipe(&self, swaps: &[bool], with_unmoves: bool) -> Option<Recipe> {
+    /// Costly options that lie `far` layers back or more are set apart.
+    pub(crate) fn recipe(
+        &self,
+        swaps: &[bool],
+        with_unmoves: bool,
+        far: Option<i64>,
+    ) -> Option<Recipe> {
         let rising = (0..swaps.len())
             .filter(|&it| swaps[it])
             .map(|it| heap(it + 1).plus(-1, &heap(it)));
@@ -363,7 +371,10 @@ impl Patches {
                 .map(|it| Nest::new(it, solved, sides, false))
                 .collect::<Option<_>>()
         };
-        let across = sources::of(within(&self.across)?, solved, sides, false)?;
+        let mut across = sources::of(within(&self.across)?, solved, sides, false)?;
+        let far = far.map_or(Some(Vec::new()), |far| {
+            sources::set_apart(&mut across, far, solved, sides)
+        })?;
         let undone = |source: &Source| match source {
             // A turn that serves a whole row is cheap already.
             Source::List(nest, patch) if with_unmoves && !patch.is_short() && !nest.is_wide() => {
@@ -379,6 +390,7 @@ impl Patches {
         Some(Recipe {
             undone: across.iter().map(undone).collect(),
             across,
+            far,
             along: sources::of(along, solved, sides, true)?,
             is_ray: ray.is_some(),
             holes: nests(&self.holes)?,

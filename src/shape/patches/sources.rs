@@ -10,7 +10,7 @@
 
 use num_integer::Integer;
 
-use super::{Margin, Nest, Patch, heap};
+use super::{Call, Function, Margin, Nest, Patch, heap, opposite};
 use crate::shape::{Affine, Facts, Term};
 
 /// A longer step would keep too many sets.
@@ -49,6 +49,41 @@ pub(super) fn of(
         margins_left: MOST_MARGINS,
     };
     finder.sources(patches, if along { 1 } else { sides.len() })
+}
+
+/// Takes out of `sources` the options that lie `far` layers back or more, where each turn makes a call.
+pub(super) fn set_apart(
+    sources: &mut Vec<Source>,
+    far: i64,
+    domain: &Facts,
+    sides: &[i64],
+) -> Option<Vec<Source>> {
+    let is_costly = |patch: &Patch| {
+        let turns = |call: &Call| call.inputs.iter().any(Affine::has_vars);
+        // Divisors are few, and finding them is the cost.
+        let names_turns = |call: &Call| call.function == Function::Divides(true);
+        patch.targets.len() == sides.len()
+            && patch.calls.iter().any(turns)
+            && !patch.calls.iter().any(names_turns)
+    };
+    let mut apart = Vec::new();
+    for source in std::mem::take(sources) {
+        match source {
+            Source::List(_, patch) if is_costly(&patch) => {
+                let is_far = heap(0).plus(-1, &patch.targets[0])?.shifted(-far)?;
+                for (part, limit) in [(&mut *sources, opposite(&is_far)?), (&mut apart, is_far)] {
+                    if let Some(patch) = patch.with([limit]).tidied(domain)? {
+                        part.push(Source::List(
+                            Nest::new(&patch, domain, sides, false)?,
+                            patch,
+                        ));
+                    }
+                }
+            }
+            _ => sources.push(source),
+        }
+    }
+    Some(apart)
 }
 
 struct Finder<'a> {

@@ -5,11 +5,12 @@
 
 use super::form::Span;
 use super::grid::{OVERRUN, View};
+use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::lengths;
 use super::mex::Mex;
 use super::row::{HOLE, Row, STOP};
-use super::sets::{ABSENT, Kind, Sets, ZERO};
+use super::sets::Sets;
 use super::within::Series;
 use crate::table::Cell;
 

@@ -20,7 +20,7 @@ const BATCH_CELLS: i64 = 1 << 14;
 const BATCH_HEAPS: i64 = 1 << 8;
 /// As many rows of two heaps, if threads share them or their mirror images are copied in squares.
 pub(super) const BAND: usize = 64;
-/// A strip is at least so many times as wide as a band is high.
+/// A strip has at least so many times as many columns as a band has rows. Threads take as many heaps of a lone one.
 const LEAST_STRIP: i64 = 4;
 /// A thread stays two strips behind the one before, and needs some slack.
 const STRIPS_PER_THREAD: i64 = 3;
@@ -41,6 +41,8 @@ pub(super) struct Layout {
     pub mirrors: Vec<bool>,
     pub across: Vec<Source>,
     pub along: Vec<Source>,
+    /// The options of a lone heap that lie before all the layers that threads are at work on.
+    pub far: Vec<Source>,
     pub holes: Vec<Source>,
     pub stops: Vec<Source>,
     pub is_ray: bool,
@@ -72,8 +74,12 @@ impl Layout {
             game.frame.sides.clone(),
             task.values.has_numbers() || game.splits,
         );
+        // Outcomes gain more from looking at the nearest options first.
+        let is_lone = task.board.heaps() == 1;
+        let far = (is_lone && has_numbers && task.context.threads() > 1)
+            .then(|| LEAST_STRIP * band * task.context.threads() as i64);
         // On more axes, a mark could land where another thread is at work.
-        let recipe = game.recipe(swaps, !has_numbers && sides.len() == 2)?;
+        let recipe = game.recipe(swaps, !has_numbers && sides.len() == 2, far)?;
         let mut strides = vec![1_i64; sides.len()];
         for axis in (1..sides.len()).rev() {
             strides[axis - 1] = strides[axis].checked_mul(sides[axis])?;
@@ -107,6 +113,7 @@ impl Layout {
         let compiler = &mut Compiler::new(Call::MOST_INPUTS);
         let mut across = Source::compile(&recipe.across, &sides, &strides, compiler)?;
         let along = Source::compile(&recipe.along, &sides, &strides, compiler)?;
+        let far = Source::compile(&recipe.far, &sides, &strides, compiler)?;
         for (source, nest) in across.iter_mut().zip(recipe.undone) {
             // Each of its multipliers serves a run of the row.
             let nest = nest.filter(|_| !source.scan.multiplies_column);
@@ -156,15 +163,20 @@ impl Layout {
                 }
                 _ => game.never_raises(1, true),
             };
-        let threads = if is_shared { task.context.threads() } else { 1 };
+        let threads = if is_shared || !far.is_empty() {
+            task.context.threads()
+        } else {
+            1
+        };
         let batch = match sides[..] {
-            _ if task.board.heaps() == 1 => BATCH_HEAPS,
+            _ if !far.is_empty() => LEAST_STRIP * band,
+            _ if is_lone => BATCH_HEAPS,
             [_, _] if swaps == [true] || threads > 1 => band,
             _ if threads > 1 => 1,
             _ => (BATCH_CELLS / strides[0]).max(1),
         };
         let reach = reach(&recipe.across)
-            .filter(|_| streams && !swaps.contains(&true) && task.board.heaps() > 1)
+            .filter(|_| streams && !swaps.contains(&true) && !is_lone)
             .map_or(sides[0], |reach| reach.min(sides[0]));
         let mut parts = 0;
         Source::each(&across, &mut |it| parts = parts.max(it.scan.cells.len()));
@@ -182,6 +194,7 @@ impl Layout {
             axes,
             across,
             along,
+            far,
             holes,
             stops,
             is_ray: recipe.is_ray,
@@ -204,7 +217,7 @@ impl Layout {
 
     /// Whether threads share two axes, each going through its rows strip by strip.
     pub fn has_strips(&self) -> bool {
-        self.sides.len() == 2 && self.threads > 1
+        self.sides.len() == 2 && self.threads > 1 && self.far.is_empty()
     }
 
     /// How many columns a strip has, of a band that has `width` to solve.
@@ -274,7 +287,13 @@ impl Layout {
 
     pub fn scans(&self) -> Vec<&Scan> {
         let mut scans = Vec::new();
-        for sources in [&self.across, &self.along, &self.holes, &self.stops] {
+        for sources in [
+            &self.across,
+            &self.along,
+            &self.far,
+            &self.holes,
+            &self.stops,
+        ] {
             Source::each(sources, &mut |it| {
                 scans.extend([&it.scan].into_iter().chain(&it.undone))
             });
@@ -307,6 +326,7 @@ impl Layout {
         let run = self.sides.iter().rfind(|&&side| side > 1).unwrap_or(&0);
         let windows = self.scans().into_iter().filter(|it| it.has_runs()).count();
         bytes[1] += windows as u64 * *run as u64 * Windows::BYTES + self.ray_bytes();
+        bytes[1] += u64::from(!self.far.is_empty()) * 2 * self.batch as u64 * set;
         Source::each(&self.across, &mut |source| {
             if let Some(line) = &source.line {
                 let share = &mut bytes[usize::from(line.lead > 0)];

@@ -3,11 +3,12 @@
 
 use super::form::Span;
 use super::grid::View;
+use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::row::{HOLE, Row, STOP};
 use super::scan::Scan;
 use super::scanner::Scanner;
-use super::sets::{ABSENT, Kind, Sets, ZERO};
+use super::sets::Sets;
 use super::within::Series;
 use crate::solve::length::Ranks;
 use crate::table::Cell;

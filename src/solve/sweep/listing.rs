@@ -4,11 +4,13 @@ use bytemuck::Zeroable;
 
 use super::form::Span;
 use super::grid::{OVERRUN, View};
+use super::kind::{Kind, ZERO};
+use super::layout::Layout;
 use super::multiples::Multiples;
 use super::rays::Rays;
 use super::scan::Scan;
 use super::scanner::{Scanner, Turns};
-use super::sets::{Kind, Sets, ZERO, low_bits};
+use super::sets::{Sets, low_bits};
 use super::sums::{self, Pairs, SHORT_VALUES};
 use super::window::Windows;
 use crate::simd::Level;
@@ -26,22 +28,38 @@ const FEW_COLUMNS: usize = 16;
 /// One thread's means to read options.
 pub(super) struct Lister<'a, 'g, K: Kind> {
     pub scanner: &'a mut Scanner<'g>,
-    pub view: &'a View<'g, K::Cell>,
-    pub marks: &'a mut Marks,
-    pub pairs: &'a mut Pairs,
-    pub windows: &'a mut Windows,
-    pub rays: &'a mut Rays<K>,
+    view: &'a View<'g, K::Cell>,
+    scratch: &'a mut Scratch<K>,
     /// Whether un-moves have marked the row.
     pub is_marked: bool,
-    pub misere: bool,
+    misere: bool,
     /// The slot of the column.
     pub column: usize,
     pub level: Level,
 }
 
+/// What a thread keeps from one listing to the next.
+pub(super) struct Scratch<K: Kind> {
+    marks: Marks,
+    pairs: Pairs,
+    windows: Windows,
+    rays: Rays<K>,
+}
+
+impl<K: Kind> Scratch<K> {
+    pub fn new(layout: &Layout) -> Self {
+        Self {
+            marks: Marks::default(),
+            pairs: Pairs::new(layout.pair_sums as usize),
+            windows: Windows::default(),
+            rays: Rays::new(layout.ray_bytes() as usize),
+        }
+    }
+}
+
 /// A byte for each cell that an option of one position holds. Stores of bytes do not wait for one another.
 #[derive(Default)]
-pub(super) struct Marks {
+struct Marks {
     bytes: Vec<u8>,
     /// The column whose options are marked, if any are.
     column: Option<i64>,
@@ -73,7 +91,26 @@ impl Marks {
     }
 }
 
-impl<'g, K: Kind> Lister<'_, 'g, K> {
+impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
+    #[inline(always)]
+    pub fn new(
+        layout: &Layout,
+        scanner: &'a mut Scanner<'g>,
+        view: &'a View<'g, K::Cell>,
+        scratch: &'a mut Scratch<K>,
+        is_marked: bool,
+    ) -> Self {
+        Self {
+            scanner,
+            view,
+            scratch,
+            is_marked,
+            misere: layout.misere,
+            column: layout.sides.len() - 1,
+            level: layout.level,
+        }
+    }
+
     /// Adds to `sets` the options that `scan` has for `columns`, which it has narrowed down.
     #[inline(always)]
     pub fn list(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
@@ -150,14 +187,16 @@ impl<'g, K: Kind> Lister<'_, 'g, K> {
         }
         let Self {
             view,
-            marks,
-            pairs,
-            windows,
-            rays,
             column,
             level,
             ..
         } = self;
+        let Scratch {
+            marks,
+            pairs,
+            windows,
+            rays,
+        } = &mut *self.scratch;
         self.scanner.scan(scan, columns, &mut |slots, turns| {
             let column = slots[*column % slots.len()];
             let part = |part: usize| Cells {

@@ -1,9 +1,9 @@
 //! The values of many cells at once, from the sets of their options.
 
 use super::form::Span;
+use super::kind::{ABSENT, Kind, ZERO};
 use super::row::HOLE;
-use super::sets::low_bits;
-use super::sets::{ABSENT, Kind, Sets, ZERO};
+use super::sets::{Sets, low_bits};
 use crate::simd::Level;
 use crate::table::Cell;
 

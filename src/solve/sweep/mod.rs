@@ -8,6 +8,7 @@
 //! places, one half of the board is a copy of the other. For outcomes, un-moves spare most listing.
 //!
 //! Time: for each position, a pass over the words of a set for each line, and a step for each listed option.
+//! Threads follow one another through the layers; see [`walker`].
 //! Memory: a cross-section of sets for each line, and the layers that listed options lie in.
 
 mod blocks;
@@ -15,6 +16,7 @@ mod effort;
 mod factors;
 mod form;
 mod grid;
+mod kind;
 mod layers;
 mod layout;
 mod lengths;
@@ -32,19 +34,19 @@ mod sums;
 #[cfg(test)]
 mod tests;
 mod unmoves;
+mod walker;
 mod window;
 mod within;
 
-use crate::context::Context;
 use crate::game::Board;
 use crate::shape::patches::Patches;
 use crate::shape::{Cause, Read, Shape};
 use crate::solve::{Candidate, Kernel, Run, Task};
 use crate::table::{Dtype, Values};
+use kind::{Grundy, Outcomes, Small};
 use layers::Layers;
 use layout::{BAND, Layout};
 use lengths::Lengths;
-use sets::{Grundy, Outcomes, Small};
 
 pub(super) const NAME: &str = "sweep";
 
@@ -58,6 +60,8 @@ pub(super) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
 struct Sweep<'a> {
     task: Task<'a>,
     layout: Layout,
+    /// The layout for one thread, if that has other sources, since the work must not depend on threads.
+    alone: Option<Layout>,
 }
 
 impl<'a> Sweep<'a> {
@@ -87,13 +91,33 @@ impl<'a> Sweep<'a> {
 
     /// The sweep of a `game` whose box holds the task's board. `None` if a number is too large.
     fn of(task: Task<'a>, game: &Patches, band: i64) -> Option<Self> {
-        let on = |context: &Context, swaps: &[bool]| {
-            let layout = Layout::new(Task { context, ..task }, game, swaps, band)?;
-            Some(Self { task, layout })
+        let alone = |swaps: &[bool]| {
+            let context = &task.context.clone().with_threads(1);
+            Layout::new(Task { context, ..task }, game, swaps, band)
         };
-        let layout = |swaps: &[bool]| match on(task.context, swaps)? {
-            it if it.layout.threads == 1 || it.memory() <= task.context.memory() => Some(it),
-            _ => on(&task.context.clone().with_threads(1), swaps),
+        let layout = |swaps: &[bool]| {
+            let layout = Layout::new(task, game, swaps, band);
+            let shared = layout.map(|layout| Self {
+                task,
+                layout,
+                alone: None,
+            });
+            Some(
+                match shared
+                    .filter(|it| it.layout.threads == 1 || it.memory() <= task.context.memory())
+                {
+                    Some(it) if it.layout.far.is_empty() => it,
+                    Some(it) => Self {
+                        alone: alone(swaps),
+                        ..it
+                    },
+                    None => Self {
+                        task,
+                        layout: alone(swaps)?,
+                        alone: None,
+                    },
+                },
+            )
         };
         let (plain, swaps) = (|| layout(&[]), game.swaps.iter().filter(|&&it| it).count());
         let mirrored = || layout(&game.swaps).filter(|it| it.memory() <= task.context.memory());
@@ -135,7 +159,7 @@ impl Kernel for Sweep<'_> {
     }
 
     fn work(&self) -> f64 {
-        effort::of(&self.layout)
+        effort::of(self.alone.as_ref().unwrap_or(&self.layout))
     }
 
     fn start(&self) -> Box<dyn Run + '_> {

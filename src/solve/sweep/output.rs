@@ -5,8 +5,9 @@ use std::ops::Range;
 use bytemuck::cast_slice;
 
 use super::grid::{OVERRUN, View};
+use super::kind::{ABSENT, Kind};
 use super::layout::Layout;
-use super::sets::{ABSENT, Kind, low_bits};
+use super::sets::low_bits;
 use crate::error::Result;
 use crate::game::Board;
 use crate::shape::patches::First;
@@ -46,7 +47,10 @@ impl<K: Kind> Output<K> {
             let len = layers.clone().count();
             return self.add(
                 layout,
-                view.read(layers.start as usize, len + OVERRUN),
+                view.read(
+                    layers.start as usize,
+                    len + OVERRUN * usize::from(layout.threads == 1),
+                ),
                 len,
                 out,
             );

@@ -5,8 +5,8 @@
 use bytemuck::Zeroable;
 use rustc_hash::FxHashMap;
 
+use super::kind::Kind;
 use super::listing::Cells;
-use super::sets::Kind;
 
 /// A shorter run is read sooner than it is looked up.
 const LEAST_RUN: usize = 32;

@@ -1,21 +1,21 @@
 //! Solves one row: gathers the sets of its options in earlier rows, and takes the mex of each.
 
+use std::collections::VecDeque;
+
 use bytemuck::Zeroable;
 
 use super::form::{Slots, Span};
 use super::grid::{OVERRUN, View};
+use super::kind::{ABSENT, Kind};
 use super::layout::Layout;
 use super::lengths;
-use super::listing::{Lister, Marks};
+use super::listing::{Lister, Scratch};
 use super::mex::{Mex, end_misere};
-use super::rays::Rays;
 use super::scan::Scan;
 use super::scanner::Scanner;
-use super::sets::{ABSENT, Kind, Sets};
+use super::sets::Sets;
 use super::sources::{Kept, Source};
-use super::sums::Pairs;
 use super::unmoves::Unmoves;
-use super::window::Windows;
 use super::within::Within;
 
 /// What a cell is, if it is not an ordinary position.
@@ -28,11 +28,12 @@ pub(super) struct Solver<K: Kind> {
     along: Vec<Kept<K>>,
     holes: Vec<Kept<K>>,
     stops: Vec<Kept<K>>,
+    far: Vec<Kept<K>>,
+    /// The sets of the far options of the rows to come, which have so many words each.
+    far_sets: VecDeque<K::Word>,
+    far_depth: usize,
     sets: Vec<K::Word>,
-    marks: Marks,
-    pairs: Pairs,
-    windows: Windows,
-    rays: Rays<K>,
+    scratch: Scratch<K>,
     unmoves: Unmoves,
     /// For each cell of the row, 0 or what else it is. It is empty if all are ordinary.
     kinds: Vec<u8>,
@@ -61,10 +62,10 @@ impl<K: Kind> Solver<K> {
             holes: Kept::new(&layout.holes, None),
             stops: Kept::new(&layout.stops, None),
             sets: Vec::new(),
-            marks: Marks::default(),
-            windows: Windows::default(),
-            rays: Rays::new(layout.ray_bytes() as usize),
-            pairs: Pairs::new(layout.pair_sums as usize),
+            far: Kept::new(&layout.far, None),
+            far_sets: VecDeque::new(),
+            far_depth: 0,
+            scratch: Scratch::new(layout),
             unmoves: Unmoves::new(layout),
             kinds: Vec::new(),
             mex: Mex::default(),
@@ -77,8 +78,25 @@ impl<K: Kind> Solver<K> {
     pub fn open(&mut self, layout: &Layout, rows: Span, slots: &Slots) {
         Kept::open(&mut self.across, &layout.across, rows, slots);
         Kept::open(&mut self.along, &layout.along, rows, slots);
+        Kept::open(&mut self.far, &layout.far, rows, slots);
         Kept::open(&mut self.holes, &layout.holes, rows, slots);
         Kept::open(&mut self.stops, &layout.stops, rows, slots);
+    }
+
+    /// Lists the far options of the heap in the slots, for when its turn comes.
+    pub fn prepare<'g>(
+        &mut self,
+        layout: &'g Layout,
+        depth: usize,
+        scanner: &mut Scanner<'g>,
+        view: &View<'g, K::Cell>,
+    ) {
+        let lone = Span::new(0, 0);
+        let mut sets = Sets::<K>::whole(&mut self.sets, lone, depth);
+        let mut lister = Lister::new(layout, scanner, view, &mut self.scratch, false);
+        Kept::gather(&mut self.far, &layout.far, lone, &mut sets, &mut lister);
+        (self.far_sets).extend((0..depth).map(|word| sets.words[sets.place(word, 0)]));
+        self.far_depth = depth;
     }
 
     /// Fills in the row, and gives a bound on its cells that is right to the word.
@@ -94,7 +112,7 @@ impl<K: Kind> Solver<K> {
         let mut sets = Sets::<K>::cleared(
             &mut self.sets,
             row.solved,
-            if layout.across.is_empty() {
+            if layout.across.is_empty() && layout.far.is_empty() {
                 1
             } else {
                 row.depth
@@ -105,18 +123,14 @@ impl<K: Kind> Solver<K> {
             let marks = view.read((row.address + row.solved.first) as usize, len + OVERRUN);
             sets.insert_each(row.solved.first, marks, len, level);
         }
-        let mut lister = Lister {
-            scanner,
-            view,
-            marks: &mut self.marks,
-            pairs: &mut self.pairs,
-            windows: &mut self.windows,
-            rays: &mut self.rays,
-            is_marked,
-            misere: layout.misere,
-            column,
-            level,
-        };
+        for word in 0..self.far_depth {
+            sets.join(
+                word,
+                0,
+                self.far_sets.pop_front().expect("each heap is prepared"),
+            );
+        }
+        let mut lister = Lister::new(layout, scanner, view, &mut self.scratch, is_marked);
         Kept::gather(
             &mut self.across,
             &layout.across,

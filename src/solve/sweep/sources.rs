@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bytemuck::Zeroable;
 
 use super::form::{Form, Slots, Span};
+use super::kind::Kind;
 use super::listing::Lister;
 use super::scan::Scan;
-use super::sets::{Kind, Sets};
+use super::sets::Sets;
 use crate::compile::scalar::Compiler;
 use crate::error::Result;
 use crate::shape::patches;

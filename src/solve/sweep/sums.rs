@@ -2,9 +2,9 @@
 
 use bitvec::bitvec;
 
+use super::kind::ZERO;
 use super::listing::Cells;
 use super::scanner::Turns;
-use super::sets::ZERO;
 use crate::table::Cell;
 
 /// The values that 16 bits hold. With marks for them all, no mark needs a check.

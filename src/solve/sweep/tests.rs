@@ -238,6 +238,36 @@ fn threads_share_two_heaps_unless_an_option_may_lie_in_a_later_strip() {
     }
 }
 
+#[test]
+fn threads_share_a_lone_heap_if_its_turns_are_costly() {
+    for (rule, threads) in [
+        ("n -= k for k in 1..n if gcd(k, n) == 1", 2),
+        (
+            "n -= k * k for k in 1.. if k & n != 2\nmove n -= k for k in 9..\nonly n > 6",
+            2,
+        ),
+        (
+            "n = m for m in 0..n - 1 if is_prime(m + n)\nstop n % 50 == 3\nmisere",
+            2,
+        ),
+        ("n -= d for d in 1..n if n % d == 0", 1),
+        ("n -= k for k in 1..isqrt(n)", 1),
+    ] {
+        let text = format!("heaps n\nmove {rule}");
+        assert_eq!(layout(&text, &[900], ALL[0]).threads, threads, "{text}");
+        assert_agrees(&text, &[400], ALL[0], plan);
+        let work = [1, 3].map(|threads| {
+            task(&text, &[9000], ALL[0], |task, _| {
+                let context = &task.context.clone().with_threads(threads);
+                plan(Task { context, ..task }, &Shape::of(task.rules))
+                    .unwrap()
+                    .work()
+            })
+        });
+        assert_eq!(work[0], work[1], "{text}");
+    }
+}
+
 /// The reference solver would take too long here, and the general one shares no method with a sweep.
 #[test]
 fn agrees_with_the_general_solver_on_wide_rows_and_large_values() {

@@ -5,9 +5,9 @@
 
 use super::form::Span;
 use super::grid::View;
+use super::kind::ZERO;
 use super::layout::Layout;
 use super::scanner::Scanner;
-use super::sets::ZERO;
 use crate::table::Cell;
 
 /// The turns that un-moves may take for each solved cell. Listing a cell's options costs about as much to start.

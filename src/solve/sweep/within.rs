@@ -3,12 +3,13 @@
 use super::blocks::{Blocks, Moves};
 use super::form::Span;
 use super::grid::View;
+use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::lengths::Along;
 use super::row::{HOLE, Row, STOP, open};
 use super::scan::Scan;
 use super::scanner::{Scanner, Turns};
-use super::sets::{ABSENT, Kind, Sets, ZERO};
+use super::sets::Sets;
 use super::sources::Kept;
 use super::window::Windows;
 use crate::table::Cell;

@@ -9,7 +9,7 @@
 //! raised coordinates, `only`, `stop`, `block`, or more heaps.
 //!
 //! Time: for outcomes, a few operations for each move and 64 positions; for Grundy values, a few
-//! for each move and position, and a scan of summaries.
+//! for each move and position, and a scan of summaries. Threads take [`strips`], or else tiers of values.
 //! Memory: for each ray a cross-section of the board, times the greatest possible value, in bits.
 
 mod chunk;
@@ -76,7 +76,7 @@ struct LineSets<'a> {
     /// The most cells in a segment, and the cells in a chunk.
     lanes: u64,
     chunk_len: u64,
-    /// The words of values in each tier, or `None` for outcomes.
+    /// The words that all values fit in, or `None` for outcomes.
     words: Option<u64>,
     /// Threads take either tiers or strips.
     tiers: u64,
@@ -181,31 +181,38 @@ impl<'a> LineSets<'a> {
             computed,
             depth,
             lanes,
-            words: None,
+            words: grundy.then_some(words.next_multiple_of(GROUP as u64)),
             tiers: 1,
         };
-        kernel.share_out(grundy.then_some(words), STRIP_SEGMENTS * lanes);
+        kernel.share_out(STRIP_SEGMENTS * lanes);
         (!grundy || words < MOST_WORDS).then_some(kernel)
     }
 
-    /// Divides the rows into strips of at least `width`, or else the `words` into tiers, which repeat
+    /// Divides the rows into strips of at least `width`, or else the words into tiers, which repeat
     /// some work. There are enough to keep the threads busy, if they fit the memory.
-    fn share_out(&mut self, words: Option<u64>, width: u64) {
+    fn share_out(&mut self, width: u64) {
         let (context, row_len) = (self.task.context, self.frame.row_len());
         let (threads, whole) = (context.threads() as u64, Strips::one(row_len));
         let strips = Strips::new(&self.links, row_len, 2 * threads, width)
             .filter(|_| threads > 1 && self.computed.is_empty());
-        let tiers = words.map_or(1, |words| {
+        let tiers = self.words.map_or(1, |words| {
             (3 * threads / 2).min(words.div_ceil(GROUP as u64))
         });
         let strips = strips.filter(|it| 2 * it.count >= tiers).map(|it| (it, 1));
         for (strips, tiers) in strips.into_iter().chain([(whole, tiers), (whole, 1)]) {
             (self.strips, self.tiers) = (strips, tiers);
-            self.words = words.map(|words| words.div_ceil(tiers).next_multiple_of(GROUP as u64));
             if self.memory() <= context.memory() {
                 break;
             }
         }
+    }
+
+    fn tier_words(&self) -> Option<u64> {
+        Some(
+            self.words?
+                .div_ceil(self.tiers)
+                .next_multiple_of(GROUP as u64),
+        )
     }
 }
 
@@ -257,7 +264,7 @@ impl Kernel for LineSets<'_> {
         };
         // A growing vector may hold twice what it needs.
         let unordered = self.layout.unordered(self.frame.aligned);
-        let (solvers, output) = match self.words {
+        let (solvers, output) = match self.tier_words() {
             None => (
                 tally(stages::count_bits(self.task.rules.block.unwrap_or(0))),
                 unordered / 4,
@@ -281,7 +288,7 @@ impl Kernel for LineSets<'_> {
     fn work(&self) -> f64 {
         let (links, row_len) = (self.links.len() as f64, self.frame.row_len());
         let segments = row_len.div_ceil(self.lanes) as f64 / row_len as f64;
-        let scan = |words| 5.0 + (words * self.tiers) as f64 / 64.0;
+        let scan = |words| 5.0 + words as f64 / 64.0;
         let each = links * (20.0 * segments + self.words.map_or(0.0, scan));
         self.frame.volume as f64 * (segments + each + 20.0 * self.computed.len() as f64)
     }

@@ -81,7 +81,7 @@ impl LineSets<'_> {
 
     fn solvers(&self) -> Stages<'_> {
         let most = self.task.rules.block.unwrap_or(0);
-        let Some(words) = self.words else {
+        let Some(words) = self.tier_words() else {
             return match count_bits(most) {
                 1 => self.counting::<1>(most, Tally::solve),
                 4 => self.counting::<4>(most, Tally::solve),

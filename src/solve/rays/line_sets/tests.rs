@@ -12,7 +12,7 @@ const QUEEN: &str =
 /// Cuts a small board into strips, and into many chunks, between any two of which the state may be kept.
 fn fine<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
     let mut kernel = LineSets::new(task, shape)?;
-    kernel.share_out(kernel.words.map(|words| words * kernel.tiers), 1);
+    kernel.share_out(1);
     kernel.chunk_len = kernel.chunk_len.min(kernel.frame.volume / 8 + 1);
     Ok(Box::new(kernel))
 }

@@ -1,0 +1,366 @@
+//! One thread's walk through the layers. Threads take them in turn, each a little behind the one before.
+//!
+//! On two axes a layer is one row, so a thread takes a band of them and goes through it strip by strip.
+//! For a lone heap it lists the options that lie far back while the layers before its own are solved.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use bytemuck::Zeroable;
+
+use super::form::Span;
+use super::grid::{OVERRUN, View};
+use super::kind::Kind;
+use super::layout::{BAND, Layout};
+use super::output::Output;
+use super::row::{Row, Solver};
+use super::scanner::Scanner;
+use super::sources::Kept;
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::machine::Bytes;
+use crate::solve::{Outlet, Task};
+use crate::table::Flow;
+
+/// What a layer's progress shows once all of it is solved, and once it is pushed too.
+const SOLVED: i64 = PUSHED - 1;
+const PUSHED: i64 = u32::MAX as i64;
+/// How many times a thread looks before it lets others run. Waits are mostly shorter than a row.
+const SPINS: u32 = 1 << 8;
+
+/// The number of a turn, and below it how many values of the second coordinate are done. It has a cache line to itself.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Progress(AtomicU64);
+
+/// What the threads share.
+pub(super) struct Team<'a, 'o, K: Kind> {
+    pub task: Task<'a>,
+    pub layout: &'a Layout,
+    /// The first layer of this round, and the first that no thread has taken.
+    pub first: i64,
+    pub next: AtomicI64,
+    pub top: AtomicU32,
+    pub progress: Vec<Progress>,
+    pub pausing: AtomicBool,
+    pub halted: AtomicBool,
+    pub output: Mutex<(&'a mut Output<K>, &'a mut Outlet<'o>)>,
+}
+
+pub(super) struct Walker<'t, 'a, 'o, K: Kind> {
+    team: &'t Team<'a, 'o, K>,
+    solver: &'t mut Solver<K>,
+    scanner: Scanner<'t>,
+    view: View<'t, K::Cell>,
+    /// The number of its layers among those that the threads take, from 1.
+    turn: usize,
+    /// How far the turn before was when it was last looked at.
+    ahead: i64,
+    /// The columns to solve. The first of a band reaches as far back as [`Span::ALL`].
+    strip: Span,
+    /// The columns before this are copied already.
+    reflected: i64,
+}
+
+/// Halts the team if its thread ends early, so that no other waits for ever.
+struct Halt<'t>(&'t AtomicBool);
+
+impl Drop for Halt<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
+    pub fn new(
+        team: &'t Team<'a, 'o, K>,
+        solver: &'t mut Solver<K>,
+        scanner: Scanner<'t>,
+        view: View<'t, K::Cell>,
+    ) -> Self {
+        Self {
+            team,
+            solver,
+            scanner,
+            view,
+            turn: 0,
+            ahead: 0,
+            strip: Span::ALL,
+            reflected: 0,
+        }
+    }
+
+    pub fn run(mut self) -> Result<()> {
+        let (team, layout) = (self.team, self.team.layout);
+        let (halt, domain) = (Halt(&team.halted), layout.span(0, &self.scanner.slots));
+        if layout.sides.len() == 2 {
+            self.solver.open(layout, domain, &self.scanner.slots);
+        }
+        while !team.pausing.load(Relaxed) {
+            // All turns are then solved but for one of each other thread.
+            let first = team.next.fetch_add(layout.batch, AcqRel);
+            let layers = first..layout.sides[0].min(first + layout.batch);
+            if layers.is_empty() {
+                break;
+            }
+            self.ahead = if first == team.first || layout.threads == 1 {
+                PUSHED
+            } else {
+                0
+            };
+            self.turn = ((first - team.first) / layout.batch) as usize + 1;
+            if !layout.far.is_empty() {
+                self.prepare(Span::new(layers.start, layers.end - 1).and(domain))?;
+            }
+            if layout.has_strips() {
+                self.strips(&layers, domain)?;
+            } else {
+                self.layers(&layers, domain)?;
+            }
+            self.wait(SOLVED)?;
+            self.publish(SOLVED);
+            self.wait(PUSHED)?;
+            self.push(layers)?;
+            self.publish(PUSHED);
+        }
+        std::mem::forget(halt);
+        Ok(())
+    }
+
+    /// Lists the far options of some `heaps`, and waits for those before them.
+    fn prepare(&mut self, heaps: Span) -> Result<()> {
+        let (team, layout) = (self.team, self.team.layout);
+        let depth = layout.depth(team.top.load(Relaxed));
+        for heap in heaps.each() {
+            team.task.context.proceed()?;
+            self.scanner.slots[0] = heap;
+            (self.solver).prepare(layout, depth, &mut self.scanner, &self.view);
+        }
+        self.wait(SOLVED)
+    }
+
+    /// Solves a band of rows, a strip at a time.
+    fn strips(&mut self, layers: &Range<i64>, domain: Span) -> Result<()> {
+        let (team, layout) = (self.team, self.team.layout);
+        let rows = Span::new(layers.start, layers.end - 1);
+        let solved = rows.and(domain).each().map(|row| {
+            let slots = &[row; _];
+            layout.solved(1, layout.span(1, slots), slots)
+        });
+        let solved = solved.fold(Span::NONE, Span::hull);
+        let (width, depth) = (layout.strip(solved.len() as i64), || {
+            layout.depth(team.top.load(Relaxed))
+        });
+        let mut first = solved.first.max(0);
+        self.strip = Span::ALL;
+        loop {
+            self.strip.last = (first + width).max(layers.end * i64::from(layout.mirrors[1])) - 1;
+            self.wait(SOLVED.min(self.strip.last + 1 + OVERRUN as i64))?;
+            let strip = [rows, self.strip.and(solved)];
+            Kept::take_copies(&mut self.solver.across, &layout.across, strip, depth());
+            self.layers(layers, domain)?;
+            Kept::return_copies(&mut self.solver.across, &layout.across, depth());
+            first = self.strip.last + 1;
+            if first > solved.last {
+                return Ok(());
+            }
+            self.publish(first);
+            self.strip.first = first;
+        }
+    }
+
+    fn layers(&mut self, layers: &Range<i64>, domain: Span) -> Result<()> {
+        if self.team.layout.mirrors == [false, true] && self.is_first_strip() {
+            self.reflect(layers);
+        }
+        (layers.clone()).try_for_each(|layer| self.layer(layer, domain.holds(layer)))
+    }
+
+    #[inline]
+    fn is_first_strip(&self) -> bool {
+        self.strip.first == Span::ALL.first
+    }
+
+    /// On two axes, copies the mirror images that lie before `layers` for all of them at once, which reads whole lines of the cache.
+    fn reflect(&mut self, layers: &Range<i64>) {
+        let (first, len) = (layers.start as usize, layers.clone().count());
+        let stride = self.team.layout.strides[0] as usize;
+        let mut square = [[K::Cell::zeroed(); BAND]; BAND];
+        for corner in (0..first).step_by(BAND) {
+            for (line, row) in square.iter_mut().zip(corner..first) {
+                line[..len].copy_from_slice(self.view.read(row * stride + first, len));
+            }
+            for place in 0..len {
+                let start = (first + place) * stride + corner;
+                let cells = self.view.write(start, BAND.min(first - corner)).iter_mut();
+                (cells.zip(&square)).for_each(|(cell, line)| *cell = line[place % BAND]);
+            }
+        }
+        self.reflected = layers.start;
+    }
+
+    #[inline]
+    fn layer(&mut self, layer: i64, is_in_domain: bool) -> Result<()> {
+        let (layout, address) = (self.team.layout, layer * self.team.layout.strides[0]);
+        self.view.seek(address);
+        self.scanner.slots[0] = layer;
+        if layer >= layout.held && self.is_first_strip() {
+            layout.each_stretch(layer - layout.held, &mut |address, len| {
+                let place = self.view.place(address + layout.held * layout.strides[0]);
+                self.view.write(place, len).fill(K::Cell::zeroed());
+                Ok::<_, Error>(())
+            })?;
+        }
+        match layout.sides.len() {
+            _ if !is_in_domain => Ok(()),
+            2 => self.row(address),
+            _ => self.block(1, address),
+        }
+    }
+
+    /// Solves the cells from `address` on whose coordinates before `axis` are in the slots.
+    fn block(&mut self, axis: usize, address: i64) -> Result<()> {
+        let (layout, slots) = (self.team.layout, &self.scanner.slots);
+        let (span, before, stride) = (
+            layout.span(axis, slots),
+            slots[axis - 1],
+            layout.strides[axis],
+        );
+        let (solved, is_plane) = (
+            layout.solved(axis, span, slots),
+            axis + 2 == layout.sides.len(),
+        );
+        if is_plane {
+            self.solver.open(layout, solved, slots);
+        }
+        // The layer before must be past all that a vector can read, and further for a mirror image.
+        let lag = 2 + OVERRUN as i64 / stride;
+        for x in span.each() {
+            let here = address + x * stride;
+            self.scanner.slots[axis] = x;
+            if axis == 1 {
+                self.wait(x + lag)?;
+            }
+            if !solved.holds(x) {
+                let image = here - (before - x) * (layout.strides[axis - 1] - stride);
+                self.view
+                    .copy(image as usize, here as usize, stride as usize);
+            } else if is_plane {
+                self.row(here)?;
+            } else {
+                self.block(axis + 1, here)?;
+            }
+            if axis == 1 {
+                self.publish(x + 1);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn row(&mut self, address: i64) -> Result<()> {
+        let (team, layout, slots) = (self.team, self.team.layout, &self.scanner.slots);
+        team.task.context.proceed()?;
+        let column = layout.sides.len() - 1;
+        let (span, before) = (layout.span(column, slots), slots[column - 1]);
+        let solved = layout.solved(column, span, slots);
+        let images = Span::new(self.reflected, solved.first - 1).and(span);
+        for x in images
+            .each()
+            .take_while(|_| self.strip.first == Span::ALL.first)
+        {
+            let image = self
+                .view
+                .get(address - (before - x) * layout.strides[column - 1] + before);
+            self.view.write((address + x) as usize, 1)[0] = image;
+        }
+        let solved = solved.and(self.strip);
+        if solved.is_empty() {
+            return Ok(());
+        }
+        let known = team.top.load(Relaxed);
+        let row = Row {
+            address,
+            first: span.first,
+            solved,
+            depth: layout.depth(known),
+        };
+        let top = self
+            .solver
+            .solve(layout, row, &mut self.scanner, &mut self.view);
+        if self.scanner.is_halted {
+            return Err(interrupted());
+        }
+        if top > known {
+            team.top.fetch_max(top, Relaxed);
+            let (needed, limit) = (layout.memory(layout.depth(top)), team.task.context.memory());
+            if i64::from(top) > layout.largest + 64 && needed > limit {
+                let lack = format!(
+                    "the values have grown to need {}, which is more than the memory limit",
+                    Bytes(needed)
+                );
+                return Err(Error::limit(lack).advise("; raise {}", [Remedy::Memory]));
+            }
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, layers: Range<i64>) -> Result<()> {
+        let (layout, mut guard) = (
+            self.team.layout,
+            self.team
+                .output
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner),
+        );
+        let (output, out) = &mut *guard;
+        if layout.streams {
+            output.layers(layout, layers, &self.view, out)?;
+        } else {
+            out.meter
+                .count_from(layers.end as u64, layout.sides[0] as u64);
+        }
+        self.team
+            .pausing
+            .fetch_or(out.flow() == Flow::Stop, Relaxed);
+        Ok(())
+    }
+
+    fn progress(&self, back: usize) -> (&AtomicU64, u64) {
+        let (turn, all) = (self.turn - back, &self.team.progress);
+        (&all[turn % all.len()].0, (turn as u64) << 32)
+    }
+
+    #[inline]
+    fn publish(&self, done: i64) {
+        if self.team.layout.threads > 1 {
+            let (progress, turn) = self.progress(0);
+            progress.store(turn + done as u64, Release);
+        }
+    }
+
+    /// Waits until the turn before has come this far.
+    #[inline]
+    fn wait(&mut self, done: i64) -> Result<()> {
+        let mut spins = 0;
+        while self.ahead < done {
+            let (progress, turn) = self.progress(1);
+            self.ahead = progress.load(Acquire).saturating_sub(turn) as i64;
+            spins += 1;
+            if self.team.halted.load(Relaxed) {
+                return Err(interrupted());
+            } else if spins > SPINS {
+                thread::yield_now();
+            } else if spins > 1 {
+                std::hint::spin_loop();
+            }
+        }
+        Ok(())
+    }
+}
+
+fn interrupted() -> Error {
+    Error::new(ErrorKind::Interrupted, "interrupted")
+}
