@@ -57,8 +57,14 @@ FORMULA = "P iff min(x, y) == floor(phi * abs(x - y))"
 THREADS = [
     "wythoff --max 16383",
     "a-wythoff --max 6000",
+    "blocking-wythoff --max 30000 --values outcome",
     "wythoff3 --max 2000 --values p-list",
     "chomp3 --max 400",
+    "st-wythoff.game --max 3000",
+    "delete-nim.game --max 8000",
+    "coprime.game --max 40000",
+    "divisor.game --max 4e6",
+    "chomp4 --max 700 --values p-list",
     "officers --max 4e6",
 ]
 
