@@ -84,6 +84,11 @@ impl Call {
         self.inputs.iter().any(|input| input.coefficient(term) != 0)
     }
 
+    /// Whether it reads a variable, and not the position alone.
+    pub(super) fn turns(&self) -> bool {
+        self.inputs.iter().any(Affine::has_vars)
+    }
+
     /// Whether its value never falls as `term` rises.
     pub(super) fn rises_with(&self, term: Term) -> bool {
         (self.inputs.iter().zip(&self.trends)).all(|(input, trend)| match input.coefficient(term) {

@@ -1,10 +1,12 @@
 //! Nested loops that visit the points of a patch, for one row of positions.
 
-use super::{Call, Patch, heap};
+use super::{Call, Function, Patch, heap};
 use crate::shape::{Affine, Facts, Term};
 
 /// A margin that is narrower than this makes a poor innermost loop.
 const NARROW: i64 = 8;
+/// Up to so many options within a row are taken as jumps.
+const MOST_JUMPS: u16 = 32;
 
 /// Loops for a row that meets `gate`. The row's own coordinate is one of their terms.
 pub(crate) struct Nest {
@@ -155,7 +157,7 @@ impl Nest {
 ///
 /// With the column last, one turn of the variables serves a run of cells, from a run of options.
 fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term>)> {
-    let column = Term::Heap(sides.len() - 1);
+    let (axes, column) = (sides.len(), Term::Heap(sides.len() - 1));
     let (mut patch, mut counted, mut narrow) = (patch.clone(), Vec::new(), Vec::new());
     // In `y = m for m in y - 5..y - 1`, let the variable count from 0 to 4.
     while let Some((unit, margin)) = patch
@@ -177,11 +179,25 @@ fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term
         it.width < NARROW * it.form.coefficient(column).abs()
             && values.iter().all(|&value| it.form.coefficient(value) == 0)
     });
-    let is_read = patch.calls.iter().any(|call| call.reads(column));
+    // Each divisor serves all its multiples in a row, which beats factoring them if rows are long.
+    let is_sieve = |call: &Call| match (&call.function, &call.inputs[..]) {
+        (Function::Divides(true), [number, divisor]) => {
+            let is_column = number.coefficient(column) == 1 && !number.has_vars();
+            let is_turn = divisor.coefficient(column) == 0 && divisor.has_vars();
+            let is_long = sides.iter().all(|side| side / 2 <= sides[axes - 1]);
+            is_column && is_turn && is_long && !along
+        }
+        _ => false,
+    };
+    let is_read = patch
+        .calls
+        .iter()
+        .any(|call| call.reads(column) && !is_sieve(call));
     let rows = &patch.targets[..patch.targets.len().saturating_sub(1)];
     let is_scattered = rows.iter().any(|target| target.coefficient(column) != 0);
     // Within a row, every run is looked at for every cell.
-    let is_long = along && patch.calls.is_empty() && !patch.is_short();
+    let is_long =
+        along && patch.calls.is_empty() && patch.most_turns().is_none_or(|it| it > MOST_JUMPS);
     let is_first = is_pinned || is_read || is_scattered || is_long || sides.last() == Some(&1);
     order.insert(if is_first { 0 } else { order.len() }, column);
     Some((patch, order))

@@ -49,7 +49,9 @@ impl<'a> Reader<'a> {
                 Some(at.value(patch, target)?.into_iter().map(aimed).collect())
             })?;
         }
-        patches.iter_mut().for_each(Patch::multiply_out);
+        patches
+            .iter_mut()
+            .for_each(|it| it.multiply_out(self.domain));
         // The cases of an `or` overlap, and a later guard may leave one within another.
         for place in (0..patches.len()).rev().take(MOST_COMPARED) {
             let patch = patches.remove(place);
@@ -200,7 +202,22 @@ impl<'a> Reader<'a> {
         (op, x, y): (Compare, &Expr, &Expr),
         truth: bool,
     ) -> Option<Vec<Patch>> {
-        let mut patch = patch.clone();
+        if let (Expr::Binary(Binary::Mod, a, divisor), Expr::Binary(Binary::Mod, b, same)) = (x, y)
+            && divisor == same
+            && matches!(op, Compare::Eq | Compare::Ne)
+        {
+            // Two remainders are equal if the divisor divides the gap.
+            let (gap, facts) = (
+                Affine::of(a)?.plus(-1, &Affine::of(b)?)?,
+                patch.facts(self.domain),
+            );
+            let gap = [gap.times(-1)?, gap]
+                .into_iter()
+                .find(|it| facts.ensures(it))?;
+            let rest = Expr::binary(Binary::Mod, gap.to_expr(), (**divisor).clone());
+            return self.about_factors(patch, (op, &rest, &Expr::int(0)), truth);
+        }
+        let (known, mut patch) = (patch.calls.len(), patch.clone());
         let mut plain = |side: &Expr| match side {
             Expr::Binary(op @ (Binary::Mod | Binary::Gcd), x, y) => Some(Expr::binary(
                 *op,
@@ -210,6 +227,8 @@ impl<'a> Reader<'a> {
             _ => side.as_i64().map(Expr::int),
         };
         let cond = Cond::Compare(op, plain(x)?, plain(y)?);
+        // A value for each turn, as in `n % (d * d)`, costs more than a test of many turns at once.
+        (!patch.calls[known..].iter().any(Call::turns)).then_some(())?;
         let test = Call::test(&cond, truth, &patch.facts(self.domain))
             .filter(|it| !matches!(it.function, Function::Test(_)))?;
         if let (Function::Divides(true), [number, divisor]) = (&test.function, &test.inputs[..])

@@ -59,11 +59,10 @@ pub(super) fn set_apart(
     sides: &[i64],
 ) -> Option<Vec<Source>> {
     let is_costly = |patch: &Patch| {
-        let turns = |call: &Call| call.inputs.iter().any(Affine::has_vars);
         // Divisors are few, and finding them is the cost.
         let names_turns = |call: &Call| call.function == Function::Divides(true);
         patch.targets.len() == sides.len()
-            && patch.calls.iter().any(turns)
+            && patch.calls.iter().any(Call::turns)
             && !patch.calls.iter().any(names_turns)
     };
     let mut apart = Vec::new();

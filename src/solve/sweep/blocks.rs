@@ -250,7 +250,8 @@ fn stop_ends<K: Kind>(
     (others, kinds): (&Sets<'_, K>, &mut Vec<u8>),
     view: &View<'_, K::Cell>,
 ) {
-    for (place, column) in row.solved.each().enumerate() {
+    let cells = row.solved.each().enumerate();
+    for (place, column) in cells.filter(|it| others.word(0, it.1) <= 1) {
         let exists = |column: i64| match usize::try_from(column - row.solved.first) {
             Ok(place) => kinds.get(place) != Some(&HOLE),
             Err(_) => view.get(row.address + column).into() != ABSENT,

@@ -120,7 +120,7 @@ impl<'g> Along<'_, 'g> {
                 .count();
             let cells = view.read(start, now as usize);
             let cell = |column: i64| -> u32 { cells[column as usize].into() };
-            let across = sets.words[place].into() as u32;
+            let across = sets.words[sets.place(0, now)].into() as u32;
             let mut best = self.jumps[..jumping]
                 .iter()
                 .fold(across, |best, jump| best.max(cell(now + jump)));

@@ -280,10 +280,25 @@ impl<'a> Scanner<'a> {
                     .for_each(|turn| flags[turn] = 1);
                 list(flags, batch.len(), false, picks);
             }
-            Code::Divides(truth) if let Some((start, sign, divisor)) = about(0) => {
+            Code::Divides(true)
+                if let Some((start, sign, divisor)) = about(0)
+                    && let Ok(len) = u32::try_from(span.len()) =>
+            {
+                let first = (-start * sign).rem_euclid(divisor as i64);
+                picks.extend(
+                    (first..len.into())
+                        .step_by(divisor as usize)
+                        .map(|it| it as u32),
+                );
+                batch = span;
+            }
+            Code::Divides(false)
+                if batch.len() >= LEAST_BATCH
+                    && let Some((start, sign, divisor)) = about(0) =>
+            {
                 let flags = cleared(&mut self.flags, batch.len());
                 flag_multiples(flags, start * sign, divisor);
-                list(flags, batch.len(), truth, picks);
+                list(flags, batch.len(), false, picks);
             }
             Code::Coprime(truth)
                 if let Some((start, sign, number)) = about(0).or_else(|| about(1)) =>

@@ -120,6 +120,14 @@ fn agrees_on_each_kind_of_rule() {
         ),
         ("heaps x[5]\nlower 3 of x by 1", &[5]),
         (
+            "heaps x, y\nmove y = m for m in max(0, y - 12)..y - 1\nmove x -= d for d in 1..x if (y + 2) % d == 0\nonly y % 9 != x",
+            &[8, 90],
+        ),
+        (
+            "heaps n\nmove n -= d * d for d in 1..isqrt(n) if n % (d * d) == 0",
+            &[1200],
+        ),
+        (
             "heaps x, y\nmove y -= 1\nmove y -= 3 if x > 2 and y < 90\nmove y -= 70\nmove x -= 1, y -= 2\nonly y % 11 != x\nstop y == 50 + x",
             &[6, 220],
         ),
@@ -197,7 +205,11 @@ fn each_spelling_of_euclid_has_its_multiples_along_the_row() {
     let quotients = "heaps x, y\nonly min(x, y) >= 1
         move x -= k * y for k in 1..(x - 1) // y\nmove y -= x * k for k in 1..y if k + 1 <= y // x + 1";
     let stopping = format!("{EUCLID}\nstop x % y == 0 or y % x == 0");
-    for text in [sorted, unordered, quotients, &stopping] {
+    let remainders = "heaps x, y\nonly x > 0 and y > 0
+        move x = r for r in 1..x - 1 if r % y == x % y\nmove y = r for r in 1..y - 1 if y % x == r % x";
+    let cases = "heaps x, y\nonly x > 0 and y > 0
+        move x = (x - k * y if x > y else x), y = (y if x > y else y - k * x) for k in 1..max(x, y) // min(x, y)";
+    for text in [sorted, unordered, quotients, &stopping, remainders, cases] {
         let Layout {
             first,
             mirrors,
@@ -216,6 +228,9 @@ fn each_spelling_of_euclid_has_its_multiples_along_the_row() {
     for near_miss in [
         "k in 1..x // (y + 1)",
         "k in 1..x // y - y",
+        "k in 1..max(x, y) // min(x, y) - 1",
+        "k in 1..x if k % y == x % y",
+        "k in 1..x if (k + 9) % y != x % y",
         "k in 1..x if 2 * k <= x // y",
         "k in 1..x if k > x // y - 2",
     ] {
@@ -413,7 +428,7 @@ const RULES: Grammar = &[
     ("cone", "abs(k - l) < @(1..3) | @(min | max)(k, l) @(< | >=) @(1..3) | @(1..3) * k @(< | >= | != | ==) @(1..3) * l + @(0..2) | (k + l) % @(2..3) == 0"),
     ("factors", "@(X | Y | (X + Y) | (X - k)) % @(3:k | (k + 1)) @(== | != | >) 0 | gcd(k, @(X | Y | X - k)) @(== | != | > | >=) @(1..2)"),
     ("test", "@name @(< | >= | != | ==) @curve | @name % @(2..3) @(== | !=) @(0..1) | is_prime(@name) | @name + @name <= @(2..9)
-        | @name @(& | xor | *) @name @(== | < | >=) @name | (@name + @name) % (@name + 1) == 0"),
+        | @name @(& | xor | *) @name @(== | < | >=) @name | @name % (Y + 1) @(== | !=) @name % (Y + 1) | (@name + @name) % (@name + 1) == 0"),
     ("guard", "if @test | if @test @(and | or) @test"),
     ("maybe", "3: | @guard"),
     ("extra", "4: | misere | only X >= @(Y | Y + 1 | 2 * Y | 1 | isqrt(Y)) | only X != Y | only @test | stop @test | stop @test or @test | misere\nstop @test"),

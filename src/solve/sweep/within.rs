@@ -14,6 +14,9 @@ use super::sources::Kept;
 use super::window::Windows;
 use crate::table::Cell;
 
+/// Fewer cells than this are not worth solving apart from those before them.
+const LEAST_TAIL: usize = 32;
+
 /// One option for each of some cells of the row.
 pub(super) struct Series {
     pub columns: Span,
@@ -94,6 +97,29 @@ impl<K: Kind> Within<K> {
                 now: 0,
             });
         }
+        // Often only the first cells of a row lack some of its jumps, and have other options instead.
+        let uneven = self
+            .series
+            .iter()
+            .filter(|one| one.step != 1)
+            .map(|one| one.columns);
+        let head = uneven
+            .chain(deep.iter().map(|it| it.2))
+            .fold(Span::NONE, Span::hull);
+        let tail = Span::new(head.last + 1, row.solved.last);
+        if !head.is_empty() && tail.len() >= LEAST_TAIL && self.lines.is_empty() {
+            let head = Span::new(row.solved.first, head.last);
+            let mut later = kinds.split_off(head.len().min(kinds.len()));
+            let parts = [(head, kinds), (tail, &mut later)].into_iter();
+            return parts.fold(ZERO, |top, (solved, kinds)| {
+                let row = Row {
+                    solved,
+                    depth: row.depth.max(layout.depth(top)),
+                    ..row
+                };
+                top.max(self.solve(layout, kept, row, (sets, kinds), scanner, view))
+            });
+        }
         // A `min` or a `max` may have cut one in two.
         self.series
             .sort_by_key(|one| (-one.first, one.columns.first));
@@ -160,7 +186,7 @@ impl<K: Kind> Within<K> {
                 .count();
             let cells = view.read(start, now as usize);
             let cell = |column: i64| cells[column as usize].into() as usize;
-            if !K::GRUNDY && K::widened(sets.words[place]) >> ZERO & 1 == 1 {
+            if !K::GRUNDY && sets.word(0, now) >> ZERO & 1 == 1 {
                 marks[ZERO as usize] = stamp;
             }
             mark::<K>(
@@ -253,8 +279,9 @@ impl<K: Kind> Within<K> {
         scanner: &mut Scanner<'a>,
         deep: &mut Vec<(&'a Scan, Option<usize>, Span)>,
     ) {
-        if !scan.is_wide || !self.note(scan, line, row, scanner) {
-            deep.push((scan, line, scan.columns(row.solved, &scanner.slots)));
+        let columns = scan.columns(row.solved, &scanner.slots);
+        if !columns.is_empty() && (!scan.is_wide || !self.note(scan, line, row, scanner)) {
+            deep.push((scan, line, columns));
         }
     }
 
