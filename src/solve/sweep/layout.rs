@@ -215,6 +215,11 @@ impl Layout {
         self.held < self.sides[0]
     }
 
+    /// Whether one thread would hold a ring. No choice of method may depend on how many there are.
+    pub fn needs_few_layers(&self) -> bool {
+        self.reach + (BATCH_CELLS / self.strides[0]).max(1) + 1 < self.sides[0]
+    }
+
     /// Whether threads share two axes, each going through its rows strip by strip.
     pub fn has_strips(&self) -> bool {
         self.sides.len() == 2 && self.threads > 1 && self.far.is_empty()

@@ -75,7 +75,7 @@ impl<'a> Sweep<'a> {
         let cube = cube.filter(|it| {
             it != task.board
                 && it.cells() / LARGEST_CUBE <= task.board.cells()
-                && !sweep.layout.is_ring()
+                && !sweep.layout.needs_few_layers()
         });
         // Multiples of the column lie far apart, and those of the row side by side.
         let has_multiples = sweep.layout.scans().iter().any(|it| it.multiplies_column);
@@ -91,41 +91,14 @@ impl<'a> Sweep<'a> {
 
     /// The sweep of a `game` whose box holds the task's board. `None` if a number is too large.
     fn of(task: Task<'a>, game: &Patches, band: i64) -> Option<Self> {
-        let alone = |swaps: &[bool]| {
-            let context = &task.context.clone().with_threads(1);
-            Layout::new(Task { context, ..task }, game, swaps, band)
-        };
-        let layout = |swaps: &[bool]| {
-            let layout = Layout::new(task, game, swaps, band);
-            let shared = layout.map(|layout| Self {
-                task,
-                layout,
-                alone: None,
-            });
-            Some(
-                match shared
-                    .filter(|it| it.layout.threads == 1 || it.memory() <= task.context.memory())
-                {
-                    Some(it) if it.layout.far.is_empty() => it,
-                    Some(it) => Self {
-                        alone: alone(swaps),
-                        ..it
-                    },
-                    None => Self {
-                        task,
-                        layout: alone(swaps)?,
-                        alone: None,
-                    },
-                },
-            )
-        };
+        let layout = |swaps: &[bool]| Self::laid_out(task, game, swaps, band);
         let (plain, swaps) = (|| layout(&[]), game.swaps.iter().filter(|&&it| it).count());
         let mirrored = || layout(&game.swaps).filter(|it| it.memory() <= task.context.memory());
         // Mirror images need the whole grid, which is not worth just halving the work.
         match swaps {
             0 => plain(),
             1 => plain().map(|it| {
-                if it.layout.is_ring() {
+                if it.layout.needs_few_layers() {
                     it
                 } else {
                     mirrored().unwrap_or(it)
@@ -133,6 +106,23 @@ impl<'a> Sweep<'a> {
             }),
             _ => mirrored().or_else(plain),
         }
+    }
+
+    /// It takes one thread if more would not fit the memory.
+    fn laid_out(task: Task<'a>, game: &Patches, swaps: &[bool], band: i64) -> Option<Self> {
+        let context = &task.context.clone().with_threads(1);
+        let alone = || Layout::new(Task { context, ..task }, game, swaps, band);
+        let mut sweep = Self {
+            task,
+            layout: Layout::new(task, game, swaps, band).or_else(alone)?,
+            alone: None,
+        };
+        if sweep.layout.threads > 1 && sweep.memory() > task.context.memory() {
+            sweep.layout = alone()?;
+        } else if !sweep.layout.far.is_empty() {
+            sweep.alone = alone();
+        }
+        Some(sweep)
     }
 
     fn depth(&self) -> usize {

@@ -271,12 +271,21 @@ fn threads_share_a_lone_heap_if_its_turns_are_costly() {
         let text = format!("heaps n\nmove {rule}");
         assert_eq!(layout(&text, &[900], ALL[0]).threads, threads, "{text}");
         assert_agrees(&text, &[400], ALL[0], plan);
-        let work = [1, 3].map(|threads| {
-            task(&text, &[9000], ALL[0], |task, _| {
+    }
+}
+
+#[test]
+fn the_work_does_not_depend_on_the_threads() {
+    for text in [
+        CONES,
+        EUCLID,
+        "heaps n\nmove n -= k for k in 1..n if gcd(k, n) == 1",
+    ] {
+        let work = [1, 64].map(|threads| {
+            task(text, &[2000], ALL[0], |task, _| {
                 let context = &task.context.clone().with_threads(threads);
-                plan(Task { context, ..task }, &Shape::of(task.rules))
-                    .unwrap()
-                    .work()
+                let sweep = super::plan(Task { context, ..task }, &Shape::of(task.rules));
+                sweep.unwrap().work()
             })
         });
         assert_eq!(work[0], work[1], "{text}");
