@@ -379,6 +379,16 @@ fn unmoves_agree_whether_or_not_their_budget_lasts() {
 }
 
 #[test]
+fn multiples_of_the_column_need_no_unmoves() {
+    let text = "heaps x, y\nmove x -= k * y for k in 1.. if y > 0\nmove y -= 2 * k * x for k in 1.. if x > 0";
+    let across = layout(text, &[90, 60], Values::Outcome).across;
+    assert!(!across.is_empty() && across.iter().all(|it| it.undone.is_none()));
+    for play in ["", "\nmisere"] {
+        assert_agrees(&format!("{text}{play}"), &[90, 60], Values::Outcome, plan);
+    }
+}
+
+#[test]
 fn finds_which_heaps_can_change_places() {
     let swaps = |text: &str, bounds: &[u64]| {
         task(text, bounds, ALL[0], |task, _| {
