@@ -149,7 +149,8 @@ fn far_faster<'a>(
         "line sets" | "row words" => heaps > 2,
         _ => false,
     };
-    let (work, rays) = has_a_chance.then(|| Some((kernel.work(), rays()?)))??;
+    has_a_chance.then_some(())?;
+    let (work, rays) = (kernel.work(), rays()?);
     let planning =
         PLANNING[0] + PLANNING[1] * (heaps * heaps * (rays.rays.len() + rays.jumps.len())) as f64;
     (work > WORTH_PLANNING * planning).then_some(())?;

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
+use super::pipeline::lock;
 use crate::error::Result;
 use crate::table::Flow;
 
@@ -111,8 +112,7 @@ impl<'a, T> Line<'a, T> {
 
 /// Runs stations until none is ready, and calls for help whenever a second one is.
 fn work<'s, T: Send>(scope: &rayon::Scope<'s>, shared: &'s Mutex<Line<'_, T>>) {
-    let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut line = lock();
+    let mut line = lock(shared);
     while let Some((index, mut step, mut item)) = line.take(rayon::current_thread_index()) {
         if line.workers < rayon::current_num_threads() && line.ready().next().is_some() {
             line.workers += 1;
@@ -120,7 +120,7 @@ fn work<'s, T: Send>(scope: &rayon::Scope<'s>, shared: &'s Mutex<Line<'_, T>>) {
         }
         drop(line);
         let flow = step(item.0, &mut item.1);
-        line = lock();
+        line = lock(shared);
         match flow {
             Ok(Flow::Stop) => line.numbers.end = line.numbers.start,
             Err(error) if line.failure.is_ok() => line.failure = Err(error),

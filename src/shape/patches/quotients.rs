@@ -15,11 +15,13 @@ impl Patch {
     }
 
     fn without_quotient(&self, place: usize, domain: &Facts) -> Option<Self> {
-        let mut patch = self.clone();
-        let call = patch.calls.remove(place);
-        let Function::Value(quotient, Expr::Binary(Binary::FloorDiv, ..)) = call.function else {
+        let Function::Value(quotient, Expr::Binary(Binary::FloorDiv, ..)) =
+            self.calls[place].function
+        else {
             return None;
         };
+        let mut patch = self.clone();
+        let call = patch.calls.remove(place);
         let has_it = |form: &Affine| form.coefficient(quotient) != 0;
         let mut facts = patch.facts(domain).with(&call.needs);
         facts.0.retain(|it| !has_it(it));

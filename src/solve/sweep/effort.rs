@@ -64,11 +64,12 @@ pub(super) fn of(layout: &Layout) -> f64 {
             if scan.gate.within(Span::ALL, slots).holds(slots[column - 1]) {
                 cost += SOURCE / len;
                 let is_here = !scan.columns(here, slots).is_empty();
-                let (mut runs, shared) = match scan.is_wide || scan.multiplies_column {
-                    true if scan.multiplies_column => (0, (len, ITEM / MISS)),
-                    true => (0, (len, lanes)),
-                    false => (0, (1.0, 1.0)),
+                let shared = match (scan.multiplies_column, scan.is_wide) {
+                    (true, _) => (len, ITEM / MISS),
+                    (_, true) => (len, lanes),
+                    _ => (1.0, 1.0),
                 };
+                let mut runs = 0;
                 cost += CELL * f64::from(is_here && shared.0 == 1.0);
                 lines += f64::from(line.is_some() && is_here);
                 scanner.scan(scan, here, &mut |_, turns| {

@@ -74,8 +74,8 @@ impl Layout {
             game.frame.sides.clone(),
             task.values.has_numbers() || game.splits,
         );
-        // Outcomes gain more from looking at the nearest options first.
         let is_lone = task.board.heaps() == 1;
+        // Outcomes gain more from looking at the nearest options first.
         let far = (is_lone && has_numbers && task.context.threads() > 1)
             .then(|| LEAST_STRIP * band * task.context.threads() as i64);
         // On more axes, a mark could land where another thread is at work.
@@ -84,8 +84,8 @@ impl Layout {
         for axis in (1..sides.len()).rev() {
             strides[axis - 1] = strides[axis].checked_mul(sides[axis])?;
         }
-        // A vector must not read on into a layer that another thread is writing.
         let is_large = strides[0] >= FEWEST_STRIPS * LEAST_STRIP * band;
+        // A vector must not read on into a layer that another thread is writing.
         strides[0] += if sides.len() > 2 || is_large {
             OVERRUN as i64
         } else {
@@ -155,6 +155,7 @@ impl Layout {
         let streams = game.frame.first == First::Heap
             && board.eq(sides[..task.board.heaps()].iter().copied());
         let is_shared = is_large
+            && task.context.threads() > 1
             && match sides.len() {
                 2 => {
                     let is_plain_ray = recipe.is_ray && stops.is_empty();
@@ -173,7 +174,7 @@ impl Layout {
             _ if is_lone => BATCH_HEAPS,
             [_, _] if swaps == [true] || threads > 1 => band,
             _ if threads > 1 => 1,
-            _ => (BATCH_CELLS / strides[0]).max(1),
+            _ => batch_of(strides[0]),
         };
         let reach = reach(&recipe.across)
             .filter(|_| streams && !swaps.contains(&true) && !is_lone)
@@ -217,7 +218,7 @@ impl Layout {
 
     /// Whether one thread would hold a ring. No choice of method may depend on how many there are.
     pub fn needs_few_layers(&self) -> bool {
-        self.reach + (BATCH_CELLS / self.strides[0]).max(1) + 1 < self.sides[0]
+        self.reach + batch_of(self.strides[0]) + 1 < self.sides[0]
     }
 
     /// Whether threads share two axes, each going through its rows strip by strip.
@@ -350,6 +351,11 @@ impl Layout {
             .saturating_add(each.saturating_mul(self.threads as u64))
             .saturating_add(super::factors::Factors::bytes(self.factored()))
     }
+}
+
+/// How many layers of so many `cells` a lone thread takes at a time.
+fn batch_of(cells: i64) -> i64 {
+    (BATCH_CELLS / cells).max(1)
 }
 
 /// Whether nothing is carried along a row, and no un-move can land where another thread is at work.

@@ -268,11 +268,10 @@ impl<'a, C: Cell> Cells<'a, '_, C> {
     /// Those of the first `count` turns and `more` after them, in the grid's order, if they lie side by side.
     #[inline(always)]
     pub fn adjacent(self, count: usize, more: usize) -> Option<&'a [C]> {
-        let low = match self.step {
-            1 => self.first,
-            -1 => self.first + 1 - count as i64,
-            _ => return None,
-        };
+        let Self {
+            first: low, step, ..
+        } = self.rising(count);
+        (step == 1).then_some(())?;
         let place = self.view.place(low);
         (self.view.place(low + count as i64 - 1) == place + count - 1)
             .then(|| self.view.read(place, count + more))

@@ -1,6 +1,6 @@
 //! The sources of a row's options, compiled, and the sets that their lines keep.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use bytemuck::Zeroable;
 
@@ -13,6 +13,7 @@ use crate::compile::scalar::Compiler;
 use crate::error::Result;
 use crate::shape::patches;
 use crate::shape::{Affine, Term};
+use crate::solve::pipeline::lock;
 use crate::table::Tape;
 
 /// A compiled [`patches::Source`].
@@ -243,7 +244,7 @@ impl<K: Kind> Kept<K> {
             && !places.is_empty()
         {
             for (copy, shared) in copies.iter_mut().zip(bundles.iter()) {
-                let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut shared = lock(shared);
                 let mut copy = Sets::within(copy, places.len(), places.first, depth);
                 visit(
                     &mut copy,
@@ -258,9 +259,7 @@ impl<K: Kind> Kept<K> {
     pub fn state(all: &[Self], tape: &mut Tape<'_>) -> Result<()> {
         all.iter().try_for_each(|kept| {
             if let Bundles::Shared(bundles) = &kept.bundles {
-                (bundles.iter()).try_for_each(|it| {
-                    tape.vec(&mut it.lock().unwrap_or_else(PoisonError::into_inner))
-                })?;
+                (bundles.iter()).try_for_each(|it| tape.vec(&mut lock(it)))?;
             }
             Self::state(&kept.inner, tape)
         })
@@ -321,9 +320,7 @@ impl<K: Kind> Kept<K> {
                     &mut copies[bundle]
                 }
                 Bundles::Shared(bundles) => {
-                    guard = bundles[bundle]
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner);
+                    guard = lock(&bundles[bundle]);
                     &mut *guard
                 }
                 Bundles::Own(bundles) => {

@@ -4,9 +4,9 @@
 //! For a lone heap it lists the options that lie far back while the layers before its own are solved.
 
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use bytemuck::Zeroable;
@@ -21,6 +21,7 @@ use super::scanner::Scanner;
 use super::sources::Kept;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::machine::Bytes;
+use crate::solve::pipeline::lock;
 use crate::solve::{Outlet, Task};
 use crate::table::Flow;
 
@@ -266,11 +267,11 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         let column = layout.sides.len() - 1;
         let (span, before) = (layout.span(column, slots), slots[column - 1]);
         let solved = layout.solved(column, span, slots);
-        let images = Span::new(self.reflected, solved.first - 1).and(span);
-        for x in images
-            .each()
-            .take_while(|_| self.strip.first == Span::ALL.first)
-        {
+        let images = match self.is_first_strip() {
+            true => Span::new(self.reflected, solved.first - 1).and(span),
+            false => Span::NONE,
+        };
+        for x in images.each() {
             let image = self
                 .view
                 .get(address - (before - x) * layout.strides[column - 1] + before);
@@ -308,13 +309,7 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
     }
 
     fn push(&mut self, layers: Range<i64>) -> Result<()> {
-        let (layout, mut guard) = (
-            self.team.layout,
-            self.team
-                .output
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner),
-        );
+        let (layout, mut guard) = (self.team.layout, lock(&self.team.output));
         let (output, out) = &mut *guard;
         if layout.streams {
             output.layers(layout, layers, &self.view, out)?;

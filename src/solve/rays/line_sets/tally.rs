@@ -130,17 +130,20 @@ impl<'a, const BITS: usize> Tally<'a, BITS> {
             let apart = step
                 .filter(|step| step.in_row)
                 .map_or(64, |step| step.distance);
-            let near = (link.first.distance..64)
+            let line = (0..64)
                 .step_by(apart as usize)
-                .filter(|_| link.first.in_row);
+                .fold(0_u64, |line, lane| line | 1 << lane);
+            let near = if link.first.in_row {
+                link.first.distance.min(64)
+            } else {
+                64
+            };
             Counted {
                 link,
                 earlier: Recent::new(step.map_or(0, |step| step.distance)),
                 counts: Counts::ones(0),
-                sees: near.fold(0, |sees, lane| sees | 1 << lane),
-                line: (0..64)
-                    .step_by(apart as usize)
-                    .fold(0, |line, lane| line | 1 << lane),
+                sees: line.unbounded_shl(near as u32),
+                line,
             }
         };
         let (marks, tracks) = (
