@@ -282,9 +282,14 @@ impl<'a> Scanner<'a> {
             }
             Code::Divides(true)
                 if let Some((start, sign, divisor)) = about(0)
-                    && span.len() <= u32::MAX as usize =>
+                    && let Ok(len) = u32::try_from(span.len()) =>
             {
-                picks.extend(multiples(start * sign, divisor, span.len()).map(|it| it as u32));
+                let first = (-start * sign).rem_euclid(divisor as i64);
+                picks.extend(
+                    (first..len.into())
+                        .step_by(divisor as usize)
+                        .map(|it| it as u32),
+                );
                 batch = span;
             }
             Code::Divides(false)
@@ -398,12 +403,10 @@ fn cleared(flags: &mut Vec<u8>, len: usize) -> &mut [u8] {
 
 /// Flags the multiples of `divisor` among the numbers from `first` on.
 fn flag_multiples(flags: &mut [u8], first: i64, divisor: u64) {
-    multiples(first, divisor, flags.len()).for_each(|place| flags[place] = 1);
-}
-
-/// Their places among `len` such numbers.
-fn multiples(first: i64, divisor: u64, len: usize) -> impl Iterator<Item = usize> {
-    ((-first).rem_euclid(divisor as i64) as usize..len).step_by(divisor as usize)
+    let mut multiple = (-first).rem_euclid(divisor as i64) as usize;
+    while let Some(flag) = flags.get_mut(multiple) {
+        (*flag, multiple) = (1, multiple + divisor as usize);
+    }
 }
 
 /// Lists those of the first `len` places whose flag is `wanted`.
