@@ -43,6 +43,15 @@ fn opaque(mut vector: __m256i) -> __m256i {
     vector
 }
 
+/// The same, and for all that the compiler knows it has used any memory.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn settled(mut vector: __m256i) -> __m256i {
+    // SAFETY: it is only a comment.
+    unsafe { asm!("/* {0} */", inout(ymm_reg) vector, options(nostack, preserves_flags)) };
+    vector
+}
+
 impl Avx2 {
     /// Transposes the 4 x 4 squares in one register of four vectors, by two perfect shuffles.
     #[inline(always)]
@@ -76,6 +85,7 @@ impl Avx2 {
 impl Lanes for Avx2 {
     type Bytes = crate::simd::bytes::x86::Avx2Bytes;
 
+    const CHAINS: usize = 2;
     const RAW_ORDER: [usize; LANES] = [0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15];
 
     #[inline(always)]
@@ -134,6 +144,11 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn settled(self) -> Self {
+        halves!(settled(self))
+    }
+
+    #[inline(always)]
     fn without(self, other: Self) -> Self {
         halves!(_mm256_andnot_si256(other, self))
     }
@@ -165,14 +180,14 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn equals(self, other: Self) -> Self {
-        halves!(_mm256_cmpeq_epi32(self, other))
+        // A mask that the compiler can see turns a `select` into masked stores, which are slow on AMD.
+        let mask = halves!(_mm256_cmpeq_epi32(self, other));
+        halves!(opaque(mask))
     }
 
     #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
-        // A mask that the compiler can see turns this into masked stores, which are slow on AMD.
-        let mask = halves!(opaque(self));
-        halves!(_mm256_blendv_epi8(no, yes, mask))
+        halves!(_mm256_blendv_epi8(no, yes, self))
     }
 
     #[inline(always)]

@@ -26,7 +26,7 @@ macro_rules! avx512 {
 impl Lanes for Avx512 {
     type Bytes = crate::simd::bytes::x86::Avx512Bytes;
 
-    const SPARE_REGISTERS: bool = true;
+    const CHAINS: usize = 3;
 
     #[inline(always)]
     fn splat(value: u32) -> Self {

@@ -29,8 +29,8 @@ pub(crate) trait Lanes: Copy {
     /// The lane that [`Self::to_raw`] puts in each place.
     const RAW_ORDER: [usize; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
-    /// Whether the registers hold some two dozen vectors.
-    const SPARE_REGISTERS: bool = false;
+    /// How many chains of work, on a few vectors each, the registers can hold side by side.
+    const CHAINS: usize = 1;
 
     fn splat(value: u32) -> Self;
     fn load(lanes: &[u32; LANES]) -> Self;
@@ -88,6 +88,13 @@ pub(crate) trait Lanes: Copy {
     #[inline(always)]
     fn or_last(self, other: Self) -> Self {
         self.or(other)
+    }
+
+    /// The same vector, but the compiler moves no work on it and no access to memory past this point.
+    /// Where registers are few, it would run out of them by starting later work early.
+    #[inline(always)]
+    fn settled(self) -> Self {
+        self
     }
 
     /// The place of each lane's only set bit.
@@ -177,6 +184,7 @@ mod tests {
             is(x.and(y), |a, b| a & b);
             is(x.or(y), |a, b| a | b);
             is(x.or_last(y), |a, b| a | b);
+            is(x.settled(), |a, _| a);
             is(x.without(y), |a, b| a & !b);
             is(x.add(y), u32::wrapping_add);
             is(x.sub(y), u32::wrapping_sub);

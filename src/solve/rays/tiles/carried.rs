@@ -65,11 +65,14 @@ impl<'a, const COUNT: usize> Met<'a, COUNT> {
         (self.sheets.iter()).fold(!0, |all, sheet| all & sheet.full(span, 0..1))
     }
 
-    /// Fetches the `words` of the `count` sheets that the next tile goes on to.
+    /// Fetches what the next tile is likely to need of the `count` sheets that it goes on to.
+    /// It lies a word's worth of columns further on, and so do its values.
     #[inline(always)]
     fn prefetch<const DEPTH: usize>(&self, words: &[usize], count: usize) {
         for sheet in self.ahead[..count].iter().flatten() {
-            words.iter().for_each(|&word| sheet.prefetch::<DEPTH>(word));
+            words
+                .iter()
+                .for_each(|&word| sheet.prefetch::<DEPTH>(word + 1));
         }
     }
 }

@@ -69,6 +69,7 @@ impl Ring {
                 family.blank(number, self.fold).map(reorder),
             );
         }
+        sheet.prefetch_summaries();
         sheet
     }
 }

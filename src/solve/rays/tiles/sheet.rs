@@ -187,6 +187,13 @@ impl Sheet {
         }
     }
 
+    /// Fetches its summaries, so that those of a piece's sheets miss the cache together.
+    #[inline(always)]
+    pub fn prefetch_summaries(&self) {
+        prefetch(self.full.as_ptr());
+        prefetch(self.low.as_ptr());
+    }
+
     /// Where one phase of a word is, if the window has it. Good only for prefetching.
     #[inline(always)]
     pub fn address(&self, word: usize, phase: usize) -> *const Aligned {

@@ -1,5 +1,7 @@
 //! The inner loop: gives a tile's cells those values that lie in one word, or in a few.
 
+use std::hint::black_box;
+
 use super::family::STEPS;
 use super::sheet::{WORD, Words};
 use crate::simd::lanes::{Aligned, LANES, Lanes};
@@ -11,8 +13,8 @@ pub(super) type Steps = [Aligned; STEPS];
 /// The cells of a tile. Those of a step are in raw order.
 #[derive(Default)]
 pub(super) struct Cells {
-    /// The options in the word that has the cell's value, or all ones while the cell is open.
-    pub seen: Steps,
+    /// The bit of the cell's value in its word, or none while the cell is open.
+    pub bits: Steps,
     /// The first value of that word.
     pub base: Steps,
     /// For each lane, a bit for each step whose cell is to be solved.
@@ -53,8 +55,18 @@ impl LineBuffer {
     }
 }
 
-/// Sweeps some words, the lowest first. Each step waits for the one before, so with registers to
-/// spare several words take little longer than one. Only a lone word can have `stored` lines.
+/// Runs `body` with `name` as 0, and then as 1. The compiler would not unroll so long a loop.
+macro_rules! twice {
+    ($name:ident, $body:block) => {
+        let $name = 0;
+        $body
+        let $name = 1;
+        $body
+    };
+}
+
+/// Sweeps some words, the lowest first. Each step waits for the one before, so several words take
+/// less time together than apart. Only a lone word can have `stored` lines.
 ///
 /// `CARRIED` says how many of rows, columns and diagonals, in that order, are in `carry`.
 #[inline(always)]
@@ -75,26 +87,42 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
     let mut axes = carry.axes.filter(|_| CARRIED > 0);
     let mut diagonals = carry.diagonals.filter(|_| CARRIED > 2);
     assert!(axes.is_some() == (CARRIED > 0) && diagonals.is_some() == (CARRIED > 2));
-    let mut registers = [[V::splat(0); 4]; WORDS];
-    for (place, [row, column, even, odd]) in registers.iter_mut().enumerate() {
+    let [mut straight, mut slanted] = [[[V::splat(0); 2]; WORDS]; 2];
+    // With only two chains registers are short. They go to rows and columns, since a diagonal has a step to spare.
+    let is_short = WORDS == 2;
+    let slanted = match is_short {
+        true => black_box(&mut slanted),
+        false => &mut slanted,
+    };
+    for place in 0..WORDS {
         if let Some((rows, columns)) = &axes {
-            *row = V::load(&rows.lines[place][0].0);
-            *column = V::load(&columns[0].lines[place][0].0);
+            straight[place][0] = V::load(&rows.lines[place][0].0);
+            straight[place][1] = V::load(&columns[0].lines[place][0].0);
         }
         if let Some([leaving, _]) = &diagonals {
-            *even = V::load(&leaving.lines[place][0].0);
-            *odd = V::load(&leaving.lines[place][1].0);
+            slanted[place][0] = V::load(&leaving.lines[place][0].0);
+            slanted[place][1] = V::load(&leaving.lines[place][1].0);
         }
     }
     for half in 0..STEPS / LANES {
         for pair in 0..LANES / 2 {
-            for phase in 0..2 {
+            twice!(phase, {
                 let lane = 2 * pair + phase;
                 let step = half * LANES + lane;
-                let mut options = V::from_raw(&cells.seen[step].0);
-                let mut base = V::from_raw(&cells.base[step].0);
+                let [mut bits, mut base] = [V::splat(0); 2];
                 for place in 0..WORDS {
-                    let [row, column, diagonal @ ..] = &mut registers[place];
+                    let ([row, column], diagonal) = (&mut straight[place], &mut slanted[place]);
+                    let is_last = place + 1 == WORDS || is_short;
+                    if place == 0 || is_short {
+                        bits = V::from_raw(&cells.bits[step].0);
+                        base = V::from_raw(&cells.base[step].0);
+                    }
+                    let open = bits.equals(V::splat(0));
+                    base = open.select(V::splat((words[place] * WORD) as u32), base);
+                    if is_last {
+                        cells.base[step].0 = base.to_raw();
+                    }
+
                     // Lines in memory keep its order, and change it only to meet the others.
                     let mut seen = V::splat(0);
                     for buffer in buffers {
@@ -113,21 +141,24 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
                     }
 
                     // The carry of adding one stops at the mex: the only bit of `next` that `seen` lacks.
-                    let open = options.equals(V::splat(!0));
                     let next = seen.increment(open);
-                    options = open.select(seen, options);
-                    base = open.select(V::splat((words[place] * WORD) as u32), base);
+                    bits = bits.or_without(next, seen);
+                    if is_last {
+                        cells.bits[step].0 = bits.to_raw();
+                    }
 
                     if let Some((_, columns)) = &mut axes {
-                        *row = row.or_without(next, seen);
+                        *row = row.or_without(next, seen).settled();
                         let lines = column.or_without(next, seen);
                         columns[half].lines[place][0].0[lane] = lines.first();
-                        *column = lines.shift_in(columns[half + 1].lines[place][0].0[lane]);
+                        let last = columns[half + 1].lines[place][0].0[lane];
+                        *column = lines.shift_in(last).settled();
                     }
                     if let Some([leaving, entering]) = &mut diagonals {
                         let lines = diagonal[phase].or_without(next, seen);
                         leaving.lines[place][phase].0[step / 2] = lines.first();
-                        diagonal[phase] = lines.shift_in(entering.lines[place][phase].0[step / 2]);
+                        let last = entering.lines[place][phase].0[step / 2];
+                        diagonal[phase] = lines.shift_in(last).settled();
                     }
                     if let Some(verticals) = &mut verticals {
                         verticals[step].0 = V::from_raw(&verticals[step].0)
@@ -146,12 +177,11 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
                         .to_raw();
                     }
                 }
-                (cells.seen[step].0, cells.base[step].0) = (options.to_raw(), base.to_raw());
-            }
+            });
         }
     }
     if let Some((rows, [first, second, third])) = &mut axes {
-        for (place, [row, column, ..]) in registers.iter().enumerate() {
+        for (place, [row, column]) in straight.iter().enumerate() {
             (*rows.lines[place], *third.lines[place]) = ([row.stored()], [column.stored()]);
         }
         for sheet in [rows, first, third, second] {
@@ -159,7 +189,7 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
         }
     }
     if let Some([leaving, entering]) = &mut diagonals {
-        for (place, [.., even, odd]) in registers.iter().enumerate() {
+        for (place, [even, odd]) in slanted.iter().enumerate() {
             *entering.lines[place] = [even.stored(), odd.stored()];
         }
         entering.summarise::<V>(words);
@@ -178,8 +208,8 @@ impl Cells {
     /// Whether every cell has a value. The last step tends to get its values last.
     #[inline(always)]
     pub fn are_solved<V: Lanes>(&self) -> bool {
-        for seen in self.seen.iter().rev() {
-            let open = V::from_raw(&seen.0).equals(V::splat(!0));
+        for bits in self.bits.iter().rev() {
+            let open = V::from_raw(&bits.0).equals(V::splat(0));
             if !open.equals(V::splat(0)).is_full() {
                 return false;
             }
@@ -190,8 +220,7 @@ impl Cells {
     /// The values of one step. Those outside mean nothing.
     #[inline(always)]
     pub fn values<V: Lanes>(&self, step: usize) -> V {
-        let seen = V::from_raw(&self.seen[step].0);
-        let place = seen.add(V::splat(1)).without(seen).log2();
+        let place = V::from_raw(&self.bits[step].0).log2();
         V::from_raw(&self.base[step].0).add(place)
     }
 }

@@ -11,9 +11,6 @@ use super::sweep::Cells;
 use super::tiling::Tiling;
 use crate::simd::lanes::{Lanes, Vectorised};
 
-/// How many words are swept at once, where they can be.
-const TOGETHER: usize = 3;
-
 /// A tile to solve. Its values are left in `cells`.
 pub(super) struct Tile<'a, 'b> {
     pub tiling: &'a Tiling,
@@ -47,7 +44,7 @@ impl Vectorised for Tile<'_, '_> {
         'solved: loop {
             let mut words = !(carried.barred(span) | buffered.barred(held, span));
             while words != 0 {
-                let (has_several, mut take) = (words.count_ones() as usize >= TOGETHER, || {
+                let (has_several, mut take) = (words.count_ones() as usize >= V::CHAINS, || {
                     let word = span * SPAN + words.trailing_zeros() as usize;
                     words &= words - 1;
                     (word, words)
@@ -63,8 +60,10 @@ impl Vectorised for Tile<'_, '_> {
                     if terminal {
                         buffered.buffers.pop();
                     }
-                } else if V::SPARE_REGISTERS && has_several {
-                    carried.sweep_queen::<V, TOGETHER>([word, take().0, take().0], cells);
+                } else if V::CHAINS == 3 && has_several {
+                    carried.sweep_queen::<V, 3>([word, take().0, take().0], cells);
+                } else if V::CHAINS == 2 && has_several {
+                    carried.sweep_queen::<V, 2>([word, take().0], cells);
                 } else {
                     carried.sweep_queen::<V, 1>([word], cells);
                 }
@@ -86,7 +85,10 @@ impl Tile<'_, '_> {
         let (first, end) = (self.columns.start - y, self.columns.end - y);
         if first <= 0 && end >= STEPS as i64 + STRIP && bottom <= self.tiling.max[1] {
             self.cells.inside = V::splat(!0).stored();
-            self.cells.seen.fill(V::splat(!0).stored());
+            // As one call to clear the memory it would take four times as long.
+            for bits in &mut self.cells.bits {
+                bits.0 = V::splat(0).settled().to_raw();
+            }
             return;
         }
         let before = |step: i64| !u32::MAX.unbounded_shl(step.clamp(0, STEPS as i64) as u32);
@@ -99,7 +101,7 @@ impl Tile<'_, '_> {
             };
         }
         for step in 0..STEPS {
-            self.cells.seen[step].0 = self.cells.inside::<V>(step).to_raw();
+            self.cells.bits[step].0 = V::splat(1).without(self.cells.inside(step)).to_raw();
         }
     }
 }
