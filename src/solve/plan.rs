@@ -143,8 +143,8 @@ fn far_faster<'a>(
     let has_a_chance = match kernel.name() {
         // Small values need no search through words.
         "tiles" => rays()?.rays.is_empty(),
-        // A computed move may be linear after all, as `x -= 2 * y` is.
-        "line sets" if heaps == 2 => !rays()?.computed.is_empty(),
+        // A sweep lists computed moves in lockstep, and finds some to be linear, as `x -= 2 * y` is.
+        "line sets" if heaps <= 2 => !rays()?.computed.is_empty(),
         // These solve every order of the heaps, where a sweep solves one and copies the rest.
         "line sets" | "row words" => heaps > 2,
         _ => false,

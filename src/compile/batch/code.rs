@@ -34,7 +34,7 @@ impl Flag {
 pub(super) enum Op {
     /// `abs`, `popcount`, `bits` or `isqrt`.
     Unary(Unary),
-    /// One that a processor has: not `/`, `**`, `bit`, `gcd`, `valuation` or `zeckendorf`.
+    /// One that a processor has, or `gcd` of 32-bit numbers: not `/`, `**`, `bit`, `valuation` or `zeckendorf`.
     Binary(Binary),
     /// `floor(a * sqrt(d))`, for this `d` that is not a square.
     Root(u64),

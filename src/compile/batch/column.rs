@@ -2,7 +2,7 @@
 
 use super::Feed;
 use super::code::Op;
-use super::lane::Lane;
+use super::lane::{Lane, gcd};
 use super::mask::{LANES, Mask, WORDS};
 use crate::formula::{Binary, Unary};
 
@@ -104,6 +104,18 @@ impl<T: Lane> Column<T> {
             Op::Binary(Shr) => self.map(x, y, words, |a, b| a.wrapping_shr(places(b))),
             Op::Binary(FloorDiv) => self.map(x, y, words, |a, b| a.divide(b).0),
             Op::Binary(Mod) => self.map(x, y, words, |a, b| a.divide(b).1),
+            Op::Binary(Gcd) => {
+                self.uniform = x.uniform && y.uniform;
+                for word in 0..if self.uniform { 1 } else { words } {
+                    let [mut a, mut b] = [[0; 64]; 2];
+                    for (sizes, column) in [(&mut a, x), (&mut b, y)] {
+                        (sizes.iter_mut().zip(column.word(word)))
+                            .for_each(|(size, it)| *size = (it.low_bits() as i32).unsigned_abs());
+                    }
+                    (self.words[word].iter_mut().zip(gcd(a, b)))
+                        .for_each(|(lane, divisor)| *lane = T::of(divisor));
+                }
+            }
             Op::Unary(Abs) => self.map(x, y, words, |a, _| a.max(a.wrapping_neg())),
             Op::Unary(Popcount) => self.map(x, y, words, |a, _| T::of(a.count_ones())),
             Op::Unary(Bits) => self.map(x, y, words, |a, _| T::of(T::BITS - a.leading_zeros())),

@@ -116,6 +116,7 @@ impl Lowering<Int> for Builder {
                 return self.call(Call::Binary(op), a, b, bound);
             }
             Binomial => return self.call(Call::Binary(op), a, b, FACTOR),
+            Gcd if a.magnitude().max(b.magnitude()) <= i32::MAX.into() => (op, a, b),
             Gcd | Valuation | Zeckendorf | Div => {
                 return self.call(Call::Binary(op), a, b, a.magnitude().max(b.magnitude()));
             }

@@ -80,6 +80,40 @@ pub(super) trait Lane:
     }
 }
 
+/// Divides each of `numbers` by a positive number, rounding down.
+#[inline(always)]
+pub(crate) fn divide_each(numbers: &mut [i64], by: i64) {
+    let size = |all, it: &i64| all | it ^ it >> 63;
+    if by.count_ones() == 1 {
+        (numbers.iter_mut()).for_each(|it| *it >>= by.trailing_zeros());
+    } else if numbers.iter().fold(by, size) < 1 << 30 {
+        (numbers.iter_mut()).for_each(|it| *it = (*it as i32).divide(by as i32).0.into());
+    } else {
+        numbers.iter_mut().for_each(|it| *it = it.div_euclid(by));
+    }
+}
+
+/// The greatest common divisor in each lane, by the binary method.
+#[inline(always)]
+pub(super) fn gcd(mut a: [u32; 64], mut b: [u32; 64]) -> [u32; 64] {
+    let odd = |x: u32| x.wrapping_shr(x.trailing_zeros());
+    let mut twos = [0; 64];
+    for lane in 0..64 {
+        let (x, y) = (a[lane], b[lane]);
+        twos[lane] = (x | y).trailing_zeros();
+        (a[lane], b[lane]) = (odd(x.min(y)), odd(x.max(y)));
+    }
+    while a != [0; 64] {
+        for lane in 0..64 {
+            let (x, y) = (a[lane], b[lane]);
+            a[lane] = if x == 0 { 0 } else { odd(x.abs_diff(y)) };
+            b[lane] = if x == 0 { y } else { x.min(y) };
+        }
+    }
+    (b.iter_mut().zip(twos)).for_each(|(odd, twos)| *odd = odd.wrapping_shl(twos));
+    b
+}
+
 macro_rules! lanes {
     ($($int:ty),*) => {$(
         impl Lane for $int {

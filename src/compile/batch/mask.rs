@@ -65,6 +65,18 @@ impl Mask {
         })
     }
 
+    /// Adds the lanes to `list`, with no branch for each.
+    #[inline(always)]
+    pub(crate) fn list(self, list: &mut Vec<u32>) {
+        for (first, mut bits) in (0..).step_by(64).zip(self.0) {
+            list.extend((0..bits.count_ones()).map(|_| {
+                let lane = first + bits.trailing_zeros();
+                bits &= bits - 1;
+                lane
+            }));
+        }
+    }
+
     /// Each lane's upper neighbour.
     pub(crate) fn shifted_up(self) -> Self {
         let carry = |word: usize| word.checked_sub(1).map_or(0, |below| self.0[below] >> 63);

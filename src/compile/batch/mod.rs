@@ -22,6 +22,7 @@ mod runner;
 mod tests;
 mod total;
 
+pub(crate) use lane::divide_each;
 pub(crate) use mask::{LANES, Mask};
 pub(crate) use numbers::Numbers;
 pub(crate) use runner::{Answers, Program, Runner};

@@ -73,6 +73,25 @@ impl Call {
         )
     }
 
+    /// The test that passes where this one fails.
+    pub(super) fn negated(&self) -> Option<Self> {
+        let function = match &self.function {
+            Function::Value(..) => return None,
+            Function::Test(test) => Function::Test(test.clone().negated()),
+            Function::Divides(truth) => Function::Divides(!truth),
+            Function::Coprime(truth) => Function::Coprime(!truth),
+            Function::Prime(truth) => Function::Prime(!truth),
+        };
+        Some(Self {
+            function,
+            ..self.clone()
+        })
+    }
+
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        (&self.function, &self.inputs) == (&other.function, &other.inputs)
+    }
+
     pub(super) fn result(&self) -> Option<Term> {
         match self.function {
             Function::Value(var, _) => Some(var),

@@ -133,8 +133,7 @@ impl Patch {
 
     /// Whether `other` is proved to have all its moves, by the same variables.
     fn lies_in(&self, other: &Self, domain: &Facts) -> bool {
-        let is_same = |a: &Call, b: &Call| (&a.function, &a.inputs) == (&b.function, &b.inputs);
-        let has = |call: &Call| self.calls.iter().any(|own| is_same(own, call));
+        let has = |call: &Call| self.calls.iter().any(|own| own.is_same(call));
         let is_alike = self.targets == other.targets && other.calls.iter().all(has);
         is_alike && {
             let (facts, needs) = (

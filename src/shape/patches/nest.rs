@@ -1,6 +1,6 @@
 //! Nested loops that visit the points of a patch, for one row of positions.
 
-use super::{Call, Function, Patch, heap};
+use super::{Call, Patch, heap};
 use crate::shape::{Affine, Facts, Term};
 
 /// A margin that is narrower than this makes a poor innermost loop.
@@ -157,7 +157,7 @@ impl Nest {
 ///
 /// With the column last, one turn of the variables serves a run of cells, from a run of options.
 fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term>)> {
-    let (axes, column) = (sides.len(), Term::Heap(sides.len() - 1));
+    let column = Term::Heap(sides.len() - 1);
     let (mut patch, mut counted, mut narrow) = (patch.clone(), Vec::new(), Vec::new());
     // In `y = m for m in y - 5..y - 1`, let the variable count from 0 to 4.
     while let Some((unit, margin)) = patch
@@ -179,20 +179,7 @@ fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term
         it.width < NARROW * it.form.coefficient(column).abs()
             && values.iter().all(|&value| it.form.coefficient(value) == 0)
     });
-    // Each divisor serves all its multiples in a row, which beats factoring them if rows are long.
-    let is_sieve = |call: &Call| match (&call.function, &call.inputs[..]) {
-        (Function::Divides(true), [number, divisor]) => {
-            let is_column = number.coefficient(column) == 1 && !number.has_vars();
-            let is_turn = divisor.coefficient(column) == 0 && divisor.has_vars();
-            let is_long = sides.iter().all(|side| side / 2 <= sides[axes - 1]);
-            is_column && is_turn && is_long && !along
-        }
-        _ => false,
-    };
-    let is_read = patch
-        .calls
-        .iter()
-        .any(|call| call.reads(column) && !is_sieve(call));
+    let is_read = patch.calls.iter().any(|call| call.reads(column));
     let rows = &patch.targets[..patch.targets.len().saturating_sub(1)];
     let is_scattered = rows.iter().any(|target| target.coefficient(column) != 0);
     // Within a row, every run is looked at for every cell.

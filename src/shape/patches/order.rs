@@ -1,7 +1,7 @@
 //! The patches of a whole game, in coordinates in which every move leads back and stays in a box.
 
 use super::read::Reader;
-use super::{Nest, Patch, Source, heap, opposite, sources, symmetry};
+use super::{Call, Nest, Patch, Source, heap, opposite, sources, symmetry};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{Analysis, Cond};
 use crate::game::{Action, Board, Rules};
@@ -54,7 +54,7 @@ pub(crate) struct Recipe {
     pub along: Vec<Source>,
     /// The options that were set apart from `across` since they lie far back.
     pub far: Vec<Source>,
-    /// For each source across rows, its un-moves if they are wanted and of use.
+    /// For each source across rows and then each far one, its un-moves if they are wanted and of use.
     pub undone: Vec<Option<Nest>>,
     /// Whether the options within a row are just all that come before.
     pub is_ray: bool,
@@ -358,20 +358,30 @@ impl Patches {
             true => tidied(patches.to_vec(), solved),
             false => Some(patches.to_vec()),
         };
-        let (sides, mut along) = (&self.frame.sides[..], within(&self.along)?);
+        let (sides, mut stops) = (&self.frame.sides[..], within(&self.stops)?);
+        let mut moves = [within(&self.across)?, within(&self.along)?];
+        let own_stops = stops.len();
+        while let Some(stop) = common_guard(&mut moves) {
+            stops.push(stop);
+        }
+        let [across, along] = moves.map(|it| match stops.len() > own_stops {
+            true => tidied(it, solved),
+            false => Some(it),
+        });
+        let (across, mut along) = (across?, along?);
         let ray = along
             .iter()
             .position(|patch| self.is_ray(patch, solved) == Some(true));
         if let Some(ray) = ray {
             along = vec![along.swap_remove(ray)];
         }
-        let nests = |patches| {
-            within(patches)?
+        let nests = |patches: Vec<Patch>| {
+            patches
                 .iter()
                 .map(|it| Nest::new(it, solved, sides, false))
                 .collect::<Option<_>>()
         };
-        let mut across = sources::of(within(&self.across)?, solved, sides, false)?;
+        let mut across = sources::of(across, solved, sides, false)?;
         let far = far.map_or(Some(Vec::new()), |far| {
             sources::set_apart(&mut across, far, solved, sides)
         })?;
@@ -388,13 +398,13 @@ impl Patches {
             _ => None,
         };
         Some(Recipe {
-            undone: across.iter().map(undone).collect(),
+            undone: across.iter().chain(&far).map(undone).collect(),
             across,
             far,
             along: sources::of(along, solved, sides, true)?,
             is_ray: ray.is_some(),
-            holes: nests(&self.holes)?,
-            stops: nests(&self.stops)?,
+            holes: nests(within(&self.holes)?)?,
+            stops: nests(stops)?,
         })
     }
 
@@ -445,6 +455,28 @@ impl Patch {
             .flat_map(|part| forms.iter().map(move |form| at(part, form)))
             .collect()
     }
+}
+
+/// Takes from all `moves` a test of the position that they share, and gives the points where play then stops.
+fn common_guard(moves: &mut [Vec<Patch>; 2]) -> Option<Patch> {
+    let all = || moves.iter().flatten();
+    let is_common = |test: &&Call| all().all(|it| it.calls.iter().any(|own| own.is_same(test)));
+    let tests = all().next()?.calls.iter().filter(|it| !it.turns());
+    let (test, fails) =
+        (tests.filter(is_common)).find_map(|it| Some((it.clone(), it.negated()?)))?;
+    // Each copy is known to have a value within bounds of its own.
+    let mut copies = all()
+        .flat_map(|it| &it.calls)
+        .filter(|it| it.is_same(&test));
+    copies.all(|it| it.needs == test.needs).then_some(())?;
+    for patch in moves.iter_mut().flatten() {
+        patch.calls.retain(|it| !it.is_same(&test));
+        patch.limits.extend_from_slice(&test.needs);
+    }
+    Some(Patch {
+        calls: vec![fails],
+        ..Patch::default()
+    })
 }
 
 fn tidied(patches: Vec<Patch>, domain: &Facts) -> Option<Vec<Patch>> {

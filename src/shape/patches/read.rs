@@ -221,7 +221,7 @@ impl<'a> Reader<'a> {
         let mut plain = |side: &Expr| match side {
             Expr::Binary(op @ (Binary::Mod | Binary::Gcd), x, y) => Some(Expr::binary(
                 *op,
-                self.linear(&mut patch, x)?,
+                self.linear(&mut patch, &without_multiples(x, y))?,
                 self.linear(&mut patch, y)?,
             )),
             _ => side.as_i64().map(Expr::int),
@@ -405,6 +405,21 @@ fn is_piecewise(op: Binary, x: &Expr, y: &Expr) -> bool {
         Binary::Add | Binary::Sub | Binary::Min | Binary::Max => !is_fraction(x) && !is_fraction(y),
         Binary::Mul => x.as_i64().or(y.as_i64()).is_some(),
         _ => false,
+    }
+}
+
+/// `x` less those of its terms that are multiples of `y`, as in `(x - k * y) % y`.
+fn without_multiples(x: &Expr, y: &Expr) -> Expr {
+    match x {
+        Expr::Binary(op @ (Binary::Add | Binary::Sub), a, b) => {
+            Expr::binary(*op, without_multiples(a, y), without_multiples(b, y))
+        }
+        Expr::Binary(Binary::Mul, a, b)
+            if (**a == *y || **b == *y) && Affine::of(a).and(Affine::of(b)).is_some() =>
+        {
+            Expr::int(0)
+        }
+        _ => x.clone(),
     }
 }
 

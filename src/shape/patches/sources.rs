@@ -51,7 +51,7 @@ pub(super) fn of(
     finder.sources(patches, if along { 1 } else { sides.len() })
 }
 
-/// Takes out of `sources` the options that lie `far` layers back or more, where each turn makes a call.
+/// Takes out of `sources` the options of a lone heap that lie `far` back or more, where they are many splits or each turn makes a call.
 pub(super) fn set_apart(
     sources: &mut Vec<Source>,
     far: i64,
@@ -61,23 +61,25 @@ pub(super) fn set_apart(
     let is_costly = |patch: &Patch| {
         // Divisors are few, and finding them is the cost.
         let names_turns = |call: &Call| call.function == Function::Divides(true);
-        patch.targets.len() == sides.len()
-            && patch.calls.iter().any(Call::turns)
-            && !patch.calls.iter().any(names_turns)
+        patch.targets.len() > sides.len() && !patch.is_short()
+            || patch.calls.iter().any(Call::turns) && !patch.calls.iter().any(names_turns)
     };
     let mut apart = Vec::new();
     for source in std::mem::take(sources) {
         match source {
-            Source::List(_, patch) if is_costly(&patch) => {
-                let is_far = heap(0).plus(-1, &patch.targets[0])?.shifted(-far)?;
-                for (part, limit) in [(&mut *sources, opposite(&is_far)?), (&mut apart, is_far)] {
-                    if let Some(patch) = patch.with([limit]).tidied(domain)? {
-                        part.push(Source::List(
-                            Nest::new(&patch, domain, sides, false)?,
-                            patch,
-                        ));
-                    }
+            Source::List(_, mut patch) if is_costly(&patch) => {
+                let list = |patch: Patch| {
+                    Some(match patch.tidied(domain)? {
+                        Some(it) => Some(Source::List(Nest::new(&it, domain, sides, false)?, it)),
+                        None => None,
+                    })
+                };
+                for part in patch.targets.clone().iter().step_by(sides.len()) {
+                    let is_far = heap(0).plus(-1, part)?.shifted(-far)?;
+                    sources.extend(list(patch.with([opposite(&is_far)?]))?);
+                    patch.limits.push(is_far);
                 }
+                apart.extend(list(patch)?);
             }
             _ => sources.push(source),
         }
@@ -100,22 +102,18 @@ impl Finder<'_> {
         let (mut sources, mut waiting, axes) = (Vec::new(), Vec::new(), self.sides.len());
         for patch in patches {
             let is_listed = depth == 0 || self.margins_left == 0 || patch.is_short();
-            match if is_listed {
-                Vec::new()
-            } else {
-                self.directions(&patch)
-            } {
-                none if none.is_empty() => {
+            match (!is_listed).then(|| self.ways(&patch)).flatten() {
+                Some((extent, directions)) => waiting.push((extent, patch, directions)),
+                None => {
                     let nest = Nest::new(&patch, self.domain, self.sides, self.along)?;
                     sources.push(Source::List(nest, patch));
                 }
-                directions => waiting.push((extent(&patch), patch, directions)),
             }
         }
         // Each line costs a pass over its sets, so as many patches as can share one.
         while !waiting.is_empty() {
-            let way = |(extent, _, directions): &(Vec<Margin>, _, Vec<Direction>),
-                       place: &[Margin],
+            let way = |(extent, _, directions): &(Vec<Affine>, _, Vec<Direction>),
+                       place: &[Affine],
                        step: &[i64]| {
                 directions
                     .iter()
@@ -142,11 +140,7 @@ impl Finder<'_> {
                     None => waiting.push(entry),
                 }
             }
-            let limits = place
-                .iter()
-                .map(Margin::sides)
-                .collect::<Option<Vec<_>>>()?;
-            let extent = Patch::default().with(limits.into_iter().flatten());
+            let extent = Patch::default().with(place);
             sources.push(Source::Line(Line {
                 step,
                 extent: Nest::new(&extent, self.domain, self.sides, false)?,
@@ -156,6 +150,25 @@ impl Finder<'_> {
         // For outcomes, a position that a line has won needs no list.
         sources.sort_by_key(|source| matches!(source, Source::List(..)));
         Some(sources)
+    }
+
+    /// The limits of the positions that a line of `patch` would serve, and its possible directions, if it has any.
+    fn ways(&self, patch: &Patch) -> Option<(Vec<Affine>, Vec<Direction>)> {
+        let is_place = |form: &Affine| form.has_heaps() && !form.has_vars();
+        let edges = patch.edges.iter().filter(|edge| is_place(&edge.form));
+        let mut extent = edges
+            .map(Margin::sides)
+            .collect::<Option<Vec<_>>>()?
+            .concat();
+        let mut directions = self.directions(patch, &patch.limits);
+        if directions.is_empty() && !self.along && patch.limits.iter().any(is_place) {
+            // A guard on the position may fail from some step on, if the line ends there.
+            let (guards, others): (Vec<_>, Vec<_>) =
+                patch.limits.iter().cloned().partition(is_place);
+            directions = self.directions(patch, &others);
+            extent.extend(guards);
+        }
+        (!directions.is_empty()).then_some((extent, directions))
     }
 
     /// What a step in `direction` adds to `form`.
@@ -170,8 +183,8 @@ impl Finder<'_> {
         .sum()
     }
 
-    /// Some of the directions in which `patch` only gains options, found by cutting a cone down.
-    fn directions(&self, patch: &Patch) -> Vec<Direction> {
+    /// Some of the directions that keep the options of `patch` and lower none of `limits`, found by cutting a cone down.
+    fn directions(&self, patch: &Patch, limits: &[Affine]) -> Vec<Direction> {
         let (loops, axes) = (Vec::from_iter(patch.loops()), self.sides.len());
         let unit = |place, sign| {
             Vec::from_iter((0..axes + loops.len()).map(|it| i64::from(it == place) * sign))
@@ -190,7 +203,7 @@ impl Finder<'_> {
             .chain(patch.edges.iter().map(|edge| &edge.form));
         for (form, may_gain) in kept
             .map(|it| (it, false))
-            .chain(patch.limits.iter().map(|it| (it, true)))
+            .chain(limits.iter().map(|it| (it, true)))
         {
             let gains = Vec::from_iter(
                 cone.into_iter()
@@ -246,12 +259,6 @@ impl Finder<'_> {
         self.margins_left = self.margins_left.saturating_sub(margins.len());
         Some(margins)
     }
-}
-
-/// The edges that speak of the position alone.
-fn extent(patch: &Patch) -> Vec<Margin> {
-    let is_place = |edge: &&Margin| edge.form.has_heaps() && !edge.form.has_vars();
-    patch.edges.iter().filter(is_place).cloned().collect()
 }
 
 /// The shortest integer vector of this direction, if there is one and it is not huge.

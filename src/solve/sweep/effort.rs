@@ -3,12 +3,14 @@
 use super::factors::Factors;
 use super::form::Span;
 use super::layout::Layout;
+use super::scan::Scan;
 use super::scanner::Scanner;
 use super::sources::Source;
+use crate::shape::patches::First;
 
 const SAMPLES: u64 = 32;
 /// The most runs that are followed for one source of one position.
-const MOST_RUNS: u32 = 1 << 12;
+const MOST_RUNS: u64 = 1 << 12;
 
 /// Nanoseconds: for a cell and a row that are pushed, a row that is solved, a source in a row, one that
 /// is scanned for each cell, a run, an option or a word, and an option that misses the cache.
@@ -20,8 +22,92 @@ const CELL: f64 = 20.0;
 const RUN: f64 = 8.0;
 const ITEM: f64 = 0.5;
 const MISS: f64 = 4.0;
+/// A cell that is pushed from a grid in another order.
+const TURNED: f64 = 1.0;
+/// A cell, a scan or an option in lockstep.
+const IN_LOCKSTEP: f64 = 2.0;
 /// A vector takes so many outcomes at once.
 const OUTCOME_LANES: f64 = 16.0;
+
+/// So many options in a run cost as much in lockstep as the run's set-up does without.
+const OPTIONS_PER_RUN: u64 = 16;
+/// Outcomes that take more turns than this gain more from stopping at an option that is P.
+const MOST_OUTCOME_TURNS: u64 = 1 << 11;
+
+/// What listing the options of some cells, one cell at a time, comes to.
+#[derive(Default)]
+pub(super) struct Listing {
+    /// Whether a row is one cell, which then shares nothing with others.
+    is_lone: bool,
+    cells: u64,
+    scans: u64,
+    runs: u64,
+    options: u64,
+    turns: u64,
+}
+
+impl Listing {
+    /// That of `scans` at a few of the `columns` of the current row.
+    pub fn sample<'a>(scans: &[&'a Scan], columns: Span, scanner: &mut Scanner<'a>) -> Self {
+        let mut listing = Self::default();
+        for column in [columns.last, columns.first.midpoint(columns.last)] {
+            listing.add(scans, column, scanner);
+        }
+        listing
+    }
+
+    fn add<'a>(&mut self, scans: &[&'a Scan], column: i64, scanner: &mut Scanner<'a>) {
+        self.cells += 1;
+        for scan in scans {
+            let slots = &scanner.slots;
+            if !(scan.gate.within(Span::ALL, slots)).holds(slots[scan.column - 1]) {
+                continue;
+            }
+            let (before, mut runs) = (scanner.spent, 0);
+            scanner.scan(scan, Span::new(column, column), &mut |_, turns| {
+                (runs, self.options) = (runs + 1, self.options + turns.count as u64);
+                runs < MOST_RUNS
+            });
+            // A row shares the set-up of a wide scan anyway.
+            if self.is_lone || !scan.is_wide {
+                (self.scans, self.runs) = (self.scans + 1, self.runs + runs);
+            }
+            *match scan.sifts_by_factors() {
+                true => &mut self.options,
+                false => &mut self.turns,
+            } += scanner.spent - before;
+        }
+    }
+
+    pub fn suits_lockstep(&self, is_outcome: bool) -> bool {
+        self.options <= OPTIONS_PER_RUN * (self.cells + self.scans + self.runs) / 2 + self.turns / 4
+            && !(is_outcome && self.turns + self.options > MOST_OUTCOME_TURNS * self.cells)
+    }
+}
+
+/// Whether the heaps of a lone one are best listed in lockstep.
+pub(super) fn suits_lockstep(layout: &Layout) -> bool {
+    let sources = Vec::from_iter(layout.across.iter().chain(&layout.far));
+    let factors = Factors::default();
+    let mut listing = Listing {
+        is_lone: true,
+        ..Listing::default()
+    };
+    let mut scanner = Scanner::new(&factors, layout.level, &|| false);
+    let (scans, heaps) = (
+        Vec::from_iter(sources.iter().map(|it| &it.scan)),
+        layout.span(0, &scanner.slots),
+    );
+    let mut rng = fastrand::Rng::with_seed(0);
+    (sources.iter()).all(|it| it.line.is_none() && it.scan.cells.len() == 1)
+        && !heaps.is_empty()
+        && (0..SAMPLES).all(|_| {
+            scanner.slots[0] = rng.i64(heaps.first.midpoint(heaps.last)..=heaps.last);
+            listing.add(&scans, 0, &mut scanner);
+            !scanner.is_halted
+        })
+        && listing.suits_lockstep(layout.dtype.is_none())
+}
 
 pub(super) fn of(layout: &Layout) -> f64 {
     let (factors, mut rng) = (Factors::default(), fastrand::Rng::with_seed(0));
@@ -58,26 +144,30 @@ pub(super) fn of(layout: &Layout) -> f64 {
             span.len() as f64,
             Span::new(scanner.slots[column], scanner.slots[column]),
         );
-        let (mut cost, mut lines) = (ROW / len, 0.0);
+        let (row, source) = match layout.in_lockstep {
+            true => (IN_LOCKSTEP, 0.0),
+            false => (ROW / len, SOURCE / len),
+        };
+        let (mut cost, mut lines) = (row, 0.0);
         for Source { scan, line, .. } in &sources {
             let slots = &scanner.slots;
             if scan.gate.within(Span::ALL, slots).holds(slots[column - 1]) {
-                cost += SOURCE / len;
-                let is_here = !scan.columns(here, slots).is_empty();
-                let shared = match (scan.multiplies_column, scan.is_wide) {
-                    (true, _) => (len, ITEM / MISS),
-                    (_, true) => (len, lanes),
-                    _ => (1.0, 1.0),
-                };
-                let mut runs = 0;
-                cost += CELL * f64::from(is_here && shared.0 == 1.0);
-                lines += f64::from(line.is_some() && is_here);
-                scanner.scan(scan, here, &mut |_, turns| {
-                    cost += RUN / shared.0 + ITEM * turns.count as f64 / shared.1;
-                    runs += 1;
-                    runs < MOST_RUNS
-                });
+                let (is_here, mut own) =
+                    (!scan.columns(here, slots).is_empty(), Listing::default());
+                own.add(&[scan], here.first, &mut scanner);
                 scanner.is_halted = false;
+                let (runs, options) = (own.runs as f64, own.options as f64);
+                let in_lockstep = layout.in_lockstep
+                    || span.len() >= layout.fewest_in_lockstep && own.suits_lockstep(lanes > 1.0);
+                cost += source
+                    + match (scan.multiplies_column, scan.is_wide) {
+                        (true, _) => RUN * runs / len + MISS * options,
+                        (_, true) if !layout.in_lockstep => (RUN / len + ITEM / lanes) * options,
+                        _ if !is_here => 0.0,
+                        _ if in_lockstep => IN_LOCKSTEP * (1.0 + options),
+                        _ => CELL + RUN * runs + ITEM * options,
+                    };
+                lines += f64::from(line.is_some() && is_here);
             }
         }
         // With lines, values are mostly about half as large as they could be.
@@ -89,6 +179,8 @@ pub(super) fn of(layout: &Layout) -> f64 {
         weight * (cost + ITEM * words * (2.0 + lines / 2.0) / lanes)
     };
     let cells: f64 = layout.sides.iter().map(|&side| side as f64).product();
-    (PUSHED + PUSHED_ROW / layout.sides[column] as f64) * cells
+    let row = layout.sides[column].max(layout.batch * i64::from(layout.in_lockstep));
+    let is_turned = layout.first != First::Heap;
+    (PUSHED + TURNED * f64::from(is_turned) + PUSHED_ROW / row as f64) * cells
         + (0..SAMPLES).map(&mut sample).sum::<f64>() / SAMPLES as f64
 }

@@ -64,6 +64,7 @@ impl<K: Kind> Run for Layers<'_, K> {
             next: self.next.into(),
             top: self.top.into(),
             progress: (0..=layout.threads).map(|_| Progress::default()).collect(),
+            is_joint: self.solvers[0].unmoves.are_over().into(),
             pausing: false.into(),
             halted: false.into(),
             output: Mutex::new((&mut self.output, out)),

@@ -1,11 +1,15 @@
 //! A sweep made ready for one task: its sources compiled, and its grid and threads chosen.
 
+use super::effort;
 use super::form::{Bounds, Slots, Span};
 use super::grid::OVERRUN;
+use super::kind::Outcomes;
+use super::pending::Pending;
 use super::scan::Scan;
 use super::sources::Source;
 use super::sums::Pairs;
 use super::window::Windows;
+use crate::compile::batch::LANES;
 use crate::compile::scalar::Compiler;
 use crate::shape::patches::{self, Call, First, Nest, Patches};
 use crate::shape::{Affine, Facts, Term};
@@ -26,6 +30,10 @@ const LEAST_STRIP: i64 = 4;
 const STRIPS_PER_THREAD: i64 = 3;
 /// In layers of fewer strips than this, threads would do little but wait for one another.
 const FEWEST_STRIPS: i64 = 4;
+/// Fewer cells than this are not worth listing in lockstep.
+pub(super) const FEWEST_IN_LOCKSTEP: usize = 24;
+/// So many threads can list a lone heap's options in lockstep as fast as one can take their mex.
+const MOST_IN_LOCKSTEP: usize = 4;
 /// No machine holds a larger grid, and addresses in it do not overflow.
 const MOST_CELLS: i64 = 1 << 60;
 
@@ -46,6 +54,11 @@ pub(super) struct Layout {
     pub holes: Vec<Source>,
     pub stops: Vec<Source>,
     pub is_ray: bool,
+    /// Whether it is a lone heap whose options are listed in lockstep.
+    pub in_lockstep: bool,
+    /// The fewest cells of a row that are listed so, and the most at a time, which are whole words of outcomes.
+    pub fewest_in_lockstep: usize,
+    pub block: i64,
     pub misere: bool,
     pub splits: bool,
     pub first: First,
@@ -75,9 +88,14 @@ impl Layout {
             task.values.has_numbers() || game.splits,
         );
         let is_lone = task.board.heaps() == 1;
-        // Outcomes gain more from looking at the nearest options first.
-        let far = (is_lone && has_numbers && task.context.threads() > 1)
-            .then(|| LEAST_STRIP * band * task.context.threads() as i64);
+        // Splits cost the most for each heap. Outcomes are pushed in whole words.
+        let heaps = match (game.splits, has_numbers) {
+            (true, _) => (band / LEAST_STRIP).max(1),
+            (_, true) => LEAST_STRIP * band,
+            _ => ((LEAST_STRIP * band) as u64).next_multiple_of(64) as i64,
+        };
+        let far =
+            (is_lone && task.context.threads() > 1).then(|| heaps * task.context.threads() as i64);
         // On more axes, a mark could land where another thread is at work.
         let recipe = game.recipe(swaps, !has_numbers && sides.len() == 2, far)?;
         let mut strides = vec![1_i64; sides.len()];
@@ -113,8 +131,8 @@ impl Layout {
         let compiler = &mut Compiler::new(Call::MOST_INPUTS);
         let mut across = Source::compile(&recipe.across, &sides, &strides, compiler)?;
         let along = Source::compile(&recipe.along, &sides, &strides, compiler)?;
-        let far = Source::compile(&recipe.far, &sides, &strides, compiler)?;
-        for (source, nest) in across.iter_mut().zip(recipe.undone) {
+        let mut far = Source::compile(&recipe.far, &sides, &strides, compiler)?;
+        for (source, nest) in across.iter_mut().chain(&mut far).zip(recipe.undone) {
             // Each of its multipliers serves a run of the row.
             let nest = nest.filter(|_| !source.scan.multiplies_column);
             source.undone = nest.and_then(|nest| Scan::new(&nest, &strides, compiler));
@@ -170,7 +188,7 @@ impl Layout {
             1
         };
         let batch = match sides[..] {
-            _ if !far.is_empty() => LEAST_STRIP * band,
+            _ if !far.is_empty() => heaps,
             _ if is_lone => BATCH_HEAPS,
             [_, _] if swaps == [true] || threads > 1 => band,
             _ if threads > 1 => 1,
@@ -180,10 +198,15 @@ impl Layout {
             .filter(|_| streams && !swaps.contains(&true) && !is_lone)
             .map_or(sides[0], |reach| reach.min(sides[0]));
         let mut parts = 0;
-        Source::each(&across, &mut |it| parts = parts.max(it.scan.cells.len()));
+        for sources in [&across, &far] {
+            Source::each(sources, &mut |it| parts = parts.max(it.scan.cells.len()));
+        }
         let pairs = (task.board.cells() + 64).saturating_pow(2) / 4;
         let room = task.context.memory() / 4 / Pairs::BYTES / threads as u64;
-        Some(Self {
+        let mut layout = Self {
+            in_lockstep: false,
+            fewest_in_lockstep: FEWEST_IN_LOCKSTEP,
+            block: (64 * band).min(LANES as i64),
             pair_sums: u64::from(parts > 2) * pairs.min(room).min(MOST_PAIR_SUMS),
             reach,
             held: sides[0].min(reach + batch * threads as i64 + 1),
@@ -209,7 +232,21 @@ impl Layout {
             batch,
             threads,
             level: task.context.level(),
-        })
+        };
+        if is_lone && effort::suits_lockstep(&layout) {
+            layout.across.append(&mut layout.far);
+            layout.across.iter_mut().for_each(|it| it.undone = None);
+            (layout.in_lockstep, layout.batch) = (true, layout.block);
+            layout.threads = task.context.threads().min(MOST_IN_LOCKSTEP);
+        }
+        Some(layout)
+    }
+
+    pub fn unmoves(&self) -> impl Iterator<Item = &Scan> {
+        self.across
+            .iter()
+            .chain(&self.far)
+            .flat_map(|it| &it.undone)
     }
 
     pub fn is_ring(&self) -> bool {
@@ -223,7 +260,7 @@ impl Layout {
 
     /// Whether threads share two axes, each going through its rows strip by strip.
     pub fn has_strips(&self) -> bool {
-        self.sides.len() == 2 && self.threads > 1 && self.far.is_empty()
+        self.sides.len() == 2 && self.threads > 1 && self.far.is_empty() && !self.in_lockstep
     }
 
     /// How many columns a strip has, of a band that has `width` to solve.
@@ -333,6 +370,9 @@ impl Layout {
         let windows = self.scans().into_iter().filter(|it| it.has_runs()).count();
         bytes[1] += windows as u64 * *run as u64 * Windows::BYTES + self.ray_bytes();
         bytes[1] += u64::from(!self.far.is_empty()) * 2 * self.batch as u64 * set;
+        let is_pending = self.in_lockstep || !self.is_ray && !self.along.is_empty();
+        let pending = u64::from(is_pending) * self.block.min(*run) as u64;
+        bytes[1] += pending * (set + Pending::<Outcomes>::BYTES);
         Source::each(&self.across, &mut |source| {
             if let Some(line) = &source.line {
                 let share = &mut bytes[usize::from(line.lead > 0)];
@@ -358,12 +398,10 @@ fn batch_of(cells: i64) -> i64 {
     (BATCH_CELLS / cells).max(1)
 }
 
-/// Whether nothing is carried along a row, and no un-move can land where another thread is at work.
+/// Whether nothing is carried along a row.
 fn suit_strips(sources: &[Source]) -> bool {
-    sources.iter().all(|source| match &source.line {
-        Some(line) => line.lead == 0 && suit_strips(&line.sources),
-        None => source.undone.is_none(),
-    })
+    let mut lines = sources.iter().flat_map(|it| &it.line);
+    lines.all(|line| line.lead == 0 && suit_strips(&line.sources))
 }
 
 /// The most layers back that an option is read from.

@@ -43,7 +43,7 @@ impl Kind for Lengths {
     }
 }
 
-fn ranks(layout: &Layout) -> Ranks {
+pub(super) fn ranks(layout: &Layout) -> Ranks {
     layout.ranks.expect("a sweep for lengths has ranks")
 }
 
@@ -78,7 +78,7 @@ pub(super) fn fill<K: Kind>(
 
 /// The cell of a position of this `kind`, whose best option has the rank `best`.
 #[inline(always)]
-fn rank_of(kind: Option<&u8>, best: u32, ranks: Ranks) -> u32 {
+pub(super) fn rank_of(kind: Option<&u8>, best: u32, ranks: Ranks) -> u32 {
     match kind {
         Some(&HOLE) => ABSENT,
         Some(&STOP) => ranks.after(ABSENT),

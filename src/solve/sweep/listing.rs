@@ -2,17 +2,20 @@
 
 use bytemuck::Zeroable;
 
+use super::effort::Listing;
 use super::form::Span;
 use super::grid::{OVERRUN, View};
 use super::kind::{Kind, ZERO};
 use super::layout::Layout;
 use super::multiples::Multiples;
+use super::points::count_up;
 use super::rays::Rays;
 use super::scan::Scan;
 use super::scanner::{Scanner, Turns};
 use super::sets::{Sets, low_bits};
 use super::sums::{self, Pairs, SHORT_VALUES};
 use super::window::Windows;
+use crate::compile::batch::LANES;
 use crate::simd::Level;
 use crate::table::Cell;
 
@@ -33,6 +36,7 @@ pub(super) struct Lister<'a, 'g, K: Kind> {
     /// Whether un-moves have marked the row.
     pub is_marked: bool,
     misere: bool,
+    fewest_in_lockstep: usize,
     /// The slot of the column.
     pub column: usize,
     pub level: Level,
@@ -106,6 +110,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             scratch,
             is_marked,
             misere: layout.misere,
+            fewest_in_lockstep: layout.fewest_in_lockstep,
             column: layout.sides.len() - 1,
             level: layout.level,
         }
@@ -117,7 +122,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         if scan.multiplies_column {
             return self.list_multiples(scan, columns, sets);
         } else if !scan.is_plain {
-            return self.list_all(scan, columns, sets);
+            return self.list_each(scan, columns, sets);
         }
         self.scanner.slots[self.column] = columns.first;
         let cells = Cells {
@@ -171,6 +176,33 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             self.list_multiples(scan, Span::new(columns.first, middle), sets);
             self.list_multiples(scan, Span::new(middle + 1, columns.last), sets);
         }
+    }
+
+    /// Lists the cells' options in lockstep if they are few.
+    #[inline(never)]
+    fn list_each(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
+        if scan.is_wide
+            || scan.cells.len() > 1
+            || columns.len() < self.fewest_in_lockstep
+            || !Listing::sample(&[scan], columns, self.scanner)
+                .suits_lockstep(!K::GRUNDY && !K::RANKS)
+        {
+            return self.list_all(scan, columns, sets);
+        }
+        let (view, level, mut batch) =
+            (self.view, self.level, [K::Cell::zeroed(); LANES + OVERRUN]);
+        (self.scanner).in_lockstep(scan, (self.column, columns), &mut |columns, addresses| {
+            level.run(
+                #[inline(always)]
+                || {
+                    (batch.iter_mut().zip(addresses)).for_each(|(cell, &it)| *cell = view.get(it));
+                    if columns.len() >= FEW_COLUMNS && count_up(columns) {
+                        return sets.insert_each(columns[0], &batch, columns.len(), level);
+                    }
+                    (columns.iter().zip(&batch)).for_each(|(&it, &cell)| sets.insert(it, cell));
+                },
+            )
+        });
     }
 
     #[inline(never)]

@@ -83,9 +83,7 @@ fn mex<K: Kind, const RAY: bool>(
     }
     if !kinds.is_empty() {
         waiting.retain(|&place| kinds[place as usize] != HOLE);
-        for (cell, &kind) in cells.iter_mut().zip(kinds) {
-            *cell = [*cell, K::Cell::truncate(ABSENT)][usize::from(kind == HOLE)];
-        }
+        clear_holes(kinds, cells);
     }
     let mut waiting = &mut waiting[..];
     while let (Some(&first), Some(&last)) = (waiting.first(), waiting.last()) {
@@ -127,8 +125,9 @@ fn outcomes<K: Kind>(
     cells: &mut [K::Cell],
 ) -> u32 {
     let [p, n] = [ZERO, ZERO + 1].map(K::Cell::truncate);
-    let holes = || (0..kinds.len()).filter(|&place| kinds[place] == HOLE);
-    holes().for_each(|place| sets.insert(sets.origin + place as i64, p));
+    for (word, &kind) in sets.words.iter_mut().zip(kinds) {
+        *word = if kind == HOLE { K::bit(p) } else { *word };
+    }
     let is_won = |&word: &K::Word| (word & K::bit(p)).into() != 0;
     match before {
         None => (cells.iter_mut().zip(&*sets.words))
@@ -156,6 +155,13 @@ fn outcomes<K: Kind>(
             }
         }
     }
-    holes().for_each(|place| cells[place] = K::Cell::truncate(ABSENT));
+    clear_holes(kinds, cells);
     ZERO + 1
+}
+
+#[inline(always)]
+fn clear_holes<C: Cell>(kinds: &[u8], cells: &mut [C]) {
+    for (cell, &kind) in cells.iter_mut().zip(kinds) {
+        *cell = C::truncate(if kind == HOLE { ABSENT } else { (*cell).into() });
+    }
 }

@@ -21,9 +21,12 @@ mod layers;
 mod layout;
 mod lengths;
 mod listing;
+mod lockstep;
 mod mex;
 mod multiples;
 mod output;
+mod pending;
+mod points;
 mod rays;
 mod row;
 mod scan;
@@ -52,6 +55,9 @@ pub(super) const NAME: &str = "sweep";
 
 /// Mirror images may pay for a cube that is up to so many times the board.
 const LARGEST_CUBE: u64 = 4;
+/// How many times less work a cube must be, and the other order of two heaps, to be worth holding whole.
+const CUBE_GAIN: f64 = 2.0;
+const TURNED_GAIN: f64 = 1.25;
 
 pub(super) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
     Ok(Box::new(Sweep::best(task, shape, BAND as i64)?))
@@ -77,15 +83,19 @@ impl<'a> Sweep<'a> {
                 && it.cells() / LARGEST_CUBE <= task.board.cells()
                 && !sweep.layout.needs_few_layers()
         });
-        // Multiples of the column lie far apart, and those of the row side by side.
-        let has_multiples = sweep.layout.scans().iter().any(|it| it.multiplies_column);
+        // Options that depend on the column lie far apart, and those that depend on the row side by side.
+        let is_scattered = sweep.layout.scans().iter().any(|it| !it.is_wide);
         let others = [
-            cube.and_then(|cube| shape.patches(&cube).ok()),
-            has_multiples.then(|| game.transposed()).flatten(),
+            cube.and_then(|cube| Some((shape.patches(&cube).ok()?, CUBE_GAIN))),
+            is_scattered
+                .then(|| Some((game.transposed()?, TURNED_GAIN)))
+                .flatten(),
         ];
-        let better = (others.iter().flatten())
-            .filter_map(|game| Self::of(task, game, band))
-            .find(|it| it.memory() <= task.context.memory() && 2.0 * it.work() < sweep.work());
+        let better = others.iter().flatten().find_map(|(game, gain)| {
+            Self::of(task, game, band).filter(|it| {
+                it.memory() <= task.context.memory() && gain * it.work() < sweep.work()
+            })
+        });
         Ok(better.unwrap_or(sweep))
     }
 
@@ -119,7 +129,7 @@ impl<'a> Sweep<'a> {
         };
         if sweep.layout.threads > 1 && sweep.memory() > task.context.memory() {
             sweep.layout = alone()?;
-        } else if !sweep.layout.far.is_empty() {
+        } else if task.board.heaps() == 1 && sweep.layout.threads > 1 {
             sweep.alone = alone();
         }
         Some(sweep)

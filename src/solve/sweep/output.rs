@@ -44,16 +44,10 @@ impl<K: Kind> Output<K> {
         out: &mut Outlet<'_>,
     ) -> Result<()> {
         if self.board.heaps() == 1 {
+            // Outcomes are packed in eights, and only the last batch is no whole number of those.
             let len = layers.clone().count();
-            return self.add(
-                layout,
-                view.read(
-                    layers.start as usize,
-                    len + OVERRUN * usize::from(layout.threads == 1),
-                ),
-                len,
-                out,
-            );
+            let padded = len.next_multiple_of(if K::GRUNDY || K::RANKS { 1 } else { 8 });
+            return self.add(layout, view.read(layers.start as usize, padded), len, out);
         }
         let cells = layout.sides[1..].iter().product::<i64>();
         for layer in layers {

@@ -7,16 +7,17 @@ use bytemuck::Zeroable;
 use super::form::{Slots, Span};
 use super::grid::{OVERRUN, View};
 use super::kind::{ABSENT, Kind};
-use super::layout::Layout;
+use super::layout::{FEWEST_IN_LOCKSTEP, Layout};
 use super::lengths;
 use super::listing::{Lister, Scratch};
 use super::mex::{Mex, end_misere};
-use super::scan::Scan;
+use super::pending::Run;
 use super::scanner::Scanner;
 use super::sets::Sets;
 use super::sources::{Kept, Source};
 use super::unmoves::Unmoves;
 use super::within::Within;
+use crate::error::Result;
 
 /// What a cell is, if it is not an ordinary position.
 pub(super) const HOLE: u8 = 1;
@@ -34,7 +35,7 @@ pub(super) struct Solver<K: Kind> {
     far_depth: usize,
     sets: Vec<K::Word>,
     scratch: Scratch<K>,
-    unmoves: Unmoves,
+    pub unmoves: Unmoves,
     /// For each cell of the row, 0 or what else it is. It is empty if all are ordinary.
     kinds: Vec<u8>,
     mex: Mex,
@@ -66,7 +67,7 @@ impl<K: Kind> Solver<K> {
             far_sets: VecDeque::new(),
             far_depth: 0,
             scratch: Scratch::new(layout),
-            unmoves: Unmoves::new(layout),
+            unmoves: Unmoves::new(layout, other.is_none()),
             kinds: Vec::new(),
             mex: Mex::default(),
             before: Vec::new(),
@@ -99,6 +100,33 @@ impl<K: Kind> Solver<K> {
         self.far_depth = depth;
     }
 
+    /// Solves some `heaps` of a lone one in lockstep, and gives a bound on their cells.
+    /// It lists their options while only so many are `solved`, and then calls `wait` for the others' bound.
+    pub fn solve_heaps<'g>(
+        &mut self,
+        layout: &'g Layout,
+        (heaps, solved): (Span, i64),
+        (top, wait): (u32, impl FnOnce() -> Result<u32>),
+        scanner: &mut Scanner<'g>,
+        view: &mut View<'g, K::Cell>,
+    ) -> Result<u32> {
+        self.kinds.clear();
+        for (kind, sources) in [(STOP, &layout.stops), (HOLE, &layout.holes)] {
+            mark(&mut self.kinds, kind, sources.iter(), (0, heaps), scanner);
+        }
+        let run = Run {
+            axis: 0,
+            cells: heaps,
+            address: 0,
+            scans: &Vec::from_iter(layout.across.iter().map(|it| &it.scan)),
+            others: None,
+            kinds: &self.kinds,
+        };
+        let pending = &mut self.within.pending;
+        pending.list(&run, (heaps, solved), layout.depth(top), scanner, view);
+        Ok(pending.solve(layout, &run, layout.depth(wait()?), scanner, view))
+    }
+
     /// Fills in the row, and gives a bound on its cells that is right to the word.
     #[inline]
     pub fn solve<'g>(
@@ -123,6 +151,7 @@ impl<K: Kind> Solver<K> {
             let marks = view.read((row.address + row.solved.first) as usize, len + OVERRUN);
             sets.insert_each(row.solved.first, marks, len, level);
         }
+        let is_prepared = !self.far_sets.is_empty();
         for word in 0..self.far_depth {
             sets.join(
                 word,
@@ -138,31 +167,27 @@ impl<K: Kind> Solver<K> {
             &mut sets,
             &mut lister,
         );
+        if !is_prepared && !layout.far.is_empty() {
+            Kept::gather(
+                &mut self.far,
+                &layout.far,
+                row.solved,
+                &mut sets,
+                &mut lister,
+            );
+        }
 
         if layout.misere {
             sets.settle();
         }
 
-        let (kinds, mut has_stop) = (&mut self.kinds, false);
+        let (kinds, now) = (&mut self.kinds, scanner.slots[column - 1]);
+        let stops = open(&self.stops, &layout.stops, now);
         kinds.clear();
-        for (kept, sources, kind) in [
-            (&self.stops, &layout.stops, STOP),
-            (&self.holes, &layout.holes, HOLE),
-        ] {
-            for source in open(kept, sources, scanner.slots[column - 1]) {
-                each_column(scanner, &source.scan, row.solved, column, |cell| {
-                    kinds.resize(len, 0);
-                    kinds[(cell - row.solved.first) as usize] = kind;
-                    has_stop |= kind == STOP;
-                });
-            }
-        }
-        if has_stop
-            || !layout.is_ray
-                && open(&self.along, &layout.along, scanner.slots[column - 1])
-                    .next()
-                    .is_some()
-        {
+        let has_stop = mark(kinds, STOP, stops, (column, row.solved), scanner);
+        let holes = open(&self.holes, &layout.holes, now);
+        mark(kinds, HOLE, holes, (column, row.solved), scanner);
+        if has_stop || !layout.is_ray && open(&self.along, &layout.along, now).next().is_some() {
             return self
                 .within
                 .solve(layout, &self.along, row, (&mut sets, kinds), scanner, view);
@@ -209,19 +234,38 @@ pub(super) fn open<'a, K: Kind>(
         .map(|(_, source)| source)
 }
 
-/// Shows `visit` each of `columns` that `scan` has a point for.
-fn each_column<'a>(
+/// Gives a `kind` to those of `cells` that one of `sources` has a point for, and says whether there are any.
+#[inline]
+fn mark<'a>(
+    kinds: &mut Vec<u8>,
+    kind: u8,
+    sources: impl Iterator<Item = &'a Source>,
+    (axis, cells): (usize, Span),
     scanner: &mut Scanner<'a>,
-    scan: &'a Scan,
-    columns: Span,
-    column: usize,
-    mut visit: impl FnMut(i64),
-) {
-    scanner.scan(scan, columns, &mut |slots, turns| {
-        match scan.is_wide {
-            true => turns.each(|turn| visit(slots[column] + turn as i64)),
-            false => visit(slots[column]),
+) -> bool {
+    let mut has_some = false;
+    let mut mark = |first: i64, turns: &mut dyn FnMut(&mut [u8])| {
+        kinds.resize(cells.len(), 0);
+        turns(&mut kinds[(first - cells.first) as usize..]);
+        has_some = true;
+    };
+    for Source { scan, .. } in sources {
+        if axis != scan.column || !scan.is_wide && cells.len() >= FEWEST_IN_LOCKSTEP {
+            scanner.in_lockstep(scan, (axis, cells), &mut |found, _| {
+                mark(cells.first, &mut |kinds| {
+                    (found.iter()).for_each(|cell| kinds[(cell - cells.first) as usize] = kind)
+                })
+            });
+            continue;
         }
-        true
-    });
+        scanner.scan(scan, cells, &mut |slots, turns| {
+            mark(slots[axis], &mut |kinds| match turns.picks {
+                _ if !scan.is_wide => kinds[0] = kind,
+                None => kinds[..turns.count].fill(kind),
+                Some(_) => turns.each(|turn| kinds[turn] = kind),
+            });
+            true
+        });
+    }
+    has_some
 }

@@ -1,11 +1,12 @@
 //! The loops of a [`Nest`], compiled.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use super::form::{Bounds, Form, Names, SLOTS, Slots, Span};
 use crate::compile::batch::{Domain, Program, Question};
 use crate::compile::scalar::{Compiler, Int, Test};
-use crate::formula::{Binary, Cond, Expr};
+use crate::formula::{Binary, Compare, Cond, Expr, Predicate};
 use crate::shape::patches::{Call, Function, LONGEST_SIDE, Nest};
 use crate::shape::{Affine, Term};
 
@@ -13,6 +14,8 @@ use crate::shape::{Affine, Term};
 const LARGEST_TERM: i128 = 1 << 55;
 /// A longer loop is left to the general solver, which refuses it.
 const LONGEST_LOOP: i128 = 1 << 38;
+/// With no more candidates than this, divisors are found by trying each.
+const FEW_DIVISORS: i64 = 8;
 
 /// A compiled [`Nest`].
 pub(super) struct Scan {
@@ -39,19 +42,27 @@ pub(super) struct Scan {
 pub(super) struct Scope {
     pub slot: usize,
     pub bounds: Bounds,
+    /// The same as whole forms, but for the two that make it a quotient.
+    pub limits: Vec<Form>,
     pub value: Option<Compiled>,
     pub ends_loop: bool,
     pub tests: Vec<Compiled>,
+    /// If its first test asks for the divisors of a number: the turn that gives the divisor in its slot.
+    pub turn_of_divisor: Option<Form>,
+    /// If it is a quotient: the place of the bound whose greatest solution it is.
+    pub pinned_by: Option<usize>,
 }
 
 pub(super) struct Compiled {
     pub inputs: Vec<Form>,
     pub code: Code,
+    /// The same for many inputs at once.
+    pub program: LazyLock<Program, Box<dyn FnOnce() -> Program + Send>>,
 }
 
 pub(super) enum Code {
     Value(Int, Expr),
-    Test(Test, Cond, Box<Program>),
+    Test(Test, Cond),
     /// The first input and the second, joined by this.
     Operator(Binary),
     Divides(bool),
@@ -80,6 +91,10 @@ impl Scan {
                     .iter()
                     .map(|it| names.form(it, None))
                     .collect::<Option<_>>()?,
+                program: LazyLock::new(Box::new({
+                    let call = call.clone();
+                    move || program(&call)
+                })),
                 code: match &call.function {
                     Function::Value(_, Expr::Binary(op, x, y)) if is_operator(*op, x, y) => {
                         Code::Operator(*op)
@@ -87,9 +102,7 @@ impl Scan {
                     Function::Value(_, formula) => {
                         Code::Value(compiler.int(formula)?, formula.clone())
                     }
-                    Function::Test(test) => {
-                        Code::Test(compiler.test(test)?, test.clone(), batch(test, call).into())
-                    }
+                    Function::Test(test) => Code::Test(compiler.test(test)?, test.clone()),
                     Function::Divides(truth) => Code::Divides(*truth),
                     Function::Coprime(truth) => Code::Coprime(*truth),
                     Function::Prime(truth) => Code::Prime(*truth),
@@ -107,7 +120,16 @@ impl Scan {
                     it.reads(Term::Heap(column)),
                 )
             });
+            let is_loop = scope.value.is_none() && is_var(&scope.term);
+            let pin = quotient(&scope.limits, scope.term).filter(|_| is_loop);
+            let others =
+                (0..scope.limits.len()).filter(|it| !pin.is_some_and(|pin| pin.contains(it)));
+            let turn = (tests.first()).and_then(|test| turn_of_divisor(test, scope.term));
             scopes.push(Scope {
+                pinned_by: pin.map(|[upper, _]| upper),
+                turn_of_divisor: turn.and_then(|turn| names.form(&turn, None)),
+                limits: (others.map(|it| names.form(&scope.limits[it], None)))
+                    .collect::<Option<_>>()?,
                 slot: names.slot(scope.term)?,
                 bounds: names.bounds(&scope.limits, scope.term)?,
                 value: scope
@@ -150,6 +172,17 @@ impl Scan {
         })
     }
 
+    /// Whether one cell at a time finds the turns of a loop from the factors of a number, and lockstep does not.
+    pub fn sifts_by_factors(&self) -> bool {
+        let is_loop = |it: &&Scope| it.value.is_none() && it.slot != self.column;
+        self.scopes.iter().filter(is_loop).any(|scope| {
+            scope.tests.first().is_some_and(|test| {
+                matches!(test.code, Code::Divides(_) | Code::Coprime(_))
+                    && scope.turn_of_divisor.is_none()
+            })
+        })
+    }
+
     /// Whether a cell's options may come as runs of adjacent cells.
     pub fn has_runs(&self) -> bool {
         let is_untested = self.scopes.last().is_some_and(|it| it.tests.is_empty());
@@ -179,11 +212,43 @@ fn is_operator(op: Binary, x: &Expr, y: &Expr) -> bool {
     )
 }
 
-fn batch(test: &Cond, call: &Call) -> Program {
+/// The places of an upper and a lower limit that leave `var` exactly one value, if there are such.
+fn quotient(limits: &[Affine], var: Term) -> Option<[usize; 2]> {
+    limits.iter().enumerate().find_map(|(place, upper)| {
+        let width = Some(-upper.coefficient(var) - 1).filter(|&it| it >= 0)?;
+        let faces = |lower| upper.plus(1, lower).and_then(|it| it.as_constant()) == Some(width);
+        Some([place, limits.iter().position(faces)?])
+    })
+}
+
+fn turn_of_divisor(test: &Call, var: Term) -> Option<Affine> {
+    let (Function::Divides(true), [number, divisor]) = (&test.function, &test.inputs[..]) else {
+        return None;
+    };
+    let sign = divisor.coefficient(var);
+    (sign.abs() == 1 && number.coefficient(var) == 0 && test.most().last()? > FEW_DIVISORS)
+        .then(|| Affine::new([(var, 1 + sign)], 0).plus(-sign, divisor))?
+}
+
+fn program(call: &Call) -> Program {
+    let is = |op, value| {
+        let found = Expr::binary(op, Expr::Heap(0), Expr::Heap(1));
+        Cond::Compare(Compare::Eq, found, Expr::int(value))
+    };
+    let (test, truth) = match call.function {
+        Function::Value(..) => (Cond::TRUE, true),
+        Function::Test(ref test) => (test.clone(), true),
+        Function::Divides(truth) => (is(Binary::Mod, 0), truth),
+        Function::Coprime(truth) => (is(Binary::Gcd, 1), truth),
+        Function::Prime(truth) => (Cond::Test(Predicate::Prime, Expr::Heap(0)), truth),
+    };
     let question = Question {
         condition: Cond::TRUE,
-        test: test.clone(),
-        values: Vec::new(),
+        test: if truth { test } else { test.negated() },
+        values: match &call.function {
+            Function::Value(_, formula) => vec![formula.clone()],
+            _ => Vec::new(),
+        },
     };
     let max = &Vec::from_iter(call.most().map(|most| most.max(0) as u64));
     Program::new(question, &Domain::up_to(max))

@@ -4,10 +4,11 @@ use num_integer::Integer;
 
 use super::factors::Factors;
 use super::form::{SLOTS, Slots, Span};
+use super::lockstep;
 use super::multiples::Multiples;
 use super::scan::{Code, Compiled, Scan, Scope};
 use super::sets::low_bits;
-use crate::compile::batch::{Batch, Feed, LANES, NoTable, Program, Runner};
+use crate::compile::batch::{Answers, Batch, Feed, LANES, Mask, NoTable, Program, Runner};
 use crate::compile::scalar::Env;
 use crate::formula::{Evaluator, ops};
 use crate::shape::patches::Call;
@@ -21,7 +22,7 @@ const LEAST_BATCH: usize = 32;
 const LEAST_GAPPED: usize = 128;
 /// So many turns take some milliseconds at most.
 const ASK_EVERY: u64 = 1 << 17;
-const TOTAL: &str = "a call has a value wherever its needs are met";
+pub(super) const TOTAL: &str = "a call has a value wherever its needs are met";
 
 /// The turns of the last loop, from the one in the slots: the first `count`, or those of `picks`.
 #[derive(Clone, Copy)]
@@ -46,12 +47,13 @@ impl Turns<'_> {
 pub(super) struct Scanner<'a> {
     pub slots: Slots,
     env: Env,
-    factors: &'a Factors,
+    pub factors: &'a Factors,
     /// Spare lists of picks.
     spare: Vec<Vec<u32>>,
     flags: Vec<u8>,
     divisors: Vec<u64>,
-    level: Level,
+    pub level: Level,
+    pub lockstep: Option<Box<lockstep::Scratch>>,
     /// It is asked as turns are `spent`. Once it has said no, every scan is cut short.
     may_go_on: &'a dyn Fn() -> bool,
     pub spent: u64,
@@ -77,6 +79,7 @@ impl<'a> Scanner<'a> {
             flags: Vec::new(),
             divisors: Vec::new(),
             level,
+            lockstep: None,
             may_go_on,
             spent: 0,
             is_halted: false,
@@ -197,7 +200,7 @@ impl<'a> Scanner<'a> {
 
     /// Counts some turns, and says whether to go on.
     #[inline(always)]
-    fn spend(&mut self, turns: usize) -> bool {
+    pub fn spend(&mut self, turns: usize) -> bool {
         let round = self.spent / ASK_EVERY;
         self.spent += turns as u64;
         if self.spent / ASK_EVERY > round {
@@ -215,9 +218,9 @@ impl<'a> Scanner<'a> {
         (matches!(test.code, Code::Divides(false)) && span.len() > LEAST_GAPPED).then_some(())?;
         self.slots[slot] = span.first;
         let (start, sign, number) = self.counted(test, 1, slot)?;
-        self.list_divisors(number);
         let turn = |&divisor: &u64| span.first + (divisor as i64 - start) * sign;
-        let mut ends = Vec::from_iter(self.divisors.iter().map(turn).filter(|&it| span.holds(it)));
+        let turns = self.divisors(number).iter().map(turn);
+        let mut ends = Vec::from_iter(turns.filter(|&it| span.holds(it)));
         ends.extend([span.first - 1, span.last + 1]);
         ends.sort_unstable();
         Some(
@@ -228,10 +231,11 @@ impl<'a> Scanner<'a> {
     }
 
     /// The same number is often asked for all along a row.
-    fn list_divisors(&mut self, number: u64) {
+    pub fn divisors(&mut self, number: u64) -> &[u64] {
         if self.divisors.last() != Some(&number) {
             self.factors.divisors(number, &mut self.divisors);
         }
+        &self.divisors
     }
 
     /// If the input `counter` of `test` goes up or down by one with `slot`, and the other is a positive
@@ -256,9 +260,8 @@ impl<'a> Scanner<'a> {
                 if let Some((start, sign, number)) = about(1)
                     && span.len() <= u32::MAX as usize =>
             {
-                self.list_divisors(number);
                 let turns = self
-                    .divisors
+                    .divisors(number)
                     .iter()
                     .map(|&divisor| ((divisor as i64 - start) * sign) as usize);
                 picks.extend(
@@ -269,7 +272,7 @@ impl<'a> Scanner<'a> {
                 batch = span;
             }
             Code::Divides(false) if let Some((start, sign, number)) = about(1) => {
-                self.list_divisors(number);
+                self.divisors(number);
                 let flags = cleared(&mut self.flags, batch.len());
                 let turns = self
                     .divisors
@@ -322,7 +325,7 @@ impl<'a> Scanner<'a> {
 
     /// Keeps the turns of `slot`, counted from `first`, that pass `test`.
     fn sift(&mut self, test: &'a Compiled, (slot, first): (usize, i64), picks: &mut Vec<u32>) {
-        let (Code::Test(.., program), LEAST_BATCH..=LANES) = (&test.code, picks.len()) else {
+        let (Code::Test(..), LEAST_BATCH..=LANES) = (&test.code, picks.len()) else {
             return picks.retain(|&pick| {
                 self.slots[slot] = first + i64::from(pick);
                 self.passes(test)
@@ -336,18 +339,7 @@ impl<'a> Scanner<'a> {
                 (start, step) => Feed::Raised(start, step, picks),
             };
         }
-        let known = self
-            .runners
-            .iter()
-            .position(|(known, _)| std::ptr::eq(*known, &**program));
-        let place = known.unwrap_or_else(|| {
-            self.runners
-                .push((program, program.runner(self.level, &|| Ok(()))));
-            self.runners.len() - 1
-        });
-        let batch = Batch::of_heaps(picks.len(), &feeds[..test.inputs.len()]);
-        let answers = self.runners[place].1.run(&batch, &NoTable).expect(TOTAL);
-        let (chosen, mut count) = (answers.chosen, 0);
+        let (chosen, mut count) = (self.answers(test, picks.len(), &feeds).chosen, 0);
         // Guards mostly hold in long runs.
         for run in chosen.runs(chosen & chosen.shifted_up()) {
             match run.len() {
@@ -359,13 +351,26 @@ impl<'a> Scanner<'a> {
         picks.truncate(count);
     }
 
+    /// What `call` gives for `len` sets of inputs.
+    pub fn answers(&mut self, call: &'a Compiled, len: usize, feeds: &[Feed<'_>]) -> &Answers {
+        let program: &Program = &call.program;
+        let known = (self.runners.iter()).position(|(known, _)| std::ptr::eq(*known, program));
+        let place = known.unwrap_or_else(|| {
+            self.runners
+                .push((program, program.runner(self.level, &|| Ok(()))));
+            self.runners.len() - 1
+        });
+        let batch = Batch::of_heaps(len, &feeds[..call.inputs.len()]);
+        self.runners[place].1.run(&batch, &NoTable).expect(TOTAL)
+    }
+
     fn passes(&mut self, test: &Compiled) -> bool {
         self.evaluate(test) != 0
     }
 
     /// A value, or 1 for a test that passes and 0 for one that fails.
     #[inline]
-    fn evaluate(&mut self, call: &Compiled) -> i64 {
+    pub fn evaluate(&mut self, call: &Compiled) -> i64 {
         let input = |place: usize| call.inputs[place].at(&self.slots) as u64;
         let all = || {
             let mut inputs = [0; Call::MOST_INPUTS];
@@ -379,7 +384,7 @@ impl<'a> Scanner<'a> {
                 (self.env.at(inputs, |env| code.get(env)))
                     .or_else(|| Evaluator::new(inputs).number(formula).ok()?.as_i64())
             }
-            Code::Test(code, test, _) => {
+            Code::Test(code, test) => {
                 let inputs = &all()[..call.inputs.len()];
                 (self.env.at(inputs, |env| code.holds(env)))
                     .or_else(|| Evaluator::new(inputs).truth(test).ok())
@@ -411,17 +416,8 @@ fn flag_multiples(flags: &mut [u8], first: i64, divisor: u64) {
 
 /// Lists those of the first `len` places whose flag is `wanted`.
 fn list(flags: &[u8], len: usize, wanted: bool, picks: &mut Vec<u32>) {
-    for (first, flags) in (0..).step_by(64).zip(flags.as_chunks::<64>().0) {
-        let mut bits = if wanted {
-            low_bits(flags)
-        } else {
-            !low_bits(flags)
-        };
-        picks.extend((0..bits.count_ones()).map(|_| {
-            let place = first + bits.trailing_zeros();
-            bits &= bits - 1;
-            place
-        }));
-    }
-    picks.truncate(picks.partition_point(|&place| (place as usize) < len));
+    let mut flagged = Mask::NONE;
+    (flagged.0.iter_mut().zip(flags.as_chunks::<64>().0))
+        .for_each(|(bits, flags)| *bits = low_bits(flags));
+    (if wanted { flagged } else { !flagged } & Mask::first(len)).list(picks);
 }

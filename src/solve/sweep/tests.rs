@@ -30,15 +30,21 @@ const CONES: &str = "heaps x, y\nlower 1 of [x, y]
 move x -= k, y -= l for k in 1..x, l in 1..y if l < 2 * k + 2 and k < 2 * l + 2";
 const DELETE: &str = "heaps x, y
 move x = k, y = x - 1 - k for k in 0..x - 1\nmove x = k, y = y - 1 - k for k in 0..y - 1";
+const LARGER: &str = "heaps m, n\nonly m >= 1 and n >= 1
+move m = k, n = max(m, n) - k for k in 1..max(m, n) - 1";
 const WELTER: &str =
     "heaps x[4]\nonly all(x[i] != x[j] for i in 1..4, j in i + 1..4)\nlower 1 of x";
 const EUCLID: &str = "heaps x, y\nonly x >= 1 and y >= 1
 move x -= k * y for k in 1..\nmove y -= k * x for k in 1..";
 
-/// Cuts a small board into bands and strips, as the planner cuts a large one.
+/// Cuts a small board into bands and strips, and mostly lists it in lockstep, as the planner does a large one.
 fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
     let band = 1 + task.board.max()[0] as i64 % 3;
-    Ok(Box::new(Sweep::best(task, shape, band)?))
+    let mut sweep = Sweep::best(task, shape, band)?;
+    if task.board.cells() % 5 > 1 {
+        sweep.layout.fewest_in_lockstep = 1;
+    }
+    Ok(Box::new(sweep))
 }
 
 fn task<T>(
@@ -62,6 +68,7 @@ fn agrees_on_each_kind_of_rule() {
         (CONES, &[5, 70]),
         (DELETE, &[30]),
         (DELETE, &[5, 40]),
+        (LARGER, &[30, 21]),
         (WELTER, &[7]),
         (EUCLID, &[70]),
         (EUCLID, &[20, 150]),
@@ -265,12 +272,77 @@ fn threads_share_a_lone_heap_if_its_turns_are_costly() {
             "n = m for m in 0..n - 1 if is_prime(m + n)\nstop n % 50 == 3\nmisere",
             2,
         ),
-        ("n -= d for d in 1..n if n % d == 0", 1),
-        ("n -= k for k in 1..isqrt(n)", 1),
+        ("n -= d for d in 1..n if n % d == 0", 2),
+        ("n -= k for k in 1..n // 2", 1),
     ] {
         let text = format!("heaps n\nmove {rule}");
         assert_eq!(layout(&text, &[900], ALL[0]).threads, threads, "{text}");
         assert_agrees(&text, &[400], ALL[0], plan);
+        assert_agrees(&text, &[400], ALL[1], plan);
+    }
+    let splits = "heaps n\nsplit a, b, n - a - b for a in 1..n, b in a..n - a - 1";
+    assert_eq!(layout(splits, &[900], ALL[1]).threads, 2);
+}
+
+#[test]
+fn few_options_are_listed_in_lockstep() {
+    fn in_lockstep<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
+        let mut sweep = Sweep::best(task, shape, 1 + task.board.cells() as i64 % 4)?;
+        let is_row = task.board.heaps() > 1;
+        assert!(is_row || sweep.layout.in_lockstep, "{:?}", task.board.max());
+        sweep.layout.fewest_in_lockstep = 1;
+        Ok(Box::new(sweep))
+    }
+    let rules = [
+        "move n -= 1\nmove n = n // 2",
+        "move n -= n % 10\nmove n -= n // 10 % 10\nmove n = (2 * n - 70) // 3\nonly n % 13 != 5",
+        "move n -= d for d in 1..n if n % d == 0\nstop is_prime(n) and n > 200",
+        "move n = m for m in 0..n - 1 if (n + 7) % (n - m + 1) == 0 and popcount(m) != 2",
+        "move n = n / d for d in 2..n if n % d == 0 and is_prime(d)\nonly n > 0",
+        "move n -= d for d in 1..n if (n & 90) % d == 0 and (d < 4 or n % d == 0)",
+        "move n -= d for d in 1..n if (n * n * n * n + 1) % d == 0",
+        "move n -= 2 ** j + i for j in 0..bits(n), i in 0..popcount(n) % 3",
+        "move n -= k * k for k in 1.. if gcd(k + 1, n) < 3 or k & n == 1",
+        "move n -= gcd(n, 360)\nmove n -= 65\nmove n -= 64 if is_prime(n)",
+        // Values pass a word, and then too many options wait for each cell.
+        "move n -= k xor (n & 1) for k in 2..70",
+        "move n -= 65 + (k * k & 15) for k in 1..135",
+    ];
+    let tables = [
+        ("", ALL[0]),
+        ("", ALL[1]),
+        ("\nmisere", ALL[0]),
+        ("", Values::Remoteness),
+    ];
+    for (number, rules) in (0..).zip(rules) {
+        for (play, values) in [tables[0], tables[1 + number as usize % 3]] {
+            let text = format!("heaps n\n{rules}{play}");
+            assert_agrees(&text, &[203 + number], values, in_lockstep);
+        }
+        let (play, values) = tables[(number as usize + 2) % 4];
+        let text = format!("heaps x, n\nmove x -= 1, n = n * x % 7 if n > 6\n{rules}{play}");
+        assert_agrees(&text, &[2, 150 + number], values, in_lockstep);
+    }
+}
+
+#[test]
+fn a_guard_of_every_move_is_a_stop() {
+    let game = |first: &str, second: &str| {
+        format!(
+            "heaps x, y\nonly x > 0 and y > 0\nmove x -= k * y for k in 1..x if {first}\nmove y -= k * x for k in 1..y if {second}"
+        )
+    };
+    for (text, stops) in [
+        (game("x % y != 0", "y % x != 0"), 1),
+        (game("(x - k * y) % y > 0", "(y - k * x) % x > 0"), 1),
+        (game("gcd(x, y) == 1", "gcd(x, y) == 1"), 1),
+        (game("x % y != 0", "y % (x + 1) != 0"), 0),
+        (game("(x - k * x) % y != 0", "(y - k * y) % x != 0"), 0),
+    ] {
+        assert_eq!(layout(&text, &[900], ALL[0]).stops.len(), stops, "{text}");
+        for (play, values) in [("", ALL[0]), ("\nmisere", ALL[1]), ("", Values::Remoteness)] {
+            assert_agrees(&format!("{text}{play}"), &[50], values, plan);
+        }
     }
 }
 
@@ -337,7 +409,7 @@ fn chains_cones_and_constant_sets_read_only_the_last_layers() {
             assert!(layout.held - layout.batch < 8 && layout.is_ray, "{text}");
         });
     }
-    for (text, least) in [(CHOCOLATE, 2), (CURVED, 1), (DELETE, 2)] {
+    for (text, least) in [(CHOCOLATE, 2), (CURVED, 1), (DELETE, 2), (LARGER, 2)] {
         task(text, &[200], Values::Grundy, |task, _| {
             let patches = Shape::of(task.rules).patches(task.board).unwrap();
             let mut lines = 0;

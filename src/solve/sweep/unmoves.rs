@@ -2,6 +2,7 @@
 //!
 //! That pays while P-positions are few, which only solving tells. So it has a budget, and once that
 //! is spent the options are listed after all. The marks so far stay true.
+//! A mark may land in any later row, so until then one thread works alone.
 
 use super::form::Span;
 use super::grid::View;
@@ -20,13 +21,18 @@ pub(super) struct Unmoves {
 }
 
 impl Unmoves {
-    pub fn new(layout: &Layout) -> Self {
-        let has_some = layout.across.iter().any(|it| it.undone.is_some());
+    /// Only the first thread makes them.
+    pub fn new(layout: &Layout, is_first: bool) -> Self {
+        let has_some = is_first && layout.unmoves().next().is_some();
         Self {
             // A ring has no cells for later rows.
             next: (has_some && !layout.is_ring()).then_some(0),
             turns: 0,
         }
+    }
+
+    pub fn are_over(&self) -> bool {
+        self.next.is_none()
     }
 
     /// Whether each cell of the current row that can move to a P-position, by a source that is undone, now holds P's bit.
@@ -67,7 +73,7 @@ fn undo<'g, C: Cell>(
 ) -> u64 {
     let (before, mut marks) = (scanner.spent, 0);
     scanner.slots[0] = row;
-    for scan in layout.across.iter().flat_map(|it| &it.undone) {
+    for scan in layout.unmoves() {
         if scan.gate.within(Span::ALL, &scanner.slots).holds(row) {
             scanner.scan(scan, Span::new(column, column), &mut |slots, turns| {
                 let first = scan.cells[0].0.at(slots);

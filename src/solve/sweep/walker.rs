@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64};
 use std::thread;
+use std::time::Duration;
 
 use bytemuck::Zeroable;
 
@@ -30,6 +31,8 @@ const SOLVED: i64 = PUSHED - 1;
 const PUSHED: i64 = u32::MAX as i64;
 /// How many times a thread looks before it lets others run. Waits are mostly shorter than a row.
 const SPINS: u32 = 1 << 8;
+/// How often a thread that is not needed yet looks again.
+const IDLE: Duration = Duration::from_millis(1);
 
 /// The number of a turn, and below it how many values of the second coordinate are done. It has a cache line to itself.
 #[derive(Default)]
@@ -45,6 +48,8 @@ pub(super) struct Team<'a, 'o, K: Kind> {
     pub next: AtomicI64,
     pub top: AtomicU32,
     pub progress: Vec<Progress>,
+    /// Whether un-moves are over, so that all threads can join in.
+    pub is_joint: AtomicBool,
     pub pausing: AtomicBool,
     pub halted: AtomicBool,
     pub output: Mutex<(&'a mut Output<K>, &'a mut Outlet<'o>)>,
@@ -100,6 +105,14 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
             self.solver.open(layout, domain, &self.scanner.slots);
         }
         while !team.pausing.load(Relaxed) {
+            let is_joint = team.is_joint.load(Acquire);
+            if !is_joint && self.solver.unmoves.are_over() {
+                if team.halted.load(Relaxed) || team.next.load(Relaxed) >= layout.sides[0] {
+                    break;
+                }
+                thread::sleep(IDLE);
+                continue;
+            }
             // All turns are then solved but for one of each other thread.
             let first = team.next.fetch_add(layout.batch, AcqRel);
             let layers = first..layout.sides[0].min(first + layout.batch);
@@ -112,10 +125,13 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
                 0
             };
             self.turn = ((first - team.first) / layout.batch) as usize + 1;
-            if !layout.far.is_empty() {
+            self.reflected = 0;
+            if is_joint && !layout.far.is_empty() {
                 self.prepare(Span::new(layers.start, layers.end - 1).and(domain))?;
             }
-            if layout.has_strips() {
+            if layout.in_lockstep {
+                self.heaps(&layers, domain)?;
+            } else if is_joint && layout.has_strips() {
                 self.strips(&layers, domain)?;
             } else {
                 self.layers(&layers, domain)?;
@@ -125,6 +141,9 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
             self.wait(PUSHED)?;
             self.push(layers)?;
             self.publish(PUSHED);
+            if !is_joint && self.solver.unmoves.are_over() {
+                team.is_joint.store(true, Release);
+            }
         }
         std::mem::forget(halt);
         Ok(())
@@ -142,6 +161,32 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         self.wait(SOLVED)
     }
 
+    /// How many layers are sure to be solved when a thread takes these.
+    fn solved_before(&self, layers: &Range<i64>) -> i64 {
+        let others = (self.team.layout.threads as i64 - 1) * self.team.layout.batch;
+        self.team.first.max(layers.start - others)
+    }
+
+    /// Solves some heaps of a lone one in lockstep.
+    fn heaps(&mut self, layers: &Range<i64>, domain: Span) -> Result<()> {
+        let (team, layout) = (self.team, self.team.layout);
+        team.task.context.proceed()?;
+        let heaps = Span::new(layers.start, layers.end - 1).and(domain);
+        if heaps.is_empty() {
+            return Ok(());
+        }
+        let solved = self.solved_before(layers);
+        let known = team.top.load(Relaxed);
+        let wait = || {
+            team.wait(self.turn, &mut self.ahead, SOLVED)?;
+            Ok(team.top.load(Relaxed))
+        };
+        let (scanner, view) = (&mut self.scanner, &mut self.view);
+        let top =
+            (self.solver).solve_heaps(layout, (heaps, solved), (known, wait), scanner, view)?;
+        self.note(top, known)
+    }
+
     /// Solves a band of rows, a strip at a time.
     fn strips(&mut self, layers: &Range<i64>, domain: Span) -> Result<()> {
         let (team, layout) = (self.team, self.team.layout);
@@ -156,6 +201,9 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         });
         let mut first = solved.first.max(0);
         self.strip = Span::ALL;
+        if layout.mirrors[1] {
+            self.reflect(layers, self.solved_before(layers));
+        }
         loop {
             self.strip.last = (first + width).max(layers.end * i64::from(layout.mirrors[1])) - 1;
             self.wait(SOLVED.min(self.strip.last + 1 + OVERRUN as i64))?;
@@ -174,7 +222,7 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
 
     fn layers(&mut self, layers: &Range<i64>, domain: Span) -> Result<()> {
         if self.team.layout.mirrors == [false, true] && self.is_first_strip() {
-            self.reflect(layers);
+            self.reflect(layers, layers.start);
         }
         (layers.clone()).try_for_each(|layer| self.layer(layer, domain.holds(layer)))
     }
@@ -184,22 +232,23 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         self.strip.first == Span::ALL.first
     }
 
-    /// On two axes, copies the mirror images that lie before `layers` for all of them at once, which reads whole lines of the cache.
-    fn reflect(&mut self, layers: &Range<i64>) {
+    /// On two axes, copies the mirror images up to the column `end` for all of `layers` at once, which reads whole lines of the cache.
+    fn reflect(&mut self, layers: &Range<i64>, end: i64) {
         let (first, len) = (layers.start as usize, layers.clone().count());
         let stride = self.team.layout.strides[0] as usize;
         let mut square = [[K::Cell::zeroed(); BAND]; BAND];
-        for corner in (0..first).step_by(BAND) {
-            for (line, row) in square.iter_mut().zip(corner..first) {
+        for corner in (self.reflected as usize..end as usize).step_by(BAND) {
+            let width = BAND.min(end as usize - corner);
+            for (line, row) in square.iter_mut().zip(corner..corner + width) {
                 line[..len].copy_from_slice(self.view.read(row * stride + first, len));
             }
             for place in 0..len {
                 let start = (first + place) * stride + corner;
-                let cells = self.view.write(start, BAND.min(first - corner)).iter_mut();
+                let cells = self.view.write(start, width).iter_mut();
                 (cells.zip(&square)).for_each(|(cell, line)| *cell = line[place % BAND]);
             }
         }
-        self.reflected = layers.start;
+        self.reflected = end;
     }
 
     #[inline]
@@ -291,6 +340,13 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         let top = self
             .solver
             .solve(layout, row, &mut self.scanner, &mut self.view);
+        self.note(top, known)
+    }
+
+    /// Takes in a bound on the cells that were just solved, where the one before was `known`.
+    #[inline]
+    fn note(&self, top: u32, known: u32) -> Result<()> {
+        let (team, layout) = (self.team, self.team.layout);
         if self.scanner.is_halted {
             return Err(interrupted());
         }
@@ -323,28 +379,35 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         Ok(())
     }
 
-    fn progress(&self, back: usize) -> (&AtomicU64, u64) {
-        let (turn, all) = (self.turn - back, &self.team.progress);
-        (&all[turn % all.len()].0, (turn as u64) << 32)
-    }
-
     #[inline]
     fn publish(&self, done: i64) {
         if self.team.layout.threads > 1 {
-            let (progress, turn) = self.progress(0);
+            let (progress, turn) = self.team.progress(self.turn);
             progress.store(turn + done as u64, Release);
         }
     }
 
-    /// Waits until the turn before has come this far.
     #[inline]
     fn wait(&mut self, done: i64) -> Result<()> {
+        self.team.wait(self.turn, &mut self.ahead, done)
+    }
+}
+
+impl<K: Kind> Team<'_, '_, K> {
+    fn progress(&self, turn: usize) -> (&AtomicU64, u64) {
+        let all = &self.progress;
+        (&all[turn % all.len()].0, (turn as u64) << 32)
+    }
+
+    /// Waits until the one before this `turn`, which was last seen so far `ahead`, has come as far as `done`.
+    #[inline]
+    fn wait(&self, turn: usize, ahead: &mut i64, done: i64) -> Result<()> {
         let mut spins = 0;
-        while self.ahead < done {
-            let (progress, turn) = self.progress(1);
-            self.ahead = progress.load(Acquire).saturating_sub(turn) as i64;
+        while *ahead < done {
+            let (progress, turn) = self.progress(turn - 1);
+            *ahead = progress.load(Acquire).saturating_sub(turn) as i64;
             spins += 1;
-            if self.team.halted.load(Relaxed) {
+            if self.halted.load(Relaxed) {
                 return Err(interrupted());
             } else if spins > SPINS {
                 thread::yield_now();

@@ -1,11 +1,13 @@
 //! Solves a row cell by cell, when some of its options lie within it.
 
 use super::blocks::{Blocks, Moves};
+use super::effort::Listing;
 use super::form::Span;
 use super::grid::View;
 use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::lengths::Along;
+use super::pending::{Pending, Run};
 use super::row::{HOLE, Row, STOP, open};
 use super::scan::Scan;
 use super::scanner::{Scanner, Turns};
@@ -45,6 +47,7 @@ pub(super) struct Within<K: Kind> {
     windows: Windows,
     slid: Vec<u64>,
     blocks: Blocks<K>,
+    pub pending: Pending<K>,
 }
 
 impl<K: Kind> Within<K> {
@@ -57,6 +60,7 @@ impl<K: Kind> Within<K> {
             windows: Windows::default(),
             slid: Vec::new(),
             blocks: Blocks::new(),
+            pending: Pending::new(),
         }
     }
 
@@ -140,6 +144,24 @@ impl<K: Kind> Within<K> {
                 #[inline(always)]
                 || self.blocks.solve(layout, &moves, row, (sets, kinds), view),
             );
+        }
+        if self.lines.is_empty() && row.solved.len() >= layout.fewest_in_lockstep {
+            let scans = &Vec::from_iter(open(kept, &layout.along, now).map(|it| &it.scan));
+            if Listing::sample(scans, row.solved, scanner).suits_lockstep(!K::GRUNDY && !K::RANKS) {
+                let run = Run {
+                    axis: column,
+                    cells: row.solved,
+                    address: row.address,
+                    scans,
+                    others: Some(sets),
+                    kinds,
+                };
+                let depth = match layout.misere {
+                    true => row.depth,
+                    false => 1 + usize::from(K::DEEP) * sets.most(row.solved) / 64,
+                };
+                return self.pending.solve(layout, &run, depth, scanner, view);
+            }
         }
         sets.settle();
         // Each cell of the row is at most one more than the greatest before it.

@@ -1,0 +1,410 @@
+//! Runs a [`Scan`] for many cells in lockstep, so that vectors share the cost of its limits and calls.
+//!
+//! That suits cells with few options, such as a quotient or the divisors of a heap. A loop takes a
+//! turn for all its points at once, and each limit or test leaves fewer of them.
+
+use bytemuck::cast_slice;
+
+use super::form::{Form, SLOTS, Span};
+use super::points::{Points, count_up, pick_natural};
+use super::scan::{Code, Compiled, Scan, Scope};
+use super::scanner::{Scanner, TOTAL};
+use crate::compile::batch::{Answers, Feed, LANES, divide_each};
+use crate::shape::patches::Call;
+
+/// No form reads it, so its column can count the turns that each point has left.
+const TURNS_LEFT: usize = SLOTS;
+/// A sieve tries each divisor up to the root. With more than this for each number, factoring is quicker.
+const MOST_TRIALS: usize = 32;
+
+/// What a thread keeps from one scan to the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    points: Vec<Points>,
+    pairs: Vec<(Vec<u32>, Vec<i64>)>,
+    /// Values of forms and calls, and two running results.
+    inputs: [Vec<i64>; Call::MOST_INPUTS],
+    values: Vec<i64>,
+    least: [Vec<i64>; 2],
+    picks: Vec<u32>,
+}
+
+struct Lockstep<'s, 'a> {
+    scanner: &'s mut Scanner<'a>,
+    scan: &'a Scan,
+    axis: usize,
+    room: &'s mut Scratch,
+    visit: &'s mut dyn FnMut(&[i64], &[i64]),
+}
+
+impl<'a> Scanner<'a> {
+    /// Shows `visit` some of `cells` at a time, and the address of an option of each.
+    /// The cells differ in the slot `axis`, which is the column's or a lone heap's.
+    pub fn in_lockstep(
+        &mut self,
+        scan: &'a Scan,
+        (axis, cells): (usize, Span),
+        visit: &mut dyn FnMut(&[i64], &[i64]),
+    ) {
+        let cells = match axis == scan.column {
+            true => scan.columns(cells, &self.slots),
+            false => scan.gate.within(cells, &self.slots),
+        };
+        self.slots[scan.column] = 0;
+        let mut room = self.lockstep.take().unwrap_or_default();
+        let mut points = room.points.pop().unwrap_or_default();
+        let mut lockstep = Lockstep {
+            scanner: self,
+            scan,
+            axis,
+            room: &mut room,
+            visit,
+        };
+        for first in cells.each().step_by(LANES) {
+            points.reset(LANES.min((cells.last - first + 1) as usize));
+            lockstep.scanner.level.run(
+                #[inline(always)]
+                || (points.push(axis).iter_mut().zip(first..)).for_each(|(cell, it)| *cell = it),
+            );
+            lockstep.sift(&scan.tests, 0, &mut points);
+        }
+        room.points.push(points);
+        self.lockstep = Some(room);
+    }
+}
+
+impl<'a> Lockstep<'_, 'a> {
+    fn scope(&mut self, depth: usize, points: &mut Points) {
+        let Some(scope) = self.scan.scopes.get(depth) else {
+            if let Some((cell, _)) = self.scan.cells.first()
+                && let Some(address) = self.evaluate(cell, points)
+            {
+                self.room.values.clear();
+                self.room.values.resize(points.len, address);
+            }
+            return (self.visit)(points.first(), &self.room.values);
+        };
+        if let Some(call) = &scope.value {
+            let value = self.value(call, points);
+            self.assign(depth, value, &scope.tests, points);
+        } else if scope.slot == self.scan.column {
+            // The first scope's limits were met from the start.
+            let count = match depth {
+                0 if self.axis == scope.slot => points.len,
+                _ => self.limit(scope, points, None),
+            };
+            self.keep(count, &scope.tests, depth + 1, points);
+        } else if let Some((factor, rest)) = scope.pinned_by.map(|it| &scope.bounds.0[it]) {
+            let same = self.evaluate(rest, points).map(|it| it.div_euclid(-factor));
+            if same.is_none() {
+                self.scanner.level.run(
+                    #[inline(always)]
+                    || divide_each(&mut self.room.values, -factor),
+                );
+            }
+            self.assign(depth, same, &scope.tests, points);
+        } else if let Some(turn) = &scope.turn_of_divisor {
+            self.divisors(depth, turn, points);
+        } else {
+            self.turns(depth, points);
+        }
+    }
+
+    /// Gives the scope's slot this `value`, or else the latest values, and goes on where it is in bounds.
+    fn assign(
+        &mut self,
+        depth: usize,
+        value: Option<i64>,
+        tests: &'a [Compiled],
+        points: &mut Points,
+    ) {
+        let scope = &self.scan.scopes[depth];
+        match value {
+            Some(value) => self.scanner.slots[scope.slot] = value,
+            None => points.push(scope.slot).copy_from_slice(&self.room.values),
+        }
+        let ends = scope.ends_loop && self.scan.scopes[depth - 1].pinned_by.is_none();
+        let count = self.limit(scope, points, ends.then_some(value.is_none()));
+        self.keep(count, tests, depth + 1, points);
+        if value.is_none() {
+            points.pop();
+        }
+    }
+
+    /// Goes on to the scope at `depth` with the points that pass `tests`.
+    fn sift(&mut self, tests: &'a [Compiled], depth: usize, points: &mut Points) {
+        let Some((test, others)) = tests.split_first() else {
+            return self.scope(depth, points);
+        };
+        let count = self.test(test, points);
+        self.keep(count, others, depth, points);
+    }
+
+    /// The same for the `count` points that were just picked.
+    fn keep(&mut self, count: usize, tests: &'a [Compiled], depth: usize, points: &mut Points) {
+        if count == points.len {
+            self.sift(tests, depth, points);
+        } else if count > 0 {
+            let mut kept = self.picked(count, points);
+            self.sift(tests, depth, &mut kept);
+            self.room.points.push(kept);
+        }
+    }
+
+    fn picked(&mut self, count: usize, points: &Points) -> Points {
+        let mut kept = self.room.points.pop().unwrap_or_default();
+        kept.copy(points, (count < points.len).then_some(&self.room.picks));
+        kept
+    }
+
+    fn evaluate(&mut self, form: &Form, points: &Points) -> Option<i64> {
+        let Scanner { slots, level, .. } = &*self.scanner;
+        points.evaluate(form, slots, *level, &mut self.room.values)
+    }
+
+    /// Picks the points that meet the scope's limits. If a value that is too large `ends` the loop
+    /// outside, that says whether the value has a column, which then follows the loop's.
+    fn limit(&mut self, scope: &Scope, points: &mut Points, ends: Option<bool>) -> usize {
+        let level = self.scanner.level;
+        self.room.least[0].clear();
+        for limit in &scope.limits {
+            let same = self.evaluate(limit, points);
+            let ends = ends.filter(|_| limit.factor(scope.slot) < 0);
+            let left = ends.map_or(&mut [][..], |back| points.last(back.into()));
+            let Scratch { values, least, .. } = &mut *self.room;
+            match same {
+                Some(0..) => {}
+                Some(_) => {
+                    left.fill(-1);
+                    return 0;
+                }
+                None => level.run(
+                    #[inline(always)]
+                    || {
+                        (left.iter_mut().zip(&*values)).for_each(|(left, it)| *left |= it >> 63);
+                        lower(&mut least[0], values);
+                    },
+                ),
+            }
+        }
+        let Scratch { least, picks, .. } = &mut *self.room;
+        match least[0].is_empty() {
+            true => points.len,
+            false => level.run(
+                #[inline(always)]
+                || pick_natural(&least[0], picks),
+            ),
+        }
+    }
+
+    /// Takes the turns of a loop for all points at once, each from its own first.
+    fn turns(&mut self, depth: usize, points: &Points) {
+        let (scope, level) = (&self.scan.scopes[depth], self.scanner.level);
+        let mut span = Span::ALL;
+        self.room.least.iter_mut().for_each(Vec::clear);
+        for (factor, rest) in &scope.bounds.0 {
+            let same = self.evaluate(rest, points);
+            let Scratch { values, least, .. } = &mut *self.room;
+            match same {
+                Some(rest) => span = span.limited(*factor, rest),
+                None => level.run(
+                    #[inline(always)]
+                    || {
+                        divide_each(values, factor.abs());
+                        lower(&mut least[usize::from(*factor < 0)], values);
+                    },
+                ),
+            }
+        }
+        let mut own = self.picked(points.len, points);
+        let [negated_firsts, lasts] = &mut self.room.least;
+        let differ = !negated_firsts.is_empty();
+        level.run(
+            #[inline(always)]
+            || {
+                lasts.resize(own.len, span.last);
+                negated_firsts.resize(own.len, -span.first);
+                for (first, last) in negated_firsts.iter_mut().zip(&mut *lasts) {
+                    *first = span.first.max(-*first);
+                    *last = span.last.min(*last) - *first;
+                }
+            },
+        );
+        if differ {
+            own.push(scope.slot).copy_from_slice(negated_firsts);
+        }
+        own.push(TURNS_LEFT).copy_from_slice(lasts);
+        for turn in span.first.. {
+            let count = level.run(
+                #[inline(always)]
+                || pick_natural(own.last(0), &mut self.room.picks),
+            );
+            if count == 0 || !self.scanner.spend(count) {
+                break;
+            } else if count < own.len {
+                let fewer = self.picked(count, &own);
+                self.room.points.push(std::mem::replace(&mut own, fewer));
+            }
+            self.scanner.slots[scope.slot] = turn;
+            self.sift(&scope.tests, depth + 1, &mut own);
+            level.run(
+                #[inline(always)]
+                || {
+                    own.last(0).iter_mut().for_each(|left| *left -= 1);
+                    if differ {
+                        own.last(1).iter_mut().for_each(|turn| *turn += 1);
+                    }
+                },
+            );
+        }
+        self.room.points.push(own);
+    }
+
+    /// Takes only those turns of a loop that give a divisor of the number in its first test.
+    fn divisors(&mut self, depth: usize, turn: &Form, points: &mut Points) {
+        let scope = &self.scan.scopes[depth];
+        let take_turn = |at: &mut Self, points: &mut Points, has_column: bool| {
+            let value = at.evaluate(turn, points);
+            if has_column {
+                points.pop();
+            }
+            if at.scanner.spend(points.len) {
+                at.assign(depth, value, &scope.tests[1..], points);
+            }
+        };
+        match self.evaluate(&scope.tests[0].inputs[0], points) {
+            Some(number @ 1..) => {
+                for divisor in self.scanner.divisors(number as u64).to_vec() {
+                    self.scanner.slots[scope.slot] = divisor as i64;
+                    take_turn(self, points, false);
+                }
+                return;
+            }
+            Some(_) => return self.turns(depth, points),
+            None => {}
+        }
+        let mut pairs = self.room.pairs.pop().unwrap_or_default();
+        self.list_divisors(&mut pairs);
+        // Every turn divides 0.
+        let Scratch { values, picks, .. } = &mut *self.room;
+        values.iter_mut().for_each(|number| *number = -*number);
+        let zeros = pick_natural(values, picks);
+        let mut own = self.picked(zeros, points);
+        if zeros > 0 {
+            self.turns(depth, &own);
+        }
+        for (places, divisors) in pairs.0.chunks(LANES).zip(pairs.1.chunks(LANES)) {
+            own.copy(points, Some(places));
+            own.push(scope.slot).copy_from_slice(divisors);
+            take_turn(self, &mut own, true);
+        }
+        self.room.points.push(own);
+        self.room.pairs.push(pairs);
+    }
+
+    /// Lists each divisor of each of the latest values that is positive, after that value's place.
+    fn list_divisors(&mut self, (places, divisors): &mut (Vec<u32>, Vec<i64>)) {
+        let numbers = &self.room.values;
+        let (first, len) = (numbers[0] as usize, numbers.len());
+        let root = (numbers[len - 1] as usize).isqrt();
+        places.clear();
+        divisors.clear();
+        if root > MOST_TRIALS * len || !count_up(numbers) {
+            for (place, &number) in (0..).zip(numbers).filter(|it| *it.1 > 0) {
+                divisors.extend_from_slice(cast_slice(self.scanner.divisors(number as u64)));
+                places.resize(divisors.len(), place);
+            }
+            return;
+        }
+        for small in 1..=root {
+            let mut place = first.div_ceil(small).max(small) * small - first;
+            while place < len {
+                places.push(place as u32);
+                divisors.push(small as i64);
+                place += small;
+            }
+        }
+        // The large ones come apart from the small, since they lead to another part of the grid.
+        let count = places.len();
+        places.extend_from_within(..);
+        divisors.extend_from_within(..);
+        for (divisor, &place) in divisors[count..].iter_mut().zip(&*places) {
+            // A quotient that is whole comes out exactly.
+            *divisor = ((first as f64 + f64::from(place)) / *divisor as f64) as i64;
+        }
+    }
+
+    /// The value of `call` if it is the same at all points. Otherwise they become the latest values.
+    fn value(&mut self, call: &'a Compiled, points: &Points) -> Option<i64> {
+        let Some(same) = self.inputs(call, points) else {
+            return Some(self.scanner.evaluate(call));
+        };
+        let Scratch { inputs, values, .. } = &mut *self.room;
+        let numbers = &answers(self.scanner, call, (&same, inputs), points.len).values[0];
+        values.clear();
+        match numbers.integers() {
+            Some(all) => values.extend_from_slice(&all[..points.len]),
+            None => values.extend((0..points.len).map(|it| numbers.get(it).as_i64().expect(TOTAL))),
+        }
+        None
+    }
+
+    /// Picks the points that pass `test`.
+    fn test(&mut self, test: &'a Compiled, points: &Points) -> usize {
+        let Some(same) = self.inputs(test, points) else {
+            return points.len * self.scanner.evaluate(test) as usize;
+        };
+        let Scratch { inputs, picks, .. } = &mut *self.room;
+        picks.clear();
+        match (&test.code, same[1]) {
+            (Code::Divides(true), Some(divisor)) if count_up(&inputs[0]) => {
+                let multiples = (-inputs[0][0]).rem_euclid(divisor)..points.len as i64;
+                picks.extend(multiples.step_by(divisor as usize).map(|it| it as u32));
+            }
+            (Code::Prime(truth), _) => {
+                for number in &mut inputs[0] {
+                    *number = -i64::from(self.scanner.factors.is_prime(*number as u64) != *truth);
+                }
+                return pick_natural(&inputs[0], picks);
+            }
+            _ => match answers(self.scanner, test, (&same, inputs), points.len).chosen {
+                all if all.count() == points.len as u64 => return points.len,
+                some => some.list(picks),
+            },
+        }
+        picks.len()
+    }
+
+    /// Evaluates the inputs of `call`, and gives those that are the same at all points, unless all are.
+    fn inputs(&mut self, call: &Compiled, points: &Points) -> Option<Same> {
+        let (Scanner { slots, level, .. }, mut same) = (&*self.scanner, [Some(0); _]);
+        for ((input, each), same) in call.inputs.iter().zip(&mut self.room.inputs).zip(&mut same) {
+            *same = points.evaluate(input, slots, *level, each);
+        }
+        same.contains(&None).then_some(same)
+    }
+}
+
+type Same = [Option<i64>; Call::MOST_INPUTS];
+
+fn answers<'s, 'a>(
+    scanner: &'s mut Scanner<'a>,
+    call: &'a Compiled,
+    (same, each): (&Same, &[Vec<i64>]),
+    len: usize,
+) -> &'s Answers {
+    let feeds: [_; Call::MOST_INPUTS] = std::array::from_fn(|input| match same[input] {
+        Some(value) => Feed::Same(value as u64),
+        None => Feed::U64(cast_slice(&each[input])),
+    });
+    scanner.answers(call, len, &feeds)
+}
+
+/// Lowers each of `least` to its own of `values`. If there are none yet, it takes those.
+#[inline(always)]
+fn lower(least: &mut Vec<i64>, values: &mut Vec<i64>) {
+    if least.is_empty() {
+        return std::mem::swap(least, values);
+    }
+    (least.iter_mut().zip(values)).for_each(|(least, value)| *least = (*least).min(*value));
+}

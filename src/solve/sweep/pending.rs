@@ -1,0 +1,307 @@
+//! Solves a run of cells whose options were listed in lockstep, though some lie within the run.
+//!
+//! An option that is solved already goes straight into its cell's set. One that is a short way back
+//! sets a bit for its distance. Any other waits until the run comes near its cell.
+
+use bytemuck::{Zeroable, cast_slice};
+
+use super::form::Span;
+use super::grid::View;
+use super::kind::{ABSENT, Kind, ZERO};
+use super::layout::Layout;
+use super::lengths::{rank_of, ranks};
+use super::points::count_up;
+use super::row::{HOLE, STOP};
+use super::scan::Scan;
+use super::scanner::Scanner;
+use super::sets::{Sets, low_bits};
+use crate::table::Cell;
+
+/// The distances that a word has bits for.
+const NEAR: usize = 64;
+/// So many options may wait for each cell. With more, the cells are taken `NEAR` at a time.
+const MOST_WAITING: usize = 128;
+
+/// Cells that differ in the slot `axis` alone, and lie side by side.
+pub(super) struct Run<'a, 'g, 's, K: Kind> {
+    pub axis: usize,
+    pub cells: Span,
+    /// The address of cell 0.
+    pub address: i64,
+    pub scans: &'a [&'g Scan],
+    /// The options that the scans leave out, and what each cell is, if any is not ordinary.
+    pub others: Option<&'a Sets<'s, K>>,
+    pub kinds: &'a [u8],
+}
+
+pub(super) struct Pending<K: Kind> {
+    /// The cells whose options it holds, and the words of their sets. Greater values are dropped.
+    block: Span,
+    depth: usize,
+    sets: Vec<K::Word>,
+    near: Vec<u64>,
+    /// For each `NEAR` cells, the place of a cell in the block and how far back an option lies.
+    waiting: Vec<Vec<(u32, u32)>>,
+}
+
+impl<K: Kind> Pending<K> {
+    /// What it may take for each cell of a block, besides the set.
+    pub const BYTES: u64 = 8 * (MOST_WAITING as u64 + 1);
+
+    pub fn new() -> Self {
+        Self {
+            block: Span::NONE,
+            depth: 0,
+            sets: Vec::new(),
+            near: Vec::new(),
+            waiting: Vec::new(),
+        }
+    }
+
+    /// Lists the options of a `block` of the run, when the first `solved` cells have their values.
+    pub fn list<'g>(
+        &mut self,
+        run: &Run<'_, 'g, '_, K>,
+        (block, solved): (Span, i64),
+        depth: usize,
+        scanner: &mut Scanner<'g>,
+        view: &View<'_, K::Cell>,
+    ) {
+        (self.block, self.depth) = (block, depth);
+        self.sets.clear();
+        self.near.clear();
+        self.near.resize(block.len(), 0);
+        self.waiting.iter_mut().for_each(Vec::clear);
+        self.waiting.resize(block.len().div_ceil(NEAR), Vec::new());
+        let mut sets = Sets::<K>::within(&mut self.sets, block.len(), block.first, depth);
+        if let Some(others) = run.others {
+            scanner.level.run(
+                #[inline(always)]
+                || sets.merge(others, block),
+            );
+        }
+        let (solved, level) = (
+            view.read(view.place(run.address), solved as usize),
+            scanner.level,
+        );
+        for scan in run.scans {
+            scanner.in_lockstep(scan, (run.axis, block), &mut |cells, addresses| {
+                level.run(
+                    #[inline(always)]
+                    || self.add(cells, (addresses, run.address), solved),
+                )
+            });
+        }
+    }
+
+    /// Gives each of `cells` the option at one of `addresses`, of which cell 0 has the `origin`.
+    #[inline(always)]
+    fn add(&mut self, cells: &[i64], (addresses, origin): (&[i64], i64), solved: &[K::Cell]) {
+        let (first, size) = (self.block.first, (self.block.len(), self.depth));
+        let (words, near, mut taken) = (&mut self.sets[..], &mut self.near[..], 0);
+        // Options at one distance from a run of cells take a vector for many.
+        if self.depth == 1 && count_up(cells) && count_up(addresses) {
+            let (place, option) = ((cells[0] - first) as usize, addresses[0] - origin);
+            let values = solved.get(option as usize..).unwrap_or(&[]);
+            taken = values.len().min(cells.len());
+            for (word, &value) in words[place..][..taken].iter_mut().zip(values) {
+                let fits = K::word(value) == 0;
+                *word = K::union(
+                    *word,
+                    if fits {
+                        K::bit(value)
+                    } else {
+                        K::Word::zeroed()
+                    },
+                );
+            }
+            if let distance @ ..=NEAR = (cells[0] - option) as usize {
+                let rest = near[place..][taken..cells.len()].iter_mut();
+                return rest.for_each(|near| *near |= 1 << (distance - 1));
+            }
+        }
+        for (cell, address) in cells[taken..].iter().zip(&addresses[taken..]) {
+            let (place, option) = ((cell - first) as usize, address - origin);
+            match (solved.get(option as usize), (cell - option) as usize) {
+                (Some(&value), _) => insert::<K>(words, size, place, value),
+                (_, distance @ ..=NEAR) => near[place] |= 1 << (distance - 1),
+                (_, distance) => {
+                    let waiting = &mut self.waiting[place / NEAR];
+                    if waiting.len() < NEAR * MOST_WAITING {
+                        waiting.push((place as u32, distance as u32));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Fills in the run, and gives a bound on its cells. It tries sets of `depth` words first, which
+    /// under misère play must hold every value so far. The first block may be listed already.
+    pub fn solve<'g>(
+        &mut self,
+        layout: &Layout,
+        run: &Run<'_, 'g, '_, K>,
+        mut depth: usize,
+        scanner: &mut Scanner<'g>,
+        view: &mut View<'_, K::Cell>,
+    ) -> u32 {
+        let (mut first, mut len, mut top) = (run.cells.first, layout.block, ZERO);
+        while first <= run.cells.last && !scanner.is_halted {
+            let block = Span::new(first, first + len - 1).and(run.cells);
+            if self.block.each() != block.each() || self.depth < depth {
+                self.list(run, (block, first), depth, scanner, view);
+            }
+            if (self.waiting.iter()).any(|it| it.len() == NEAR * MOST_WAITING) {
+                len = NEAR as i64;
+            } else if let Some(most) = layout.level.run(
+                #[inline(always)]
+                || self.fill(layout, run, view),
+            ) {
+                (first, top) = (block.last + 1, top.max(most));
+                depth = depth.max(layout.depth(top));
+            } else {
+                depth = 2 * self.depth;
+            }
+            self.block = Span::NONE;
+        }
+        top
+    }
+
+    /// `None` if a value is too large for the sets.
+    #[inline(always)]
+    fn fill(
+        &mut self,
+        layout: &Layout,
+        run: &Run<'_, '_, '_, K>,
+        view: &mut View<'_, K::Cell>,
+    ) -> Option<u32> {
+        let (first, pitch, depth) = (self.block.first as usize, self.block.len(), self.depth);
+        let (start, mut top) = (view.place(run.address), ZERO);
+        for (place, waiting) in (0..pitch).step_by(NEAR).zip(&self.waiting) {
+            let (solved, len) = (view.read(start, first + place), NEAR.min(pitch - place));
+            for &(place, distance) in waiting {
+                let value = solved[first + place as usize - distance as usize];
+                insert::<K>(&mut self.sets, (pitch, depth), place as usize, value);
+            }
+            let kinds = run.kinds.get(first + place - run.cells.first as usize..);
+            let mut part = Part::<K> {
+                cells: [K::Cell::truncate(ABSENT); _],
+                near: &self.near[place..][..len],
+                sets: &self.sets[place..],
+                pitch,
+                depth,
+            };
+            let before = &solved[solved.len().saturating_sub(NEAR)..];
+            part.cells[NEAR - before.len()..NEAR].copy_from_slice(before);
+            let kinds = kinds.and_then(|it| it.get(..len)).unwrap_or(&[]);
+            let is_plain = !K::RANKS && !layout.misere && kinds.iter().all(|&it| it == 0);
+            if !(is_plain && part.fill_plainly()) {
+                part.fill(layout, kinds)?;
+            }
+            let cells = &part.cells[NEAR..][..len];
+            (view.write(start + first + place, len)).copy_from_slice(cells);
+            if K::GRUNDY {
+                top = cells.iter().fold(top, |top, &cell| top.max(cell.into()));
+            }
+        }
+        Some(top)
+    }
+}
+
+/// Up to `NEAR` cells, whose sets lack only their near options.
+struct Part<'a, K: Kind> {
+    /// As many cells before them, and then their own.
+    cells: [K::Cell; 2 * NEAR],
+    near: &'a [u64],
+    sets: &'a [K::Word],
+    pitch: usize,
+    depth: usize,
+}
+
+impl<K: Kind> Part<'_, K> {
+    /// Adds to some `bits` of one `word` the cells that lie at `distances` before the one at `place`.
+    #[inline(always)]
+    fn with(
+        &self,
+        (word, mut bits): (usize, K::Word),
+        place: usize,
+        mut distances: u64,
+    ) -> K::Word {
+        while distances != 0 {
+            let option = NEAR + place - 1 - distances.trailing_zeros() as usize;
+            let value = self.cells[option % (2 * NEAR)];
+            if K::word(value) == word {
+                bits = K::union(bits, K::bit(value));
+            }
+            distances &= distances - 1;
+        }
+        bits
+    }
+
+    /// Fills in ordinary cells under normal play, unless a value passes the first word.
+    /// What a cell needs of the one before stays in a register.
+    #[inline(always)]
+    fn fill_plainly(&mut self) -> bool {
+        let cells = self.near.iter().zip(self.sets).enumerate();
+        if !K::GRUNDY {
+            let mut are_p = low_bits(cast_slice(&self.cells[..NEAR])).reverse_bits();
+            for (place, (near, &set)) in cells {
+                let is_p = u64::from(K::widened(set) & 1 << ZERO | near & are_p == 0);
+                self.cells[NEAR + place % NEAR] = K::Cell::truncate(ZERO + 1 - is_p as u32);
+                are_p = are_p << 1 | is_p;
+            }
+            return true;
+        }
+        let (mut before, mut all) = (K::widened(self.with((0, K::Word::zeroed()), 0, 1)), 0);
+        for (place, (near, &set)) in cells {
+            let others = K::widened(self.with((0, set), place, near & !1)) | 1;
+            let seen = others | before & (near & 1).wrapping_neg();
+            before = !seen & seen.wrapping_add(1);
+            self.cells[NEAR + place % NEAR] = K::Cell::truncate(before.trailing_zeros());
+            all |= before.trailing_zeros();
+        }
+        all < 64
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, layout: &Layout, kinds: &[u8]) -> Option<()> {
+        for (place, &near) in self.near.iter().enumerate() {
+            let word = |word| self.with((word, self.sets[word * self.pitch + place]), place, near);
+            let (lowest, kind) = (word(0), kinds.get(place));
+            let is_end =
+                || K::widened(lowest) <= 1 && (1..self.depth).all(|it| K::widened(word(it)) == 0);
+            let cell = match kind {
+                _ if K::RANKS => rank_of(kind, lowest.into() as u32, ranks(layout)),
+                Some(&HOLE) => ABSENT,
+                Some(&STOP) => ZERO + u32::from(layout.misere),
+                _ if layout.misere && is_end() => ZERO + 1,
+                _ if !K::GRUNDY => ZERO + (K::widened(lowest) >> ZERO & 1) as u32,
+                _ => {
+                    let (mut cell, mut next) = (K::least_lacking(lowest), 1);
+                    while K::DEEP && cell == 64 * next as u32 {
+                        (next < self.depth).then_some(())?;
+                        cell += K::widened(word(next)).trailing_ones();
+                        next += 1;
+                    }
+                    cell
+                }
+            };
+            self.cells[NEAR + place % NEAR] = K::Cell::truncate(cell);
+        }
+        Some(())
+    }
+}
+
+/// Adds `value` to the set at `place`, unless it is too large.
+#[inline(always)]
+fn insert<K: Kind>(
+    words: &mut [K::Word],
+    (pitch, depth): (usize, usize),
+    place: usize,
+    value: K::Cell,
+) {
+    if !K::DEEP || K::word(value) < depth {
+        let word = &mut words[K::word(value) * pitch + place];
+        *word = K::union(*word, K::bit(value));
+    }
+}

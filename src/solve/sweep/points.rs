@@ -1,0 +1,125 @@
+//! Many points of a scan at once, with a column of numbers for each slot in which they differ.
+
+use super::form::{Form, Slots};
+use crate::compile::batch::LANES;
+use crate::simd::Level;
+
+/// Columns that lay whole pages apart would compete for one line of the cache.
+const PITCH: usize = LANES + 8;
+
+/// Up to [`LANES`] points. Any other slot is the same for all, and has its value in the scanner.
+#[derive(Default)]
+pub(super) struct Points {
+    pub len: usize,
+    slots: Vec<usize>,
+    columns: Vec<[i64; PITCH]>,
+}
+
+impl Points {
+    /// Makes them `len` points that differ in no slot.
+    pub fn reset(&mut self, len: usize) {
+        self.slots.clear();
+        self.len = len;
+    }
+
+    /// The column of a new slot, to be filled in.
+    #[inline(always)]
+    pub fn push(&mut self, slot: usize) -> &mut [i64] {
+        self.slots.push(slot);
+        if self.columns.len() < self.slots.len() {
+            self.columns.push([0; PITCH]);
+        }
+        self.last(0)
+    }
+
+    pub fn pop(&mut self) {
+        self.slots.pop();
+    }
+
+    pub fn first(&self) -> &[i64] {
+        &self.columns[0][..self.len]
+    }
+
+    /// The column that was pushed `back` before the latest.
+    #[inline(always)]
+    pub fn last(&mut self, back: usize) -> &mut [i64] {
+        &mut self.columns[self.slots.len() - 1 - back][..self.len]
+    }
+
+    /// Makes them those of `other` that `picks` names, or all of them.
+    pub fn copy(&mut self, other: &Self, picks: Option<&[u32]>) {
+        self.reset(picks.map_or(other.len, <[u32]>::len));
+        for (&slot, from) in other.slots.iter().zip(&other.columns) {
+            let to = self.push(slot);
+            match picks {
+                Some(picks) => (to.iter_mut().zip(picks))
+                    .for_each(|(to, &pick)| *to = from[pick as usize % LANES]),
+                None => to.copy_from_slice(&from[..other.len]),
+            }
+        }
+    }
+
+    /// The value of `form` if it is the same at all points. Otherwise `each` gets its values.
+    pub fn evaluate(
+        &self,
+        form: &Form,
+        slots: &Slots,
+        level: Level,
+        each: &mut Vec<i64>,
+    ) -> Option<i64> {
+        let terms = || {
+            let terms = self.slots.iter().zip(&self.columns);
+            terms.filter_map(|(&slot, column)| match form.factor(slot) {
+                0 => None,
+                factor => Some((slot, factor, column)),
+            })
+        };
+        let base = terms().fold(form.at(slots), |sum, (slot, factor, _)| {
+            sum.wrapping_sub(factor.wrapping_mul(slots[slot]))
+        });
+        if terms().next().is_none() {
+            return Some(base);
+        }
+        level.run(
+            #[inline(always)]
+            || {
+                each.clear();
+                each.resize(self.len, base);
+                for (_, factor, column) in terms() {
+                    let pairs = each.iter_mut().zip(column);
+                    match factor {
+                        1 => pairs.for_each(|(sum, x)| *sum = sum.wrapping_add(*x)),
+                        -1 => pairs.for_each(|(sum, x)| *sum = sum.wrapping_sub(*x)),
+                        _ => pairs
+                            .for_each(|(sum, x)| *sum = sum.wrapping_add(x.wrapping_mul(factor))),
+                    }
+                }
+            },
+        );
+        None
+    }
+}
+
+/// How many of `numbers` are at least 0. Unless that is all, `picks` gets their places.
+#[inline(always)]
+pub(super) fn pick_natural(numbers: &[i64], picks: &mut Vec<u32>) -> usize {
+    let (any, all) = (numbers.iter()).fold((0, -1), |(any, all), it| (any | it, all & it));
+    if any >= 0 {
+        return numbers.len();
+    }
+    picks.resize(if all < 0 { 0 } else { numbers.len() }, 0);
+    let mut count = 0;
+    for (place, &number) in (0..picks.len() as u32).zip(numbers) {
+        picks[count] = place;
+        count += usize::from(number >= 0);
+    }
+    picks.truncate(count);
+    count
+}
+
+/// Whether each number is one more than the one before.
+#[inline(always)]
+pub(super) fn count_up(numbers: &[i64]) -> bool {
+    let steps = numbers.iter().zip(&numbers[1..]);
+    steps.fold(0, |stray, (a, b)| stray | (b - a - 1)) == 0
+}
