@@ -35,6 +35,25 @@ impl Facts {
         self
     }
 
+    /// These facts, and the sides of the cases in `cond`, each moved out until it holds in all of them.
+    pub(super) fn around(mut self, cond: &Cond) -> Self {
+        let regions = conjuncts(cond).into_iter().filter_map(Region::of);
+        for cases in regions
+            .filter_map(|it| it.cases())
+            .filter(|it| (2..=4).contains(&it.len()))
+            .take(8)
+        {
+            for side in cases.concat() {
+                let least = |case: &Vec<Affine>| self.with(case).bounds(&side).0;
+                let least = cases
+                    .iter()
+                    .try_fold(0, |all, case| Some(least(case)?.min(all)));
+                self.0.extend(least.and_then(|it| side.shifted(-it)));
+            }
+        }
+        self
+    }
+
     pub(crate) fn with(&self, more: &[Affine]) -> Self {
         Self([&self.0, more].concat())
     }

@@ -6,6 +6,7 @@
 mod affine;
 mod bites;
 mod declined;
+mod divisibility;
 mod elimination;
 mod facts;
 mod family;

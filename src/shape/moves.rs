@@ -245,6 +245,6 @@ impl Writer<'_> {
     }
 
     fn push(&mut self, written: Move) -> Option<()> {
-        (self.moves.len() < MOST).then(|| self.moves.push(written))
+        (self.moves.len() < MOST).then(|| self.moves.push(written.with_remainders(self.heaps)))
     }
 }

@@ -103,7 +103,7 @@ pub(super) fn gcd(mut a: [u32; 64], mut b: [u32; 64]) -> [u32; 64] {
         twos[lane] = (x | y).trailing_zeros();
         (a[lane], b[lane]) = (odd(x.min(y)), odd(x.max(y)));
     }
-    while a != [0; 64] {
+    while a.iter().fold(0, |any, it| any | it) != 0 {
         for lane in 0..64 {
             let (x, y) = (a[lane], b[lane]);
             a[lane] = if x == 0 { 0 } else { odd(x.abs_diff(y)) };

@@ -2,10 +2,7 @@
 
 use super::linear::less;
 use crate::formula::simplify::Simplifier;
-use crate::formula::{
-    Analysis, Binary, Compare, Cond, Evaluator, Expr, Factoring, Items, Known, Leaf, Loop,
-    Predicate, Unary,
-};
+use crate::formula::{Compare, Cond, Evaluator, Expr, Items, Known, Leaf, Loop};
 use crate::shape::{Affine, Facts, Move, Region, Term, conjuncts};
 
 /// No kernel that plans from a view holds a larger coordinate.
@@ -51,7 +48,7 @@ pub(super) fn over_ranges(written: &Move) -> Option<Vec<Move>> {
     let (loops, guard, items) = match items {
         Items::List(list) if list.len() <= LONGEST_LIST => (&[][..], &Cond::TRUE, &list[..]),
         Items::Each { loops, guard, item } => (&loops[..], &**guard, std::slice::from_ref(item)),
-        Items::Factoring(kind, x) => return over_ranges(&by_trial(written, place, *kind, x)),
+        Items::Factoring(kind, x) => return over_ranges(&written.by_trial(place, *kind, x)),
         _ => return None,
     };
     let mut all = Vec::new();
@@ -67,23 +64,6 @@ pub(super) fn over_ranges(written: &Move) -> Option<Vec<Move>> {
         (all.len() <= LONGEST_LIST).then_some(())?;
     }
     Some(all)
-}
-
-/// The same moves, with the loop at `place` over all the numbers that might divide `x`.
-fn by_trial(written: &Move, place: usize, kind: Factoring, x: &Expr) -> Move {
-    let (mut trial, factor) = (written.clone(), Expr::Var(written.loops[place].var));
-    let size = match Analysis::default().inside(&written.loops[..place]).of(x) {
-        known if known.at_least(0) => x.clone(),
-        _ => Expr::unary(Unary::Abs, x.clone()),
-    };
-    let rest = Expr::binary(Binary::Mod, size.clone(), factor.clone());
-    let mut is_factor = Cond::Compare(Compare::Eq, rest, Expr::int(0));
-    if kind == Factoring::Primes {
-        is_factor = is_factor.and(Cond::Test(Predicate::Prime, factor));
-    }
-    trial.loops[place].items = Items::Range(Expr::int(1), size);
-    trial.guard = is_factor.and(trial.guard);
-    trial
 }
 
 impl Clauses {

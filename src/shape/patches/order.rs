@@ -121,7 +121,7 @@ impl Patches {
     fn within(rules: &Rules, moves: &[(usize, Move)], max: &[i64], total: i64) -> Read<Self> {
         let heaps = rules.heaps;
         let [only, stop] = [&rules.only, &rules.stop].map(|it| Simplifier::default().cond(it));
-        let existing = Facts::of_position(heaps, &only);
+        let existing = Facts::of_position(heaps, &only).around(&only);
         let mut walls =
             Vec::from_iter((0..heaps).map(|it| Affine::new([(Term::Heap(it), -1)], max[it])));
         let is_simplex = heaps > 1 && max[0] == total;

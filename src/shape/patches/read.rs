@@ -35,6 +35,11 @@ impl<'a> Reader<'a> {
 
     /// The patches of a move, with no thought yet for whether their targets exist.
     pub fn patches(&mut self, written: &Move) -> Option<Vec<Patch>> {
+        for (place, each) in written.loops.iter().enumerate() {
+            if let Items::Factoring(kind, heap @ Expr::Heap(_)) = &each.items {
+                return self.patches(&written.by_trial(place, *kind, heap));
+            }
+        }
         let mut patches = vec![Patch::default()];
         for each in &written.loops {
             patches = self.each(patches, |at, patch| at.turns(patch, each))?;

@@ -119,9 +119,17 @@ impl<'a> Lockstep<'_, 'a> {
         points: &mut Points,
     ) {
         let scope = &self.scan.scopes[depth];
+        let most = scope.too_large();
+        let held = |value: i64| value.min(most).max(-most);
         match value {
-            Some(value) => self.scanner.slots[scope.slot] = value,
-            None => points.push(scope.slot).copy_from_slice(&self.room.values),
+            Some(value) => self.scanner.slots[scope.slot] = held(value),
+            None => self.scanner.level.run(
+                #[inline(always)]
+                || {
+                    let column = points.push(scope.slot).iter_mut();
+                    (column.zip(&self.room.values)).for_each(|(to, &value)| *to = held(value));
+                },
+            ),
         }
         let ends = scope.ends_loop && self.scan.scopes[depth - 1].pinned_by.is_none();
         let count = self.limit(scope, points, ends.then_some(value.is_none()));

@@ -199,6 +199,14 @@ impl Scan {
     }
 }
 
+impl Scope {
+    /// No value of this size meets its limits, and none that is smaller makes them overflow.
+    pub fn too_large(&self) -> i64 {
+        let factors = self.bounds.0.iter().map(|(factor, _)| factor.abs());
+        (factors.max()).map_or(i64::MAX, |factor| LARGEST_TERM as i64 / factor + 1)
+    }
+}
+
 /// Whether it is an operator on the first two inputs that machine integers always serve, when its value fits one.
 fn is_operator(op: Binary, x: &Expr, y: &Expr) -> bool {
     use Binary::{And, FloorDiv, Gcd, Mod, Mul, Or, Xor};

@@ -300,10 +300,12 @@ fn few_options_are_listed_in_lockstep() {
         "move n = m for m in 0..n - 1 if (n + 7) % (n - m + 1) == 0 and popcount(m) != 2",
         "move n = n / d for d in 2..n if n % d == 0 and is_prime(d)\nonly n > 0",
         "move n -= d for d in 1..n if (n & 90) % d == 0 and (d < 4 or n % d == 0)",
-        "move n -= d for d in 1..n if (n * n * n * n + 1) % d == 0",
+        "move n -= d for d in 1..n if (n * n + 1) % d == 0",
         "move n -= 2 ** j + i for j in 0..bits(n), i in 0..popcount(n) % 3",
         "move n -= k * k for k in 1.. if gcd(k + 1, n) < 3 or k & n == 1",
         "move n -= gcd(n, 360)\nmove n -= 65\nmove n -= 64 if is_prime(n)",
+        // In machine integers this would wrap round to taking 1.
+        "move n -= 1 + 256 * ((n & 1) << 56)\nmove n -= 3",
         // Values pass a word, and then too many options wait for each cell.
         "move n -= k xor (n & 1) for k in 2..70",
         "move n -= 65 + (k * k & 15) for k in 1..135",
@@ -323,6 +325,68 @@ fn few_options_are_listed_in_lockstep() {
         let text = format!("heaps x, n\nmove x -= 1, n = n * x % 7 if n > 6\n{rules}{play}");
         assert_agrees(&text, &[2, 150 + number], values, in_lockstep);
     }
+}
+
+#[test]
+fn each_spelling_of_a_divisor_names_its_solutions() {
+    let names_divisors = |text: &str| {
+        let layout = layout(text, &[9000], ALL[0]);
+        let mut scopes = layout.scans().into_iter().flat_map(|it| &it.scopes);
+        scopes.any(|it| it.turn_of_divisor.is_some())
+    };
+    let take = |guard: &str| format!("move n -= d for d in 1..n if {guard}");
+    for (rule, is_named) in [
+        (take("d * (n // d) == n"), true),
+        (take("not n != ceil(n / d) * d"), true),
+        (take("floor(n / d) == n / d"), true),
+        (take("gcd(n + 1, d) == d"), true),
+        (take("d in divisors(n)"), true),
+        (
+            "split a, b for a in 2..n, b in 2..n if a * b == n".into(),
+            true,
+        ),
+        (take("any(n == e * d for e in 3..n - 9)"), true),
+        (
+            "move n -= b for a in 1..n, b in 2..a + 5 if a < b + 9 and a * b == n and a != 3"
+                .into(),
+            true,
+        ),
+        ("move n = n / p for p in factors(n)".into(), true),
+        (
+            "split a, b for a in 2..n, b in a..n if n == b * a".into(),
+            true,
+        ),
+        (
+            "split d, n / d for d in divisors(n) if 1 < d < n".into(),
+            true,
+        ),
+        (take("d * (n // d) == n - 1"), false),
+        (take("gcd(n, d) == n"), false),
+        (take("gcd(n, d) != 1"), false),
+        (
+            "move n -= a + b for a in 0..n, b in 1..n if a * b == n".into(),
+            false,
+        ),
+        (
+            "move n -= b for a in 1..n, b in 1..n if a * b == n + b".into(),
+            false,
+        ),
+        (
+            "move n -= 1 + k for k in 0..n if gcd(k, n) != 1".into(),
+            false,
+        ),
+    ] {
+        let text = format!("heaps n\n{rule}");
+        assert_eq!(names_divisors(&text), is_named, "{text}");
+        assert_agrees(&text, &[40], ALL[0], plan);
+    }
+}
+
+#[test]
+fn rows_end_where_no_case_of_only_holds() {
+    let text = "heaps x, y\nonly x > y or y == 0\nmove x = k, y = min(y, max(k - 1, 0)) for k in 0..x - 1\nlower 1 of [y]";
+    assert_eq!(layout(text, &[90], ALL[0]).span(1, &[7; _]).last, 7);
+    assert_agrees(text, &[30], ALL[0], plan);
 }
 
 #[test]
@@ -517,7 +581,8 @@ const RULES: Grammar = &[
     ("curve", "3:@name | @name // @(2..3) | @name + @(1..2) | 2 * @name | isqrt(@name) | floor(@name / phi) | (@name + Y) // 2"),
     ("top", "4:X - 1 | X - 2 | X // 2 | X | min(X - 1, Y) | X - Y"),
     ("cone", "abs(k - l) < @(1..3) | @(min | max)(k, l) @(< | >=) @(1..3) | @(1..3) * k @(< | >= | != | ==) @(1..3) * l + @(0..2) | (k + l) % @(2..3) == 0"),
-    ("factors", "@(X | Y | (X + Y) | (X - k)) % @(3:k | (k + 1)) @(== | != | >) 0 | gcd(k, @(X | Y | X - k)) @(== | != | > | >=) @(1..2)"),
+    ("factors", "@(X | Y | (X + Y) | (X - k)) % @(3:k | (k + 1)) @(== | != | >) 0 | gcd(k, @(X | Y | X - k)) @(== | != | > | >=) @(1 | 2 | k)
+        | k * (@(X | Y) // k) @(== | !=) @(X | Y) | any(k * l == @(X | Y | X - Y) for l in @(0..2)..@(X | Y)) | (X - k * (Y + 1)) % (Y + 1) != 0"),
     ("test", "@name @(< | >= | != | ==) @curve | @name % @(2..3) @(== | !=) @(0..1) | is_prime(@name) | @name + @name <= @(2..9)
         | @name @(& | xor | *) @name @(== | < | >=) @name | @name % (Y + 1) @(== | !=) @name % (Y + 1) | (@name + @name) % (@name + 1) == 0"),
     ("guard", "if @test | if @test @(and | or) @test"),

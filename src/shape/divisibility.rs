@@ -1,0 +1,166 @@
+//! The many ways to say that `d` divides `n`, respelled as `n % d == 0`, whose solutions are known.
+//!
+//! Only linear formulas of integers are touched, and only where `d` is proved positive. So nothing
+//! that is dropped or added can fail.
+
+use super::{Affine, Facts, Move, Region, conjuncts};
+use crate::formula::simplify::Simplifier;
+use crate::formula::{
+    Analysis, Binary, Compare, Cond, Expr, Factoring, Items, Leaf, Loop, Predicate, Unary,
+};
+
+impl Move {
+    /// The same moves from so many `heaps`, with plain tests of divisibility.
+    pub(super) fn with_remainders(mut self, heaps: usize) -> Self {
+        let is_range = |each: &Loop| matches!(each.items, Items::Range(..) | Items::Open { .. });
+        if self.guard == Cond::TRUE || !self.loops.iter().all(is_range) {
+            return self;
+        }
+        let speller = Speller {
+            loops: &self.loops,
+            heaps,
+        };
+        self.guard = speller.cond(&self.guard);
+
+        // In `for a in 2..n, b in 2..n if a * b == n`, the last loop has one turn at most.
+        let guard = conjuncts(&self.guard);
+        let place = guard.iter().position(|it| Region::of(it).is_none());
+        if let Some((place, last)) = place.zip(self.loops.last())
+            && let Some((has_turn, turn)) = speller.cofactor(last, guard[place])
+        {
+            let mut known = Simplifier::default().with(last.var, turn);
+            let others =
+                (guard[..place].iter().chain(&guard[place + 1..])).map(|it| known.cond(it));
+            self.guard = has_turn.and(Cond::all(others.collect()));
+            (self.targets.iter_mut()).for_each(|it| *it = known.expr(it));
+            self.loops.pop();
+        }
+        self
+    }
+
+    /// The same moves, with the loop at `place` over all the numbers that might divide the integer `x`.
+    pub(super) fn by_trial(&self, place: usize, kind: Factoring, x: &Expr) -> Self {
+        let (mut trial, factor) = (self.clone(), Expr::Var(self.loops[place].var));
+        let size = match Analysis::default().inside(&self.loops[..place]).of(x) {
+            known if known.at_least(0) => x.clone(),
+            _ => Expr::unary(Unary::Abs, x.clone()),
+        };
+        let mut is_factor = remainder(Compare::Eq, &size, &factor);
+        if kind == Factoring::Primes {
+            is_factor = is_factor.and(Cond::Test(Predicate::Prime, factor));
+        }
+        trial.loops[place].items = Items::Range(Expr::int(1), size);
+        trial.guard = is_factor.and(trial.guard);
+        trial
+    }
+}
+
+struct Speller<'a> {
+    loops: &'a [Loop],
+    heaps: usize,
+}
+
+impl Speller<'_> {
+    fn cond(&self, cond: &Cond) -> Cond {
+        let respelled = match cond {
+            Cond::Not(a) => Some(self.cond(a).negated()),
+            Cond::And(a, b) => Some(self.cond(a).and(self.cond(b))),
+            Cond::Or(a, b) => Some(self.cond(a).or(self.cond(b))),
+            Cond::Compare(op @ (Compare::Eq | Compare::Ne), x, y) => self
+                .equation(*op, x, y)
+                .or_else(|| self.equation(*op, y, x)),
+            Cond::In(divisor, Items::Factoring(Factoring::Divisors, heap @ Expr::Heap(_))) => {
+                let has_some = Cond::Compare(Compare::Gt, heap.clone(), Expr::int(0));
+                (self.is_positive(divisor))
+                    .then(|| has_some.and(remainder(Compare::Eq, heap, divisor)))
+            }
+            Cond::Any(loops, a) if let [each] = &loops[..] => self.cofactor(each, a).map(|it| it.0),
+            _ => None,
+        };
+        respelled.unwrap_or_else(|| cond.clone())
+    }
+
+    fn equation(&self, op: Compare, x: &Expr, y: &Expr) -> Option<Cond> {
+        let Expr::Binary(operator, a, b) = x else {
+            return None;
+        };
+        let mut orders = [(&**a, &**b), (&**b, &**a)].into_iter();
+        let (number, divisor) = match operator {
+            Binary::Mul => (y, orders.find(|(d, it)| is_quotient(it, y, d))?.0),
+            Binary::Div if is_quotient(y, a, b) => (&**a, &**b),
+            // Otherwise its opposite would have a case for a gcd of 0, which no factors name.
+            Binary::Gcd if y.as_i64() == Some(1) => {
+                let op = if op == Compare::Eq {
+                    Compare::Le
+                } else {
+                    Compare::Gt
+                };
+                let is_never_zero = orders.any(|it| self.is_positive(it.0));
+                return is_never_zero.then(|| Cond::Compare(op, x.clone(), y.clone()));
+            }
+            Binary::Gcd => orders.find(|(_, d)| *d == y)?,
+            _ => return None,
+        };
+        (Affine::of(number).is_some() && self.is_positive(divisor))
+            .then(|| remainder(op, number, divisor))
+    }
+
+    /// If `cond` says that the variable of `each` times a divisor is a number: whether a turn meets it, and that turn.
+    fn cofactor(&self, each: &Loop, cond: &Cond) -> Option<(Cond, Expr)> {
+        let (Cond::Compare(Compare::Eq, x, y), Items::Range(first, last)) = (cond, &each.items)
+        else {
+            return None;
+        };
+        let (Expr::Binary(Binary::Mul, a, b), number) =
+            ([(x, y), (y, x)].into_iter()).find(|it| Affine::of(it.0).is_none())?
+        else {
+            return None;
+        };
+        let mut orders = [(&**a, &**b), (&**b, &**a)].into_iter();
+        let divisor = orders.find(|it| *it.0 == Expr::Var(each.var))?.1;
+        let is_plain =
+            |it: &Expr| Affine::of(it).is_some() && !it.mentions(&|it| it == Leaf::Var(each.var));
+        ([number, divisor, first, last].into_iter().all(is_plain) && self.is_positive(divisor))
+            .then_some(())?;
+        let turn = Expr::binary(Binary::FloorDiv, number.clone(), divisor.clone());
+        // Multiplied out, a constant start bounds the divisor too, which shows that a split descends.
+        let least = Expr::binary(Binary::Mul, first.clone(), divisor.clone());
+        let has_turn = match first.as_i64() {
+            Some(_) => Cond::Compare(Compare::Ge, number.clone(), least),
+            None => Cond::Compare(Compare::Ge, turn.clone(), first.clone()),
+        };
+        let has_turn = remainder(Compare::Eq, number, divisor)
+            .and(has_turn)
+            .and(Cond::Compare(Compare::Le, turn.clone(), last.clone()));
+        Some((has_turn, turn))
+    }
+
+    /// Whether the first turns of the loops show that it is.
+    fn is_positive(&self, expr: &Expr) -> bool {
+        let started = |each: &Loop| match &each.items {
+            Items::Range(start, _) | Items::Open { start, .. } => {
+                Cond::Compare(Compare::Ge, Expr::Var(each.var), start.clone())
+            }
+            _ => Cond::TRUE,
+        };
+        let facts = Facts::of_position(
+            self.heaps,
+            &Cond::all(self.loops.iter().map(started).collect()),
+        );
+        Affine::of(expr).is_some_and(|it| it.shifted(-1).is_some_and(|it| facts.ensures(&it)))
+    }
+}
+
+fn remainder(op: Compare, number: &Expr, divisor: &Expr) -> Cond {
+    let rest = Expr::binary(Binary::Mod, number.clone(), divisor.clone());
+    Cond::Compare(op, rest, Expr::int(0))
+}
+
+/// Whether `expr` is the `number` over the `divisor`, rounded either way.
+fn is_quotient(expr: &Expr, number: &Expr, divisor: &Expr) -> bool {
+    let over = |op| Expr::binary(op, number.clone(), divisor.clone());
+    *expr == over(Binary::FloorDiv)
+        || [Unary::Floor, Unary::Ceil]
+            .into_iter()
+            .any(|rounding| *expr == Expr::unary(rounding, over(Binary::Div)))
+}
