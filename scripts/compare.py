@@ -63,7 +63,9 @@ THREADS = [
     "st-wythoff.game --max 3000",
     "delete-nim.game --max 8000",
     "coprime.game --max 40000",
-    "divisor.game --max 4e6",
+    "coprime.game --max 80000 --values outcome",
+    "divisor.game --max 2e7",
+    "euclid.game --max 30000 --values outcome",
     "chomp4 --max 700 --values p-list",
     "officers --max 4e6",
 ]

@@ -3,14 +3,12 @@
 use super::factors::Factors;
 use super::form::Span;
 use super::layout::Layout;
-use super::scan::Scan;
+use super::sample::Sample;
 use super::scanner::Scanner;
 use super::sources::Source;
 use crate::shape::patches::First;
 
 const SAMPLES: u64 = 32;
-/// The most runs that are followed for one source of one position.
-const MOST_RUNS: u64 = 1 << 12;
 
 /// Nanoseconds: for a cell and a row that are pushed, a row that is solved, a source in a row, one that
 /// is scanned for each cell, a run, an option or a word, and an option that misses the cache.
@@ -28,86 +26,6 @@ const TURNED: f64 = 1.0;
 const IN_LOCKSTEP: f64 = 2.0;
 /// A vector takes so many outcomes at once.
 const OUTCOME_LANES: f64 = 16.0;
-
-/// So many options in a run cost as much in lockstep as the run's set-up does without.
-const OPTIONS_PER_RUN: u64 = 16;
-/// Outcomes that take more turns than this gain more from stopping at an option that is P.
-const MOST_OUTCOME_TURNS: u64 = 1 << 11;
-
-/// What listing the options of some cells, one cell at a time, comes to.
-#[derive(Default)]
-pub(super) struct Listing {
-    /// Whether a row is one cell, which then shares nothing with others.
-    is_lone: bool,
-    cells: u64,
-    scans: u64,
-    runs: u64,
-    options: u64,
-    turns: u64,
-}
-
-impl Listing {
-    /// That of `scans` at a few of the `columns` of the current row.
-    pub fn sample<'a>(scans: &[&'a Scan], columns: Span, scanner: &mut Scanner<'a>) -> Self {
-        let mut listing = Self::default();
-        for column in [columns.last, columns.first.midpoint(columns.last)] {
-            listing.add(scans, column, scanner);
-        }
-        listing
-    }
-
-    fn add<'a>(&mut self, scans: &[&'a Scan], column: i64, scanner: &mut Scanner<'a>) {
-        self.cells += 1;
-        for scan in scans {
-            let slots = &scanner.slots;
-            if !(scan.gate.within(Span::ALL, slots)).holds(slots[scan.column - 1]) {
-                continue;
-            }
-            let (before, mut runs) = (scanner.spent, 0);
-            scanner.scan(scan, Span::new(column, column), &mut |_, turns| {
-                (runs, self.options) = (runs + 1, self.options + turns.count as u64);
-                runs < MOST_RUNS
-            });
-            // A row shares the set-up of a wide scan anyway.
-            if self.is_lone || !scan.is_wide {
-                (self.scans, self.runs) = (self.scans + 1, self.runs + runs);
-            }
-            *match scan.sifts_by_factors() {
-                true => &mut self.options,
-                false => &mut self.turns,
-            } += scanner.spent - before;
-        }
-    }
-
-    pub fn suits_lockstep(&self, is_outcome: bool) -> bool {
-        self.options <= OPTIONS_PER_RUN * (self.cells + self.scans + self.runs) / 2 + self.turns / 4
-            && !(is_outcome && self.turns + self.options > MOST_OUTCOME_TURNS * self.cells)
-    }
-}
-
-/// Whether the heaps of a lone one are best listed in lockstep.
-pub(super) fn suits_lockstep(layout: &Layout) -> bool {
-    let sources = Vec::from_iter(layout.across.iter().chain(&layout.far));
-    let factors = Factors::default();
-    let mut listing = Listing {
-        is_lone: true,
-        ..Listing::default()
-    };
-    let mut scanner = Scanner::new(&factors, layout.level, &|| false);
-    let (scans, heaps) = (
-        Vec::from_iter(sources.iter().map(|it| &it.scan)),
-        layout.span(0, &scanner.slots),
-    );
-    let mut rng = fastrand::Rng::with_seed(0);
-    (sources.iter()).all(|it| it.line.is_none() && it.scan.cells.len() == 1)
-        && !heaps.is_empty()
-        && (0..SAMPLES).all(|_| {
-            scanner.slots[0] = rng.i64(heaps.first.midpoint(heaps.last)..=heaps.last);
-            listing.add(&scans, 0, &mut scanner);
-            !scanner.is_halted
-        })
-        && listing.suits_lockstep(layout.dtype.is_none())
-}
 
 pub(super) fn of(layout: &Layout) -> f64 {
     let (factors, mut rng) = (Factors::default(), fastrand::Rng::with_seed(0));
@@ -152,8 +70,7 @@ pub(super) fn of(layout: &Layout) -> f64 {
         for Source { scan, line, .. } in &sources {
             let slots = &scanner.slots;
             if scan.gate.within(Span::ALL, slots).holds(slots[column - 1]) {
-                let (is_here, mut own) =
-                    (!scan.columns(here, slots).is_empty(), Listing::default());
+                let (is_here, mut own) = (!scan.columns(here, slots).is_empty(), Sample::default());
                 own.add(&[scan], here.first, &mut scanner);
                 scanner.is_halted = false;
                 let (runs, options) = (own.runs as f64, own.options as f64);

@@ -71,6 +71,7 @@ impl<K: Kind> Run for Layers<'_, K> {
         };
         // SAFETY: a thread writes only its own layers. It reads earlier ones only as far as their
         // progress shows, and `Layout::held` keeps a layer until all its readers are pushed.
+        // Un-moves write later layers too, but no other thread starts until they are over.
         #[allow(unsafe_code)]
         let views = unsafe { grid.views(layout.threads) };
         let mut members = self.solvers.iter_mut().zip(views);

@@ -1,10 +1,10 @@
 //! A sweep made ready for one task: its sources compiled, and its grid and threads chosen.
 
-use super::effort;
 use super::form::{Bounds, Slots, Span};
 use super::grid::OVERRUN;
 use super::kind::Outcomes;
 use super::pending::Pending;
+use super::sample::lone_heap_suits_lockstep;
 use super::scan::Scan;
 use super::sources::Source;
 use super::sums::Pairs;
@@ -32,7 +32,7 @@ const STRIPS_PER_THREAD: i64 = 3;
 const FEWEST_STRIPS: i64 = 4;
 /// Fewer cells than this are not worth listing in lockstep.
 pub(super) const FEWEST_IN_LOCKSTEP: usize = 24;
-/// So many threads can list a lone heap's options in lockstep as fast as one can take their mex.
+/// The most threads for a lone heap in lockstep. With each, more options must wait for the heaps of the others.
 const MOST_IN_LOCKSTEP: usize = 4;
 /// No machine holds a larger grid, and addresses in it do not overflow.
 const MOST_CELLS: i64 = 1 << 60;
@@ -233,7 +233,7 @@ impl Layout {
             threads,
             level: task.context.level(),
         };
-        if is_lone && effort::suits_lockstep(&layout) {
+        if is_lone && lone_heap_suits_lockstep(&layout) {
             layout.across.append(&mut layout.far);
             layout.across.iter_mut().for_each(|it| it.undone = None);
             (layout.in_lockstep, layout.batch) = (true, layout.block);

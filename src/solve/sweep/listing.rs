@@ -2,7 +2,6 @@
 
 use bytemuck::Zeroable;
 
-use super::effort::Listing;
 use super::form::Span;
 use super::grid::{OVERRUN, View};
 use super::kind::{Kind, ZERO};
@@ -10,6 +9,7 @@ use super::layout::Layout;
 use super::multiples::Multiples;
 use super::points::count_up;
 use super::rays::Rays;
+use super::sample::Sample;
 use super::scan::Scan;
 use super::scanner::{Scanner, Turns};
 use super::sets::{Sets, low_bits};
@@ -184,7 +184,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         if scan.is_wide
             || scan.cells.len() > 1
             || columns.len() < self.fewest_in_lockstep
-            || !Listing::sample(&[scan], columns, self.scanner)
+            || !Sample::of_row(&[scan], columns, self.scanner)
                 .suits_lockstep(!K::GRUNDY && !K::RANKS)
         {
             return self.list_all(scan, columns, sets);

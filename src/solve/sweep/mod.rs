@@ -4,8 +4,8 @@
 //! [`crate::shape::patches`] proves along which lines a rule only gains options. Each such line keeps
 //! the set of values seen so far, and only what is new to it is listed. That covers rays, chains,
 //! cones and constant sets alike. What is left is listed for a whole row at once where it can be,
-//! and from the factors of a number where a guard asks for its divisors. If two heaps can change
-//! places, one half of the board is a copy of the other. For outcomes, un-moves spare most listing.
+//! in [`lockstep`] where cells have few options, and from the factors of a number where a guard asks for its divisors.
+//! If two heaps can change places, one half of the board is a copy of the other. For outcomes, un-moves spare most listing.
 //!
 //! Time: for each position, a pass over the words of a set for each line, and a step for each listed option.
 //! Threads follow one another through the layers; see [`walker`].
@@ -29,6 +29,7 @@ mod pending;
 mod points;
 mod rays;
 mod row;
+mod sample;
 mod scan;
 mod scanner;
 mod sets;

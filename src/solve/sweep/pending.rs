@@ -1,7 +1,7 @@
-//! Solves a run of cells whose options were listed in lockstep, though some lie within the run.
+//! Solves a stretch of cells whose options were listed in lockstep, though some lie within the stretch.
 //!
 //! An option that is solved already goes straight into its cell's set. One that is a short way back
-//! sets a bit for its distance. Any other waits until the run comes near its cell.
+//! sets a bit for its distance. Any other waits until the stretch comes near its cell.
 
 use bytemuck::{Zeroable, cast_slice};
 
@@ -23,7 +23,7 @@ const NEAR: usize = 64;
 const MOST_WAITING: usize = 128;
 
 /// Cells that differ in the slot `axis` alone, and lie side by side.
-pub(super) struct Run<'a, 'g, 's, K: Kind> {
+pub(super) struct Stretch<'a, 'g, 's, K: Kind> {
     pub axis: usize,
     pub cells: Span,
     /// The address of cell 0.
@@ -58,10 +58,10 @@ impl<K: Kind> Pending<K> {
         }
     }
 
-    /// Lists the options of a `block` of the run, when the first `solved` cells have their values.
+    /// Lists the options of a `block` of the stretch, when the first `solved` cells have their values.
     pub fn list<'g>(
         &mut self,
-        run: &Run<'_, 'g, '_, K>,
+        stretch: &Stretch<'_, 'g, '_, K>,
         (block, solved): (Span, i64),
         depth: usize,
         scanner: &mut Scanner<'g>,
@@ -74,21 +74,21 @@ impl<K: Kind> Pending<K> {
         self.waiting.iter_mut().for_each(Vec::clear);
         self.waiting.resize(block.len().div_ceil(NEAR), Vec::new());
         let mut sets = Sets::<K>::within(&mut self.sets, block.len(), block.first, depth);
-        if let Some(others) = run.others {
+        if let Some(others) = stretch.others {
             scanner.level.run(
                 #[inline(always)]
                 || sets.merge(others, block),
             );
         }
         let (solved, level) = (
-            view.read(view.place(run.address), solved as usize),
+            view.read(view.place(stretch.address), solved as usize),
             scanner.level,
         );
-        for scan in run.scans {
-            scanner.in_lockstep(scan, (run.axis, block), &mut |cells, addresses| {
+        for scan in stretch.scans {
+            scanner.in_lockstep(scan, (stretch.axis, block), &mut |cells, addresses| {
                 level.run(
                     #[inline(always)]
-                    || self.add(cells, (addresses, run.address), solved),
+                    || self.add(cells, (addresses, stretch.address), solved),
                 )
             });
         }
@@ -135,27 +135,27 @@ impl<K: Kind> Pending<K> {
         }
     }
 
-    /// Fills in the run, and gives a bound on its cells. It tries sets of `depth` words first, which
+    /// Fills in the stretch, and gives a bound on its cells. It tries sets of `depth` words first, which
     /// under misère play must hold every value so far. The first block may be listed already.
     pub fn solve<'g>(
         &mut self,
         layout: &Layout,
-        run: &Run<'_, 'g, '_, K>,
+        stretch: &Stretch<'_, 'g, '_, K>,
         mut depth: usize,
         scanner: &mut Scanner<'g>,
         view: &mut View<'_, K::Cell>,
     ) -> u32 {
-        let (mut first, mut len, mut top) = (run.cells.first, layout.block, ZERO);
-        while first <= run.cells.last && !scanner.is_halted {
-            let block = Span::new(first, first + len - 1).and(run.cells);
+        let (mut first, mut len, mut top) = (stretch.cells.first, layout.block, ZERO);
+        while first <= stretch.cells.last && !scanner.is_halted {
+            let block = Span::new(first, first + len - 1).and(stretch.cells);
             if self.block.each() != block.each() || self.depth < depth {
-                self.list(run, (block, first), depth, scanner, view);
+                self.list(stretch, (block, first), depth, scanner, view);
             }
             if (self.waiting.iter()).any(|it| it.len() == NEAR * MOST_WAITING) {
                 len = NEAR as i64;
             } else if let Some(most) = layout.level.run(
                 #[inline(always)]
-                || self.fill(layout, run, view),
+                || self.fill(layout, stretch, view),
             ) {
                 (first, top) = (block.last + 1, top.max(most));
                 depth = depth.max(layout.depth(top));
@@ -172,18 +172,20 @@ impl<K: Kind> Pending<K> {
     fn fill(
         &mut self,
         layout: &Layout,
-        run: &Run<'_, '_, '_, K>,
+        stretch: &Stretch<'_, '_, '_, K>,
         view: &mut View<'_, K::Cell>,
     ) -> Option<u32> {
         let (first, pitch, depth) = (self.block.first as usize, self.block.len(), self.depth);
-        let (start, mut top) = (view.place(run.address), ZERO);
+        let (start, mut top) = (view.place(stretch.address), ZERO);
         for (place, waiting) in (0..pitch).step_by(NEAR).zip(&self.waiting) {
             let (solved, len) = (view.read(start, first + place), NEAR.min(pitch - place));
             for &(place, distance) in waiting {
                 let value = solved[first + place as usize - distance as usize];
                 insert::<K>(&mut self.sets, (pitch, depth), place as usize, value);
             }
-            let kinds = run.kinds.get(first + place - run.cells.first as usize..);
+            let kinds = stretch
+                .kinds
+                .get(first + place - stretch.cells.first as usize..);
             let mut part = Part::<K> {
                 cells: [K::Cell::truncate(ABSENT); _],
                 near: &self.near[place..][..len],

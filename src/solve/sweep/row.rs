@@ -11,7 +11,7 @@ use super::layout::{FEWEST_IN_LOCKSTEP, Layout};
 use super::lengths;
 use super::listing::{Lister, Scratch};
 use super::mex::{Mex, end_misere};
-use super::pending::Run;
+use super::pending::Stretch;
 use super::scanner::Scanner;
 use super::sets::Sets;
 use super::sources::{Kept, Source};
@@ -114,7 +114,7 @@ impl<K: Kind> Solver<K> {
         for (kind, sources) in [(STOP, &layout.stops), (HOLE, &layout.holes)] {
             mark(&mut self.kinds, kind, sources.iter(), (0, heaps), scanner);
         }
-        let run = Run {
+        let stretch = Stretch {
             axis: 0,
             cells: heaps,
             address: 0,
@@ -123,8 +123,8 @@ impl<K: Kind> Solver<K> {
             kinds: &self.kinds,
         };
         let pending = &mut self.within.pending;
-        pending.list(&run, (heaps, solved), layout.depth(top), scanner, view);
-        Ok(pending.solve(layout, &run, layout.depth(wait()?), scanner, view))
+        pending.list(&stretch, (heaps, solved), layout.depth(top), scanner, view);
+        Ok(pending.solve(layout, &stretch, layout.depth(wait()?), scanner, view))
     }
 
     /// Fills in the row, and gives a bound on its cells that is right to the word.

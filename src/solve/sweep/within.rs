@@ -1,14 +1,14 @@
 //! Solves a row cell by cell, when some of its options lie within it.
 
 use super::blocks::{Blocks, Moves};
-use super::effort::Listing;
 use super::form::Span;
 use super::grid::View;
 use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::lengths::Along;
-use super::pending::{Pending, Run};
+use super::pending::{Pending, Stretch};
 use super::row::{HOLE, Row, STOP, open};
+use super::sample::Sample;
 use super::scan::Scan;
 use super::scanner::{Scanner, Turns};
 use super::sets::Sets;
@@ -147,8 +147,8 @@ impl<K: Kind> Within<K> {
         }
         if self.lines.is_empty() && row.solved.len() >= layout.fewest_in_lockstep {
             let scans = &Vec::from_iter(open(kept, &layout.along, now).map(|it| &it.scan));
-            if Listing::sample(scans, row.solved, scanner).suits_lockstep(!K::GRUNDY && !K::RANKS) {
-                let run = Run {
+            if Sample::of_row(scans, row.solved, scanner).suits_lockstep(!K::GRUNDY && !K::RANKS) {
+                let stretch = Stretch {
                     axis: column,
                     cells: row.solved,
                     address: row.address,
@@ -160,7 +160,7 @@ impl<K: Kind> Within<K> {
                     true => row.depth,
                     false => 1 + usize::from(K::DEEP) * sets.most(row.solved) / 64,
                 };
-                return self.pending.solve(layout, &run, depth, scanner, view);
+                return self.pending.solve(layout, &stretch, depth, scanner, view);
             }
         }
         sets.settle();
