@@ -6,7 +6,6 @@
 mod affine;
 mod bites;
 mod declined;
-mod divisibility;
 mod elimination;
 mod facts;
 mod family;
@@ -19,6 +18,7 @@ pub(crate) mod patches;
 mod quota;
 mod rays;
 mod region;
+mod respell;
 mod subsets;
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 
 use super::affine::{Affine, Term};
 use super::facts::Facts;
+use super::one_heap::as_move;
 use super::region::{Reader, Region};
 use crate::formula::simplify::{Simplifier, listed};
 use crate::formula::{Analysis, Binary, Compare, Cond, Expr, Items, Loop, sorting};
@@ -40,10 +41,17 @@ impl Move {
         Some(writer.moves)
     }
 
-    /// The same for a rule of `rules`, with the targets of unordered heaps sorted, if those are few.
+    /// The same for a rule of `rules`, respelled, and with the targets of unordered heaps sorted, if those are few.
+    /// The targets of a lone heap's split are its parts.
     pub(super) fn sorted(rules: &Rules, rule: &Rule, longest: usize) -> Option<Vec<Self>> {
         (rules.unordered.iter().map(Vec::len).sum::<usize>() <= MOST_SORTED).then_some(())?;
-        let mut all = Self::all(rule, rules.heaps, longest)?;
+        let all = match &rule.action {
+            Action::Split(parts) if rules.heaps == 1 => {
+                Self::all(&as_move(rule, parts), parts.len(), longest)
+            }
+            _ => Self::all(rule, rules.heaps, longest),
+        };
+        let mut all = Vec::from_iter(all?.into_iter().map(|it| it.respelled(rules)));
         for one in &mut all {
             for group in &rules.unordered {
                 if one.changed().any(|heap| group.contains(&heap)) {
@@ -245,6 +253,6 @@ impl Writer<'_> {
     }
 
     fn push(&mut self, written: Move) -> Option<()> {
-        (self.moves.len() < MOST).then(|| self.moves.push(written.with_remainders(self.heaps)))
+        (self.moves.len() < MOST).then(|| self.moves.push(written))
     }
 }

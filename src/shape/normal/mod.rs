@@ -16,7 +16,6 @@ use std::collections::BTreeSet;
 pub(super) use atoms::{Atoms, division};
 pub(super) use risk::Risk;
 
-use super::one_heap::as_move;
 use super::{Affine, Facts, Move, Term};
 use crate::formula::Cond;
 use crate::game::{Action, Rule, Rules};
@@ -135,11 +134,9 @@ impl Normal {
 
 /// The moves of a rule. A split in two is a move that gives each part a coordinate of its own.
 fn written_out(rule: &Rule, rules: &Rules) -> Option<Vec<Move>> {
-    let Action::Split(parts) = &rule.action else {
-        return Move::sorted(rules, rule, LONGEST_RANGE);
-    };
-    (rules.heaps == 1 && parts.len() <= 2)
-        .then(|| Move::all(&as_move(rule, parts), parts.len(), LONGEST_RANGE))?
+    let is_unread =
+        matches!(&rule.action, Action::Split(parts) if parts.len() > 2 || rules.heaps > 1);
+    (!is_unread).then(|| Move::sorted(rules, rule, LONGEST_RANGE))?
 }
 
 impl Case {

@@ -4,8 +4,7 @@ use super::read::Reader;
 use super::{Call, Nest, Patch, Source, heap, opposite, sources, symmetry};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{Analysis, Cond};
-use crate::game::{Action, Board, Rules};
-use crate::shape::one_heap::as_move;
+use crate::game::{Board, Rules};
 use crate::shape::{Affine, Cause, Facts, Move, Read, Shape, Term};
 
 /// The most patches of a game. Beyond it, planning would take longer than listing small boards.
@@ -72,12 +71,7 @@ impl Shape<'_> {
         // Splits have no normal form, and multiplying out can hide that a formula is bounded.
         let mut moves = Vec::new();
         for (place, rule) in rules.moves.iter().enumerate() {
-            let written = |longest| match &rule.action {
-                Action::Split(parts) if rules.heaps == 1 => {
-                    Move::all(&as_move(rule, parts), parts.len(), longest)
-                }
-                _ => Move::sorted(rules, rule, longest),
-            };
+            let written = |longest| Move::sorted(rules, rule, longest);
             let written = written(1).or_else(|| written(64));
             moves.extend(
                 written
@@ -205,6 +199,9 @@ impl Patches {
                 .extend([heap(1), Affine::new([(Term::Heap(1), -1)], 0)]);
         }
         if let Err(rising) = game.put_in_order(&all, heaps) {
+            if let Some(turned) = game.turned(all.iter().map(|it| &it.1)) {
+                return Ok(turned);
+            }
             let by_total = |it| {
                 if it == Term::Heap(0) {
                     less_the_rest(heaps)
@@ -251,6 +248,11 @@ impl Patches {
 
     /// The same game of two heaps with the first along the row, if its moves lead back in that order too.
     pub(crate) fn transposed(&self) -> Option<Self> {
+        self.turned(self.across.iter().chain(&self.along))
+    }
+
+    /// The same with these `moves`, which need not be in order yet.
+    fn turned<'a>(&self, mut moves: impl Iterator<Item = &'a Patch>) -> Option<Self> {
         (self.frame.first == First::Heap && self.swaps == [false]).then_some(())?;
         let images = |patches: &[Patch]| -> Option<Vec<_>> {
             patches.iter().map(|it| symmetry::image(it, 0)).collect()
@@ -273,8 +275,7 @@ impl Patches {
             swaps: vec![false],
             splits: false,
         };
-        let moves = [images(&self.across)?, images(&self.along)?].concat();
-        moves.into_iter().try_for_each(|it| game.place(it))?;
+        moves.try_for_each(|it| game.place(symmetry::image(it, 0)?))?;
         Some(game)
     }
 

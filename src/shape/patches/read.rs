@@ -365,6 +365,15 @@ impl<'a> Reader<'a> {
             Expr::Unary(Unary::Floor, x) if let Expr::Binary(Binary::Div, x, y) = &**x => {
                 return self.linear(patch, &Expr::Binary(Binary::FloorDiv, x.clone(), y.clone()));
             }
+            Expr::Unary(Unary::Ceil, x)
+                if let Expr::Binary(Binary::Div, x, y) = &**x
+                    && let Some(less) = Affine::of(y).and_then(|it| it.shifted(-1))
+                    && let Some(raised) = Affine::of(x).and_then(|it| it.plus(1, &less))
+                    && patch.facts(self.domain).ensures(&less) =>
+            {
+                let quotient = Expr::binary(Binary::FloorDiv, raised.to_expr(), (**y).clone());
+                return self.linear(patch, &quotient);
+            }
             Expr::Unary(Unary::Floor | Unary::Ceil, x) => {
                 let mut wider = patch.clone();
                 if let Some(whole) = self.linear(&mut wider, x) {

@@ -14,6 +14,9 @@ use crate::shape::patches::Call;
 
 /// No form reads it, so its column can count the turns that each point has left.
 const TURNS_LEFT: usize = SLOTS;
+/// So few points are not worth vectors, so they go on one by one if a loop has lasted so many turns.
+const STRAGGLERS: usize = 4;
+const LONG_LOOP: i64 = 16;
 /// A sieve tries each divisor up to the root. With more than this for each number, factoring is quicker.
 const MOST_TRIALS: usize = 32;
 
@@ -253,6 +256,10 @@ impl<'a> Lockstep<'_, 'a> {
                 let fewer = self.picked(count, &own);
                 self.room.points.push(std::mem::replace(&mut own, fewer));
             }
+            if count <= STRAGGLERS && turn - span.first >= LONG_LOOP {
+                (0..count).for_each(|point| self.alone(depth, &own, point));
+                break;
+            }
             self.scanner.slots[scope.slot] = turn;
             self.sift(&scope.tests, depth + 1, &mut own);
             level.run(
@@ -266,6 +273,39 @@ impl<'a> Lockstep<'_, 'a> {
             );
         }
         self.room.points.push(own);
+    }
+
+    /// Runs the scope at `depth` for one of `points`, from its first turn again.
+    fn alone(&mut self, depth: usize, points: &Points, point: usize) {
+        let (scan, cell) = (self.scan, points.first()[point]);
+        points.load(point, &mut self.scanner.slots);
+        let column = self.scanner.slots[scan.column];
+        let Scratch { values, least, .. } = &mut *self.room;
+        let mut flush = |addresses: &mut Vec<i64>| {
+            least[0].clear();
+            least[0].resize(addresses.len(), cell);
+            (self.visit)(&least[0], addresses);
+            addresses.clear();
+        };
+        values.clear();
+        (self.scanner).scope(
+            scan,
+            depth,
+            Span::new(column, column),
+            &mut |slots, turns| {
+                let first = scan.cells.first().map_or(0, |cell| cell.0.at(slots));
+                turns.each(|turn| {
+                    if values.len() == LANES {
+                        flush(values);
+                    }
+                    values.push(first.wrapping_add(turns.step.wrapping_mul(turn as i64)));
+                });
+                true
+            },
+        );
+        if !values.is_empty() {
+            flush(values);
+        }
     }
 
     /// Takes only those turns of a loop that give a divisor of the number in its first test.

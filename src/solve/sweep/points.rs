@@ -59,6 +59,16 @@ impl Points {
         }
     }
 
+    /// Gives `slots` the values of one `point`.
+    pub fn load(&self, point: usize, slots: &mut Slots) {
+        for (&slot, column) in self.slots.iter().zip(&self.columns) {
+            slots
+                .get_mut(slot)
+                .into_iter()
+                .for_each(|it| *it = column[point]);
+        }
+    }
+
     /// The value of `form` if it is the same at all points. Otherwise `each` gets its values.
     pub fn evaluate(
         &self,

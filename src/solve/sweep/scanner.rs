@@ -63,7 +63,7 @@ pub(super) struct Scanner<'a> {
 
 /// How the loops outside should go on.
 #[derive(PartialEq)]
-enum Next {
+pub(super) enum Next {
     Turn,
     EndLoop,
     Stop,
@@ -123,7 +123,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn scope(
+    pub fn scope(
         &mut self,
         scan: &'a Scan,
         depth: usize,

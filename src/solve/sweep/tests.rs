@@ -216,7 +216,13 @@ fn each_spelling_of_euclid_has_its_multiples_along_the_row() {
         move x = r for r in 1..x - 1 if r % y == x % y\nmove y = r for r in 1..y - 1 if y % x == r % x";
     let cases = "heaps x, y\nonly x > 0 and y > 0
         move x = (x - k * y if x > y else x), y = (y if x > y else y - k * x) for k in 1..max(x, y) // min(x, y)";
-    for text in [sorted, unordered, quotients, &stopping, remainders, cases] {
+    let ratios = "heaps x, y\nonly x > 0 and y > 0
+        move x -= k * y for k in 1..x if k < x / y\nmove y -= k * x for k in 1..y if y / x > k";
+    let ceilings = "heaps x, y\nonly x > 0 and y > 0
+        move x -= k * y for k in 1..ceil(x / y) - 1\nmove y -= k * x for k in 1..ceil(y / x) - 1";
+    for text in [
+        sorted, unordered, quotients, &stopping, remainders, cases, ratios, ceilings,
+    ] {
         let Layout {
             first,
             mirrors,
@@ -304,6 +310,7 @@ fn few_options_are_listed_in_lockstep() {
         "move n -= 2 ** j + i for j in 0..bits(n), i in 0..popcount(n) % 3",
         "move n -= k * k for k in 1.. if gcd(k + 1, n) < 3 or k & n == 1",
         "move n -= gcd(n, 360)\nmove n -= 65\nmove n -= 64 if is_prime(n)",
+        "move n -= k * k + j for k in 1..(n if n % 50 == 7 else 2), j in 0..k % 2 if gcd(k, n) != 3",
         // In machine integers this would wrap round to taking 1.
         "move n -= 1 + 256 * ((n & 1) << 56)\nmove n -= 3",
         // Values pass a word, and then too many options wait for each cell.
@@ -380,6 +387,40 @@ fn each_spelling_of_a_divisor_names_its_solutions() {
         assert_eq!(names_divisors(&text), is_named, "{text}");
         assert_agrees(&text, &[40], ALL[0], plan);
     }
+}
+
+#[test]
+fn each_spelling_of_a_cone_has_lines() {
+    for (guard, is_cone) in [
+        ("1/2 <= k / l <= 2", true),
+        ("max(k, l) / min(k, l) < 1.5", true),
+        ("max(k, l) // min(k, l) < 2", true),
+        ("2 != floor(k / l)", true),
+        ("l > 2 and k // (l - 2) == 1", true),
+        ("k / (l - 90) < 2 - k", false),
+    ] {
+        let text = format!("heaps x, y\nmove x -= k, y -= l for k in 1..x, l in 1..y if {guard}");
+        let across = layout(&text, &[80], ALL[0]).across;
+        assert_eq!(across.iter().all(|it| it.line.is_some()), is_cone, "{text}");
+        assert_agrees(&text, &[14], ALL[0], plan);
+    }
+    let coins = "heaps x[3]\nmove x[i] = t for i in 1..3, t in 0..x[i] - 1 if t not in x";
+    assert!(
+        layout(coins, &[80], ALL[0])
+            .across
+            .iter()
+            .any(|it| it.line.is_some())
+    );
+    assert_agrees(coins, &[7], ALL[0], plan);
+}
+
+#[test]
+fn two_heaps_change_axes_if_only_that_order_leads_back() {
+    let text = "heaps x, y\nonly x > 0 and y > 0
+        move x = max(x, y) - k * min(x, y), y = min(x, y) for k in 1..max(x, y) // min(x, y)";
+    assert_eq!(layout(text, &[900], ALL[0]).first, First::OtherHeap);
+    ALL.into_iter()
+        .for_each(|values| assert_agrees(text, &[30, 45], values, plan));
 }
 
 #[test]
@@ -580,7 +621,8 @@ const RULES: Grammar = &[
         | move X -= k, Y += k - @(0..1) for k in 1..@(X | 2)"),
     ("curve", "3:@name | @name // @(2..3) | @name + @(1..2) | 2 * @name | isqrt(@name) | floor(@name / phi) | (@name + Y) // 2"),
     ("top", "4:X - 1 | X - 2 | X // 2 | X | min(X - 1, Y) | X - Y"),
-    ("cone", "abs(k - l) < @(1..3) | @(min | max)(k, l) @(< | >=) @(1..3) | @(1..3) * k @(< | >= | != | ==) @(1..3) * l + @(0..2) | (k + l) % @(2..3) == 0"),
+    ("cone", "abs(k - l) < @(1..3) | @(min | max)(k, l) @(< | >=) @(1..3) | @(1..3) * k @(< | >= | != | ==) @(1..3) * l + @(0..2) | (k + l) % @(2..3) == 0
+        | @(k | max(k, l)) @(/ | //) @((l + 1) | (min(k, l) + 1)) @(< | <= | > | >= | == | !=) @(1 | 2 | 3/2)"),
     ("factors", "@(X | Y | (X + Y) | (X - k)) % @(3:k | (k + 1)) @(== | != | >) 0 | gcd(k, @(X | Y | X - k)) @(== | != | > | >=) @(1 | 2 | k)
         | k * (@(X | Y) // k) @(== | !=) @(X | Y) | any(k * l == @(X | Y | X - Y) for l in @(0..2)..@(X | Y)) | (X - k * (Y + 1)) % (Y + 1) != 0"),
     ("test", "@name @(< | >= | != | ==) @curve | @name % @(2..3) @(== | !=) @(0..1) | is_prime(@name) | @name + @name <= @(2..9)

@@ -1,24 +1,33 @@
-//! The many ways to say that `d` divides `n`, respelled as `n % d == 0`, whose solutions are known.
+//! Guards in the one spelling that is read best: `n % d == 0` for each way to say that `d` divides
+//! `n`, and `k <= 2 * l` for `k / l <= 2`.
 //!
-//! Only linear formulas of integers are touched, and only where `d` is proved positive. So nothing
-//! that is dropped or added can fail.
+//! Only piecewise linear formulas of integers are touched, and only where the divisor is proved
+//! positive. So nothing that is dropped or added can fail.
 
 use super::{Affine, Facts, Move, Region, conjuncts};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{
     Analysis, Binary, Compare, Cond, Expr, Factoring, Items, Leaf, Loop, Predicate, Unary,
 };
+use crate::game::Rules;
 
 impl Move {
-    /// The same moves from so many `heaps`, with plain tests of divisibility.
-    pub(super) fn with_remainders(mut self, heaps: usize) -> Self {
+    /// The same moves from the positions that exist under `rules`.
+    pub(super) fn respelled(mut self, rules: &Rules) -> Self {
         let is_range = |each: &Loop| matches!(each.items, Items::Range(..) | Items::Open { .. });
         if self.guard == Cond::TRUE || !self.loops.iter().all(is_range) {
             return self;
         }
+        let started = |each: &Loop| match &each.items {
+            Items::Range(start, _) | Items::Open { start, .. } => {
+                Cond::Compare(Compare::Ge, Expr::Var(each.var), start.clone())
+            }
+            _ => Cond::TRUE,
+        };
+        let known = self.loops.iter().map(started).chain([rules.only.clone()]);
         let speller = Speller {
-            loops: &self.loops,
-            heaps,
+            known: Cond::all(known.collect()),
+            heaps: rules.heaps,
         };
         self.guard = speller.cond(&self.guard);
 
@@ -55,23 +64,36 @@ impl Move {
     }
 }
 
-struct Speller<'a> {
-    loops: &'a [Loop],
+struct Speller {
+    /// What holds wherever a condition is reached.
+    known: Cond,
     heaps: usize,
 }
 
-impl Speller<'_> {
+impl Speller {
+    fn given(&self, cond: Cond) -> Self {
+        Self {
+            known: self.known.clone().and(cond),
+            ..*self
+        }
+    }
+
     fn cond(&self, cond: &Cond) -> Cond {
         let respelled = match cond {
             Cond::Not(a) => Some(self.cond(a).negated()),
-            Cond::And(a, b) => Some(self.cond(a).and(self.cond(b))),
+            Cond::And(a, b) => Some(self.cond(a).and(self.given((**a).clone()).cond(b))),
             Cond::Or(a, b) => Some(self.cond(a).or(self.cond(b))),
-            Cond::Compare(op @ (Compare::Eq | Compare::Ne), x, y) => self
-                .equation(*op, x, y)
-                .or_else(|| self.equation(*op, y, x)),
+            Cond::Compare(op, x, y) => (self.equation(*op, x, y))
+                .or_else(|| self.equation(*op, y, x))
+                .or_else(|| self.multiplied_out(*op, x, y))
+                .or_else(|| self.multiplied_out(op.mirrored(), y, x)),
+            Cond::In(x, Items::Heaps(heaps)) => {
+                let list = heaps.clone().map(Expr::Heap).collect();
+                Some(Cond::In(x.clone(), Items::List(list)))
+            }
             Cond::In(divisor, Items::Factoring(Factoring::Divisors, heap @ Expr::Heap(_))) => {
                 let has_some = Cond::Compare(Compare::Gt, heap.clone(), Expr::int(0));
-                (self.is_positive(divisor))
+                (Affine::of(divisor).is_some() && self.is_positive(divisor))
                     .then(|| has_some.and(remainder(Compare::Eq, heap, divisor)))
             }
             Cond::Any(loops, a) if let [each] = &loops[..] => self.cofactor(each, a).map(|it| it.0),
@@ -81,7 +103,7 @@ impl Speller<'_> {
     }
 
     fn equation(&self, op: Compare, x: &Expr, y: &Expr) -> Option<Cond> {
-        let Expr::Binary(operator, a, b) = x else {
+        let (Compare::Eq | Compare::Ne, Expr::Binary(operator, a, b)) = (op, x) else {
             return None;
         };
         let mut orders = [(&**a, &**b), (&**b, &**a)].into_iter();
@@ -101,8 +123,47 @@ impl Speller<'_> {
             Binary::Gcd => orders.find(|(_, d)| *d == y)?,
             _ => return None,
         };
-        (Affine::of(number).is_some() && self.is_positive(divisor))
+        (Affine::of(number).and(Affine::of(divisor)).is_some() && self.is_positive(divisor))
             .then(|| remainder(op, number, divisor))
+    }
+
+    /// The comparison of a `ratio` whose divisor is no constant, with both sides times that.
+    fn multiplied_out(&self, op: Compare, ratio: &Expr, other: &Expr) -> Option<Cond> {
+        let (a, b, is_rounded) = match ratio {
+            Expr::Binary(Binary::Div, a, b) => (a, b, false),
+            Expr::Binary(Binary::FloorDiv, a, b) => (a, b, true),
+            Expr::Unary(Unary::Floor, x) if let Expr::Binary(Binary::Div, a, b) = &**x => {
+                (a, b, true)
+            }
+            _ => return None,
+        };
+        let is_linear = |it: &Expr| {
+            matches!(it, Expr::Const(_))
+                || Region::of(&Cond::Compare(op, it.clone(), Expr::int(0))).is_some()
+        };
+        (is_linear(a) && is_linear(other) && !matches!(**b, Expr::Const(_)) && self.is_positive(b))
+            .then_some(())?;
+        let with = |op, factor| {
+            Cond::Compare(
+                op,
+                (**a).clone(),
+                Expr::binary(Binary::Mul, factor, (**b).clone()),
+            )
+        };
+        if !is_rounded {
+            return Some(with(op, other.clone()));
+        }
+        let quotient = other.as_i64()?;
+        let reaches = with(Compare::Ge, Expr::int(quotient));
+        let passes = with(Compare::Ge, Expr::int(quotient.checked_add(1)?));
+        Some(match op {
+            Compare::Ge => reaches,
+            Compare::Gt => passes,
+            Compare::Lt => reaches.negated(),
+            Compare::Le => passes.negated(),
+            Compare::Eq => reaches.and(passes.negated()),
+            Compare::Ne => reaches.negated().or(passes),
+        })
     }
 
     /// If `cond` says that the variable of `each` times a divisor is a number: whether a turn meets it, and that turn.
@@ -135,19 +196,9 @@ impl Speller<'_> {
         Some((has_turn, turn))
     }
 
-    /// Whether the first turns of the loops show that it is.
     fn is_positive(&self, expr: &Expr) -> bool {
-        let started = |each: &Loop| match &each.items {
-            Items::Range(start, _) | Items::Open { start, .. } => {
-                Cond::Compare(Compare::Ge, Expr::Var(each.var), start.clone())
-            }
-            _ => Cond::TRUE,
-        };
-        let facts = Facts::of_position(
-            self.heaps,
-            &Cond::all(self.loops.iter().map(started).collect()),
-        );
-        Affine::of(expr).is_some_and(|it| it.shifted(-1).is_some_and(|it| facts.ensures(&it)))
+        Region::of(&Cond::Compare(Compare::Ge, expr.clone(), Expr::int(1)))
+            .is_some_and(|it| Facts::of_position(self.heaps, &self.known).implies(&it))
     }
 }
 
