@@ -110,6 +110,15 @@ impl Speller {
         let (number, divisor) = match operator {
             Binary::Mul => (y, orders.find(|(d, it)| is_quotient(it, y, d))?.0),
             Binary::Div if is_quotient(y, a, b) => (&**a, &**b),
+            Binary::Mod if op == Compare::Eq && y.as_i64().is_some_and(|it| it > 0) => {
+                let is_plain = Affine::of(a).is_some() && Affine::of(b)?.has_vars();
+                let raised = Expr::binary(Binary::Add, (**a).clone(), Expr::int(1));
+                (is_plain && self.is_positive(&raised) && self.is_positive(b)).then_some(())?;
+                let [is_reached, is_passed] = [(Compare::Ge, a), (Compare::Gt, b)]
+                    .map(|(op, side)| Cond::Compare(op, (**side).clone(), y.clone()));
+                let less = Expr::binary(Binary::Sub, (**a).clone(), y.clone());
+                return Some(is_reached.and(is_passed).and(remainder(op, &less, b)));
+            }
             // Otherwise its opposite would have a case for a gcd of 0, which no factors name.
             Binary::Gcd if y.as_i64() == Some(1) => {
                 let op = if op == Compare::Eq {

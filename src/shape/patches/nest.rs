@@ -1,6 +1,6 @@
 //! Nested loops that visit the points of a patch, for one row of positions.
 
-use super::{Call, Patch, heap};
+use super::{Call, Function, Patch, heap};
 use crate::shape::{Affine, Facts, Term};
 
 /// A margin that is narrower than this makes a poor innermost loop.
@@ -159,6 +159,8 @@ impl Nest {
 fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term>)> {
     let column = Term::Heap(sides.len() - 1);
     let (mut patch, mut counted, mut narrow) = (patch.clone(), Vec::new(), Vec::new());
+    // Divisors name the turns of the last loop, so that should be the longest.
+    let names_turns = (patch.calls.iter()).any(|it| it.function == Function::Divides(true));
     // In `y = m for m in y - 5..y - 1`, let the variable count from 0 to 4.
     while let Some((unit, margin)) = patch
         .margins()
@@ -167,7 +169,7 @@ fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term
     {
         patch = patch.solved(&margin.form, unit, &Affine::term(unit.0))?;
         counted.push(unit.0);
-        narrow.extend((margin.width < NARROW).then_some(unit.0));
+        narrow.extend((margin.width < NARROW || names_turns).then_some(unit.0));
     }
     let mut order = Vec::from_iter(patch.loops());
     order.sort_by_key(|var| !narrow.contains(var));

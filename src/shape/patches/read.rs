@@ -297,6 +297,16 @@ impl<'a> Reader<'a> {
                     at.each(rights, |at, (patch, y)| at.join(patch, *op, x.clone(), y))
                 })
             }
+            // In each case of `k * min(x, y)` the options are plain multiples.
+            Expr::Binary(Binary::Mul, ..) if let Some((wins, [first, second])) = choice(expr) => {
+                self.each(
+                    vec![(opposite(&wins)?, second), (wins, first)],
+                    |at, (limit, product)| {
+                        let patches = at.meet(patch.clone(), Region::Half(limit))?;
+                        at.each(patches, |at, patch| at.value(patch, &product))
+                    },
+                )
+            }
             _ => {
                 let form = Affine::of(&self.linear(&mut patch, expr)?)?;
                 Some(vec![(patch, form)])

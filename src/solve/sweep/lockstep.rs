@@ -98,13 +98,7 @@ impl<'a> Lockstep<'_, 'a> {
             };
             self.keep(count, &scope.tests, depth + 1, points);
         } else if let Some((factor, rest)) = scope.pinned_by.map(|it| &scope.bounds.0[it]) {
-            let same = self.evaluate(rest, points).map(|it| it.div_euclid(-factor));
-            if same.is_none() {
-                self.scanner.level.run(
-                    #[inline(always)]
-                    || divide_each(&mut self.room.values, -factor),
-                );
-            }
+            let same = self.quotient(rest, -factor, points);
             self.assign(depth, same, &scope.tests, points);
         } else if let Some(turn) = &scope.turn_of_divisor {
             self.divisors(depth, turn, points);
@@ -173,6 +167,18 @@ impl<'a> Lockstep<'_, 'a> {
         points.evaluate(form, slots, *level, &mut self.room.values)
     }
 
+    /// The same for a form over a positive number, rounded down.
+    fn quotient(&mut self, form: &Form, by: i64, points: &Points) -> Option<i64> {
+        let same = self.evaluate(form, points);
+        if same.is_none() && by > 1 {
+            self.scanner.level.run(
+                #[inline(always)]
+                || divide_each(&mut self.room.values, by),
+            );
+        }
+        same.map(|it| it.div_euclid(by))
+    }
+
     /// Picks the points that meet the scope's limits. If a value that is too large `ends` the loop
     /// outside, that says whether the value has a column, which then follows the loop's.
     fn limit(&mut self, scope: &Scope, points: &mut Points, ends: Option<bool>) -> usize {
@@ -214,15 +220,15 @@ impl<'a> Lockstep<'_, 'a> {
         let mut span = Span::ALL;
         self.room.least.iter_mut().for_each(Vec::clear);
         for (factor, rest) in &scope.bounds.0 {
-            let same = self.evaluate(rest, points);
-            let Scratch { values, least, .. } = &mut *self.room;
-            match same {
-                Some(rest) => span = span.limited(*factor, rest),
+            match self.quotient(rest, factor.abs(), points) {
+                Some(most) => span = span.limited(factor.signum(), most),
                 None => level.run(
                     #[inline(always)]
                     || {
-                        divide_each(values, factor.abs());
-                        lower(&mut least[usize::from(*factor < 0)], values);
+                        lower(
+                            &mut self.room.least[usize::from(*factor < 0)],
+                            &mut self.room.values,
+                        )
                     },
                 ),
             }
@@ -309,15 +315,17 @@ impl<'a> Lockstep<'_, 'a> {
     }
 
     /// Takes only those turns of a loop that give a divisor of the number in its first test.
-    fn divisors(&mut self, depth: usize, turn: &Form, points: &mut Points) {
+    fn divisors(&mut self, depth: usize, (turn, step): &(Form, i64), points: &mut Points) {
         let scope = &self.scan.scopes[depth];
+        // A turn that was rounded may give no divisor.
+        let tests = &scope.tests[usize::from(*step == 1)..];
         let take_turn = |at: &mut Self, points: &mut Points, has_column: bool| {
-            let value = at.evaluate(turn, points);
+            let value = at.quotient(turn, *step, points);
             if has_column {
                 points.pop();
             }
             if at.scanner.spend(points.len) {
-                at.assign(depth, value, &scope.tests[1..], points);
+                at.assign(depth, value, tests, points);
             }
         };
         match self.evaluate(&scope.tests[0].inputs[0], points) {

@@ -47,8 +47,8 @@ pub(super) struct Scope {
     pub value: Option<Compiled>,
     pub ends_loop: bool,
     pub tests: Vec<Compiled>,
-    /// If its first test asks for the divisors of a number: the turn that gives the divisor in its slot.
-    pub turn_of_divisor: Option<Form>,
+    /// If its first test asks for the divisors of a number: the turn that gives the divisor in its slot, as a fraction.
+    pub turn_of_divisor: Option<(Form, i64)>,
     /// If it is a quotient: the place of the bound whose greatest solution it is.
     pub pinned_by: Option<usize>,
 }
@@ -127,7 +127,8 @@ impl Scan {
             let turn = (tests.first()).and_then(|test| turn_of_divisor(test, scope.term));
             scopes.push(Scope {
                 pinned_by: pin.map(|[upper, _]| upper),
-                turn_of_divisor: turn.and_then(|turn| names.form(&turn, None)),
+                turn_of_divisor: turn
+                    .and_then(|(turn, step)| Some((names.form(&turn, None)?, step))),
                 limits: (others.map(|it| names.form(&scope.limits[it], None)))
                     .collect::<Option<_>>()?,
                 slot: names.slot(scope.term)?,
@@ -229,13 +230,15 @@ fn quotient(limits: &[Affine], var: Term) -> Option<[usize; 2]> {
     })
 }
 
-fn turn_of_divisor(test: &Call, var: Term) -> Option<Affine> {
+fn turn_of_divisor(test: &Call, var: Term) -> Option<(Affine, i64)> {
     let (Function::Divides(true), [number, divisor]) = (&test.function, &test.inputs[..]) else {
         return None;
     };
-    let sign = divisor.coefficient(var);
-    (sign.abs() == 1 && number.coefficient(var) == 0 && test.most().last()? > FEW_DIVISORS)
-        .then(|| Affine::new([(var, 1 + sign)], 0).plus(-sign, divisor))?
+    let step = divisor.coefficient(var);
+    (step != 0 && number.coefficient(var) == 0 && test.most().last()? > FEW_DIVISORS)
+        .then_some(())?;
+    let turn = Affine::new([(var, step.signum() + step.abs())], 0).plus(-step.signum(), divisor)?;
+    Some((turn, step.abs()))
 }
 
 fn program(call: &Call) -> Program {

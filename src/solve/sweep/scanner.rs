@@ -257,13 +257,21 @@ impl<'a> Scanner<'a> {
         let mut tests = &scope.tests[1..];
         match first.code {
             Code::Divides(true)
-                if let Some((start, sign, number)) = about(1)
+                if let Some((_, step)) = scope.turn_of_divisor
+                    && let number @ 1.. = first.inputs[0].at(&self.slots)
                     && span.len() <= u32::MAX as usize =>
             {
-                let turns = self
-                    .divisors(number)
+                let (start, sign) = (
+                    first.inputs[1].at(&self.slots),
+                    first.inputs[1].factor(slot).signum(),
+                );
+                let gaps = self
+                    .divisors(number as u64)
                     .iter()
-                    .map(|&divisor| ((divisor as i64 - start) * sign) as usize);
+                    .map(|&it| (it as i64 - start) * sign);
+                let turns = gaps
+                    .filter(|gap| gap % step == 0)
+                    .map(|gap| (gap / step) as usize);
                 picks.extend(
                     turns
                         .filter(|&turn| turn < span.len())

@@ -311,6 +311,7 @@ fn few_options_are_listed_in_lockstep() {
         "move n -= k * k for k in 1.. if gcd(k + 1, n) < 3 or k & n == 1",
         "move n -= gcd(n, 360)\nmove n -= 65\nmove n -= 64 if is_prime(n)",
         "move n -= k * k + j for k in 1..(n if n % 50 == 7 else 2), j in 0..k % 2 if gcd(k, n) != 3",
+        "move n -= d for d in 1..n if n % d == 0 and d % 3 != 1\nmove n -= d for d in 1..n // 5 if (n + 4) % (n + 1 - 5 * d) == 0",
         // In machine integers this would wrap round to taking 1.
         "move n -= 1 + 256 * ((n & 1) << 56)\nmove n -= 3",
         // Values pass a word, and then too many options wait for each cell.
@@ -348,6 +349,13 @@ fn each_spelling_of_a_divisor_names_its_solutions() {
         (take("floor(n / d) == n / d"), true),
         (take("gcd(n + 1, d) == d"), true),
         (take("d in divisors(n)"), true),
+        (take("n % d == 0 and d % 2 == 1"), true),
+        (take("n % d == 0 and d % 30 != 0"), true),
+        (take("n % d == 2"), true),
+        (
+            "move n = m for m in 0..n // 3 - 1 if n % (n - 3 * m - 1) == 0".into(),
+            true,
+        ),
         (
             "split a, b for a in 2..n, b in 2..n if a * b == n".into(),
             true,
@@ -418,7 +426,8 @@ fn each_spelling_of_a_cone_has_lines() {
 fn two_heaps_change_axes_if_only_that_order_leads_back() {
     let text = "heaps x, y\nonly x > 0 and y > 0
         move x = max(x, y) - k * min(x, y), y = min(x, y) for k in 1..max(x, y) // min(x, y)";
-    assert_eq!(layout(text, &[900], ALL[0]).first, First::OtherHeap);
+    let Layout { first, along, .. } = layout(text, &[900], ALL[0]);
+    assert!(first == First::OtherHeap && along.iter().all(|it| it.scan.is_wide));
     ALL.into_iter()
         .for_each(|values| assert_agrees(text, &[30, 45], values, plan));
 }
