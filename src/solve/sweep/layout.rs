@@ -3,6 +3,7 @@
 use super::form::{Bounds, Slots, Span};
 use super::grid::OVERRUN;
 use super::kind::Outcomes;
+use super::output::GATHERED;
 use super::pending::Pending;
 use super::sample::lone_heap_suits_lockstep;
 use super::scan::Scan;
@@ -365,6 +366,7 @@ impl Layout {
             (self.held * self.strides[0]) as u64 * cell,
             row * (set + SCRATCH) + SCRATCH * set + self.pair_sums * Pairs::BYTES,
         ];
+        bytes[1] += u64::from(!self.streams) * bytes[0].min(GATHERED * cell);
         // A run of options lies along the last axis that has more than one cell.
         let run = self.sides.iter().rfind(|&&side| side > 1).unwrap_or(&0);
         let windows = self.scans().into_iter().filter(|it| it.has_runs()).count();

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::cast_slice;
+use rayon::prelude::*;
 
 use super::grid::{OVERRUN, View};
 use super::kind::{ABSENT, Kind};
@@ -16,6 +17,12 @@ use crate::table::{Cell, Dtype, Flow, Slab};
 
 /// About how many values or words are pushed at a time: few enough to stay in cache.
 const SLAB: usize = 1 << 15;
+/// About how many cells are gathered at a time from a grid in another order, and in how many rows at most.
+pub(super) const GATHERED: u64 = 1 << 19;
+const MOST_ROWS: u64 = 1 << 10;
+/// They are read in tiles, whose lines of the cache each serve several rows.
+const TILE_ROWS: usize = 16;
+const TILE_COLUMNS: usize = 64;
 
 pub(super) struct Output<K: Kind> {
     board: Board,
@@ -77,16 +84,31 @@ impl<K: Kind> Output<K> {
             First::OtherHeap => layout.strides[1 - axis],
             _ => layout.strides[axis],
         };
-        let (len, mut row) = (self.board.row_len() as usize, Vec::new());
+        let (len, step) = (self.board.row_len(), stride(self.board.heaps() - 1));
+        let mut slab = Vec::new();
         while self.done < self.board.cells() {
-            let first: i64 = (self.board.position(self.done).iter().enumerate())
-                .map(|(axis, &x)| x as i64 * stride(axis))
-                .sum();
-            let step = stride(self.board.heaps() - 1);
-            row.clear();
-            row.extend((0..len as i64).map(|column| view.get(first + column * step)));
-            row.resize(len + OVERRUN, K::Cell::truncate(0));
-            self.add(layout, &row, len, out)?;
+            let rows = (GATHERED / len).clamp(1, MOST_ROWS);
+            let first = |cell: u64| -> i64 {
+                let position = self.board.position(cell).into_iter().enumerate();
+                position.map(|(axis, x)| x as i64 * stride(axis)).sum()
+            };
+            let starts = (self.done..self.board.cells()).step_by(len as usize);
+            let firsts = Vec::from_iter(starts.take(rows as usize).map(first));
+            let (len, count) = (len as usize, firsts.len() * len as usize);
+            let grid = view.read(0, (layout.held * layout.strides[0]) as usize);
+            slab.resize(count + OVERRUN, K::Cell::truncate(0));
+            let tiles = slab[..count].par_chunks_mut(TILE_ROWS * len);
+            (tiles.zip(firsts.par_chunks(TILE_ROWS))).for_each(|(rows, firsts)| {
+                for corner in (0..len).step_by(TILE_COLUMNS) {
+                    for (row, first) in rows.chunks_mut(len).zip(firsts) {
+                        let cells = row[corner..len.min(corner + TILE_COLUMNS)].iter_mut();
+                        for (cell, column) in cells.zip(corner as i64..) {
+                            *cell = grid[(first + column * step) as usize];
+                        }
+                    }
+                }
+            });
+            self.add(layout, &slab, count, out)?;
         }
         Ok(())
     }
