@@ -358,6 +358,13 @@ impl Layout {
     pub fn bytes(&self, depth: usize) -> [u64; 2] {
         /// Marks, lists and runs, for each cell of a row.
         const SCRATCH: u64 = 128;
+        /// Heaps in lockstep have few options, and no value exceeds their number.
+        const DEEPEST_IN_LOCKSTEP: usize = 128;
+        let depth = if self.in_lockstep {
+            depth.min(DEEPEST_IN_LOCKSTEP)
+        } else {
+            depth
+        };
         let (cell, set) = self
             .dtype
             .map_or((1, 1), |dtype| (dtype.bytes(), 8 * depth as u64));
@@ -370,7 +377,8 @@ impl Layout {
         // A run of options lies along the last axis that has more than one cell.
         let run = self.sides.iter().rfind(|&&side| side > 1).unwrap_or(&0);
         let windows = self.scans().into_iter().filter(|it| it.has_runs()).count();
-        bytes[1] += windows as u64 * *run as u64 * Windows::BYTES + self.ray_bytes();
+        let kept = windows as u64 * *run as u64 * Windows::BYTES + self.ray_bytes();
+        bytes[1] += u64::from(!self.in_lockstep) * kept;
         bytes[1] += u64::from(!self.far.is_empty()) * 2 * self.batch as u64 * set;
         let is_pending = self.in_lockstep || !self.is_ray && !self.along.is_empty();
         let pending = u64::from(is_pending) * self.block.min(*run) as u64;

@@ -336,6 +336,17 @@ fn few_options_are_listed_in_lockstep() {
 }
 
 #[test]
+fn a_lone_heap_in_lockstep_needs_little_more_memory_than_its_cells() {
+    for rule in ["n -= d for d in 1..n if n % d == 0", "n = n // 2"] {
+        let text = format!("heaps n\nmove {rule}");
+        let memory = task(&text, &[100_000_000], ALL[0], |task, _| {
+            super::plan(task, &Shape::of(task.rules)).unwrap().memory()
+        });
+        assert!(memory < 600_000_000, "{rule}: {memory}");
+    }
+}
+
+#[test]
 fn each_spelling_of_a_divisor_names_its_solutions() {
     let names_divisors = |text: &str| {
         let layout = layout(text, &[9000], ALL[0]);
