@@ -79,6 +79,20 @@ impl<'a> Reader<'a> {
         Some(all)
     }
 
+    /// Takes a `step` with `second` in the parts of `patch` where `wins` is negative, and with `first` in the rest.
+    fn by_cases<T, U>(
+        &mut self,
+        patch: &Patch,
+        (wins, [first, second]): (Affine, [T; 2]),
+        mut step: impl FnMut(&mut Self, Patch, &T) -> Option<Vec<U>>,
+    ) -> Option<Vec<U>> {
+        let cases = vec![(opposite(&wins)?, second), (wins, first)];
+        self.each(cases, |at, (limit, case)| {
+            let patches = at.meet(patch.clone(), Region::Half(limit))?;
+            at.each(patches, |at, patch| step(at, patch, &case))
+        })
+    }
+
     fn turns(&mut self, mut patch: Patch, each: &Loop) -> Option<Vec<Patch>> {
         let var = Expr::Var(each.var);
         let mut end = |op, rounding, end: &Expr| {
@@ -186,15 +200,10 @@ impl<'a> Reader<'a> {
         }
         let Some(test) = test else {
             // Within each case of a `min` or a `max`, more is known.
-            let (wins, [first, second]) = choice(&Expr::binary(Binary::Sub, x.clone(), y.clone()))?;
-            return self.each(
-                vec![(opposite(&wins)?, second), (wins, first)],
-                |at, (limit, gap)| {
-                    let patches = at.meet(patch.clone(), Region::Half(limit))?;
-                    let cond = Cond::Compare(*op, gap, Expr::int(0));
-                    at.each(patches, |at, patch| at.given(patch, &cond, truth))
-                },
-            );
+            let gaps = choice(&Expr::binary(Binary::Sub, x.clone(), y.clone()))?;
+            return self.by_cases(&patch, gaps, |at, patch, gap| {
+                at.given(patch, &Cond::Compare(*op, gap.clone(), Expr::int(0)), truth)
+            });
         };
         patch.calls.push(test);
         Some(vec![patch])
@@ -298,14 +307,8 @@ impl<'a> Reader<'a> {
                 })
             }
             // In each case of `k * min(x, y)` the options are plain multiples.
-            Expr::Binary(Binary::Mul, ..) if let Some((wins, [first, second])) = choice(expr) => {
-                self.each(
-                    vec![(opposite(&wins)?, second), (wins, first)],
-                    |at, (limit, product)| {
-                        let patches = at.meet(patch.clone(), Region::Half(limit))?;
-                        at.each(patches, |at, patch| at.value(patch, &product))
-                    },
-                )
+            Expr::Binary(Binary::Mul, ..) if let Some(products) = choice(expr) => {
+                self.by_cases(&patch, products, Self::value)
             }
             _ => {
                 let form = Affine::of(&self.linear(&mut patch, expr)?)?;
@@ -333,18 +336,9 @@ impl<'a> Reader<'a> {
                 let wins = y
                     .plus(-1, &x)?
                     .times(if op == Binary::Min { 1 } else { -1 })?;
-                return self.each(
-                    vec![(opposite(&wins)?, y), (wins, x)],
-                    |at, (limit, form)| {
-                        let patches = at.meet(patch.clone(), Region::Half(limit))?;
-                        Some(
-                            patches
-                                .into_iter()
-                                .map(|patch| (patch, form.clone()))
-                                .collect(),
-                        )
-                    },
-                );
+                return self.by_cases(&patch, (wins, [x, y]), |_, patch, form| {
+                    Some(vec![(patch, form.clone())])
+                });
             }
         };
         Some(vec![(patch, form)])

@@ -97,7 +97,7 @@ impl Layout {
         };
         let far =
             (is_lone && task.context.threads() > 1).then(|| heaps * task.context.threads() as i64);
-        // On more axes, a mark could land where another thread is at work.
+        // Un-moves are made on two axes only.
         let recipe = game.recipe(swaps, !has_numbers && sides.len() == 2, far)?;
         let mut strides = vec![1_i64; sides.len()];
         for axis in (1..sides.len()).rev() {

@@ -62,10 +62,9 @@ impl Points {
     /// Gives `slots` the values of one `point`.
     pub fn load(&self, point: usize, slots: &mut Slots) {
         for (&slot, column) in self.slots.iter().zip(&self.columns) {
-            slots
-                .get_mut(slot)
-                .into_iter()
-                .for_each(|it| *it = column[point]);
+            if let Some(value) = slots.get_mut(slot) {
+                *value = column[point];
+            }
         }
     }
 

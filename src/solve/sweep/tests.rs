@@ -279,6 +279,7 @@ fn threads_share_a_lone_heap_if_its_turns_are_costly() {
             2,
         ),
         ("n -= d for d in 1..n if n % d == 0", 2),
+        ("n -= k for k in 1..isqrt(n)", 1),
         ("n -= k for k in 1..n // 2", 1),
     ] {
         let text = format!("heaps n\nmove {rule}");

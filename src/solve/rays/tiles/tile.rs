@@ -85,7 +85,7 @@ impl Tile<'_, '_> {
         let (first, end) = (self.columns.start - y, self.columns.end - y);
         if first <= 0 && end >= STEPS as i64 + STRIP && bottom <= self.tiling.max[1] {
             self.cells.inside = V::splat(!0).stored();
-            // As one call to clear the memory it would take four times as long.
+            // A plain fill becomes a call to clear the memory, which is slower for so little.
             for bits in &mut self.cells.bits {
                 bits.0 = V::splat(0).settled().to_raw();
             }
