@@ -41,17 +41,21 @@ impl Move {
         Some(writer.moves)
     }
 
-    /// The same for a rule of `rules`, respelled, and with the targets of unordered heaps sorted, if those are few.
-    /// The targets of a lone heap's split are its parts.
-    pub(super) fn sorted(rules: &Rules, rule: &Rule, longest: usize) -> Option<Vec<Self>> {
-        (rules.unordered.iter().map(Vec::len).sum::<usize>() <= MOST_SORTED).then_some(())?;
+    /// The same for a rule of `rules`, respelled. The targets of a lone heap's split are its parts.
+    pub(super) fn unsorted(rules: &Rules, rule: &Rule, longest: usize) -> Option<Vec<Self>> {
         let all = match &rule.action {
             Action::Split(parts) if rules.heaps == 1 => {
                 Self::all(&as_move(rule, parts), parts.len(), longest)
             }
             _ => Self::all(rule, rules.heaps, longest),
         };
-        let mut all = Vec::from_iter(all?.into_iter().map(|it| it.respelled(rules)));
+        Some(all?.into_iter().map(|it| it.respelled(rules)).collect())
+    }
+
+    /// The same with the targets of unordered heaps sorted, if those are few.
+    pub(super) fn sorted(rules: &Rules, rule: &Rule, longest: usize) -> Option<Vec<Self>> {
+        (rules.unordered.iter().map(Vec::len).sum::<usize>() <= MOST_SORTED).then_some(())?;
+        let mut all = Self::unsorted(rules, rule, longest)?;
         for one in &mut all {
             for group in &rules.unordered {
                 if one.changed().any(|heap| group.contains(&heap)) {

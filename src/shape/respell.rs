@@ -14,6 +14,7 @@ use crate::game::Rules;
 impl Move {
     /// The same moves from the positions that exist under `rules`.
     pub(super) fn respelled(mut self, rules: &Rules) -> Self {
+        self = self.by_takes().unwrap_or(self);
         let is_range = |each: &Loop| matches!(each.items, Items::Range(..) | Items::Open { .. });
         if self.guard == Cond::TRUE || !self.loops.iter().all(is_range) {
             return self;
@@ -45,6 +46,47 @@ impl Move {
             self.loops.pop();
         }
         self
+    }
+
+    /// Turns `x % y + q * y for q in 0..x // y - 1` into `x - k * y for k in 1..x // y`.
+    fn by_takes(&self) -> Option<Self> {
+        let each = self.loops.last()?;
+        let (turn, Items::Range(first, last)) = (Expr::Var(each.var), &each.items) else {
+            return None;
+        };
+        let (heap, x, y) = self.targets.iter().enumerate().find_map(|(heap, target)| {
+            let Expr::Binary(Binary::Add, a, b) = target else {
+                return None;
+            };
+            [(&**a, &**b), (&**b, &**a)]
+                .into_iter()
+                .find_map(|it| match it {
+                    (Expr::Binary(Binary::Mod, x, y), Expr::Binary(Binary::Mul, a, b))
+                        if [(&**a, b), (&**b, a)].contains(&(&turn, y)) =>
+                    {
+                        Some((heap, (**x).clone(), (**y).clone()))
+                    }
+                    _ => None,
+                })
+        })?;
+        let quotient = Expr::binary(Binary::FloorDiv, x.clone(), y.clone());
+        let least = match last {
+            Expr::Binary(Binary::Sub, whole, less) if **whole == quotient => less.as_i64()?,
+            _ => (*last == quotient).then_some(0)?,
+        };
+        (Affine::of(&x).and(Affine::of(&y)).is_some()).then_some(())?;
+        let less = |amount| Expr::binary(Binary::Sub, quotient.clone(), amount);
+        // The range still divides by `y`, so it fails where it did.
+        let items = Items::Range(Expr::int(least), less(Expr::int(first.as_i64()?)));
+        let mut old = Simplifier::default().with(each.var, less(turn.clone()));
+        let mut taken = Self {
+            loops: self.loops.clone(),
+            guard: old.cond(&self.guard),
+            targets: self.targets.iter().map(|it| old.expr(it)).collect(),
+        };
+        taken.loops.last_mut()?.items = Simplifier::default().items(&items);
+        taken.targets[heap] = Expr::binary(Binary::Sub, x, Expr::binary(Binary::Mul, turn, y));
+        Some(taken)
     }
 
     /// The same moves, with the loop at `place` over all the numbers that might divide the integer `x`.
@@ -110,6 +152,12 @@ impl Speller {
         let (number, divisor) = match operator {
             Binary::Mul => (y, orders.find(|(d, it)| is_quotient(it, y, d))?.0),
             Binary::Div if is_quotient(y, a, b) => (&**a, &**b),
+            // The divisors of each number are the same for a whole row or column.
+            Binary::Mod if let (Expr::Binary(Binary::Gcd, m, n), Some(0)) = (&**a, y.as_i64()) => {
+                let is_plain = [m, n, b].iter().all(|it| Affine::of(it).is_some());
+                let both = remainder(Compare::Eq, m, b).and(remainder(Compare::Eq, n, b));
+                return (is_plain && op == Compare::Eq && self.is_positive(b)).then_some(both);
+            }
             Binary::Mod if op == Compare::Eq && y.as_i64().is_some_and(|it| it > 0) => {
                 let is_plain = Affine::of(a).is_some() && Affine::of(b)?.has_vars();
                 let raised = Expr::binary(Binary::Add, (**a).clone(), Expr::int(1));

@@ -154,8 +154,9 @@ fn far_faster<'a>(
     let planning =
         PLANNING[0] + PLANNING[1] * (heaps * heaps * (rays.rays.len() + rays.jumps.len())) as f64;
     (work > WORTH_PLANNING * planning).then_some(())?;
+    let margin = if kernel.name() == "tiles" { 1.0 } else { 2.0 };
     (sweep::plan(task, shape).ok())
-        .filter(|it| it.memory() <= task.context.memory() && 2.0 * it.work() < work)
+        .filter(|it| it.memory() <= task.context.memory() && margin * it.work() < work)
 }
 
 pub(super) fn check_convention(Task { rules, values, .. }: Task<'_>) -> Result<()> {

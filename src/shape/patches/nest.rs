@@ -18,6 +18,8 @@ pub(crate) struct Nest {
     pub targets: Vec<Affine>,
     /// All that holds at its points.
     pub facts: Facts,
+    /// Whether its last loop is over the cells of the row, and tests pick among them at each turn of the others.
+    pub is_masked: bool,
 }
 
 /// The values of `term` that keep `limits` at least 0 and pass `tests`.
@@ -132,7 +134,11 @@ impl Nest {
             };
             scope.ends_loop = scope.value.as_ref().zip(outer).is_some_and(ends);
         }
+        let is_masked = |it: &Scope| {
+            it.term == Term::Heap(axes - 1) && it.tests.iter().any(|it| is_mask(it, sides, along))
+        };
         Some(Self {
+            is_masked: scopes.last().is_some_and(is_masked),
             gate,
             tests,
             scopes,
@@ -171,6 +177,7 @@ fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term
         counted.push(unit.0);
         narrow.extend((margin.width < NARROW || names_turns).then_some(unit.0));
     }
+    patch = aligned(&patch, column, &counted).unwrap_or(patch);
     let mut order = Vec::from_iter(patch.loops());
     order.sort_by_key(|var| !narrow.contains(var));
 
@@ -181,13 +188,36 @@ fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term
         it.width < NARROW * it.form.coefficient(column).abs()
             && values.iter().all(|&value| it.form.coefficient(value) == 0)
     });
-    let is_read = patch.calls.iter().any(|call| call.reads(column));
-    let rows = &patch.targets[..patch.targets.len().saturating_sub(1)];
-    let is_scattered = rows.iter().any(|target| target.coefficient(column) != 0);
+    let is_read = (patch.calls.iter()).any(|it| it.reads(column) && !is_mask(it, sides, along));
+    let is_scattered = row(&patch).iter().any(|it| it.coefficient(column) != 0);
     // Within a row, every run is looked at for every cell.
     let is_long =
         along && patch.calls.is_empty() && patch.most_turns().is_none_or(|it| it > MOST_JUMPS);
     let is_first = is_pinned || is_read || is_scattered || is_long || sides.last() == Some(&1);
     order.insert(if is_first { 0 } else { order.len() }, column);
     Some((patch, order))
+}
+
+/// Whether `call` is a test of each turn whose answers for one row serve others too. Divisors are too few for that.
+fn is_mask(call: &Call, sides: &[i64], along: bool) -> bool {
+    let is_test = call.result().is_none() && call.function != Function::Divides(true);
+    let is_shared = (0..sides.len() - 1).any(|axis| !call.reads(Term::Heap(axis)));
+    is_test && call.turns() && is_shared && !along && sides.last() > Some(&NARROW)
+}
+
+/// The coordinates of the option's row.
+fn row(patch: &Patch) -> &[Affine] {
+    &patch.targets[..patch.targets.len().saturating_sub(1)]
+}
+
+/// The patch in variables with which the option's row does not depend on the column, if it does now.
+///
+/// In `y = z - k, z = z - k` that is `m = z - k`. The variables that are `counted` stay.
+fn aligned(patch: &Patch, column: Term, counted: &[Term]) -> Option<Patch> {
+    let is_scattered = |form: &&Affine| form.coefficient(column) != 0;
+    let target = row(patch).iter().find(is_scattered)?;
+    let unit @ (var, _) = patch.unit(target, counted)?;
+    (!patch.calls.iter().any(|call| call.reads(var))).then_some(())?;
+    let patch = patch.solved(target, unit, &Affine::term(var))?;
+    (row(&patch).iter().find(is_scattered).is_none()).then_some(patch)
 }

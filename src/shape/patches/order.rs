@@ -23,12 +23,10 @@ pub(crate) struct Frame {
 /// What the first coordinate is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum First {
-    /// The first heap, so that the order is the table's.
-    Heap,
+    /// This heap. The later ones follow, and then the earlier, so with 0 the order is the table's.
+    Heap(usize),
     /// The sum of the heaps, in place of the first.
     Total,
-    /// The second of two heaps, and the first runs along the row.
-    OtherHeap,
 }
 
 /// A game that can be solved in the order of its frame.
@@ -64,14 +62,16 @@ pub(crate) struct Recipe {
 impl Shape<'_> {
     pub(crate) fn patches(&self, board: &Board) -> Read<Patches> {
         let rules = self.rules;
-        let normal = self.moves().map(|moves| Patches::of(rules, &moves, board));
+        let normal = self
+            .moves()
+            .map(|moves| Patches::of(rules, (&moves, &[]), board));
         if let Some(Ok(game)) = normal {
             return Ok(game);
         }
         // Splits have no normal form, and multiplying out can hide that a formula is bounded.
         let mut moves = Vec::new();
         for (place, rule) in rules.moves.iter().enumerate() {
-            let written = |longest| Move::sorted(rules, rule, longest);
+            let written = |longest| Move::unsorted(rules, rule, longest);
             let written = written(1).or_else(|| written(64));
             moves.extend(
                 written
@@ -80,14 +80,17 @@ impl Shape<'_> {
                     .map(|it| (place, it)),
             );
         }
-        Patches::of(rules, &moves, board)
+        Patches::of(rules, (&moves, &rules.unordered), board)
     }
 }
 
+/// Moves, each with the place of its rule, and the groups of heaps that are yet to be sorted after each.
+/// A split's targets are its parts.
+type Moves<'a> = (&'a [(usize, Move)], &'a [Vec<usize>]);
+
 impl Patches {
-    /// Each of `moves` comes with the place of its rule. A split's targets are its parts.
-    fn of(rules: &Rules, moves: &[(usize, Move)], board: &Board) -> Read<Self> {
-        if let Some((rule, _)) = moves.get(MOST_PATCHES) {
+    fn of(rules: &Rules, moves: Moves<'_>, board: &Board) -> Read<Self> {
+        if let Some((rule, _)) = moves.0.get(MOST_PATCHES) {
             return Err(Cause::Rules(vec![*rule]).because(TOO_MANY));
         }
         let max = Vec::from_iter(board.max().iter().map(|&max| max as i64));
@@ -112,7 +115,7 @@ impl Patches {
         Ok(game)
     }
 
-    fn within(rules: &Rules, moves: &[(usize, Move)], max: &[i64], total: i64) -> Read<Self> {
+    fn within(rules: &Rules, (moves, groups): Moves<'_>, max: &[i64], total: i64) -> Read<Self> {
         let heaps = rules.heaps;
         let [only, stop] = [&rules.only, &rules.stop].map(|it| Simplifier::default().cond(it));
         let existing = Facts::of_position(heaps, &only).around(&only);
@@ -142,7 +145,12 @@ impl Patches {
         let mut all = Vec::new();
         for &(rule, ref written) in moves {
             let stuck = |why| Cause::Rules(vec![rule]).because(why);
-            let patches = reader.patches(written).and_then(|patches| {
+            // A formula may have a value only where play goes on.
+            let patches = (reader.patches(written, &Cond::TRUE))
+                .or_else(|| reader.patches(written, &stop.clone().negated()));
+            let patches = patches.and_then(|patches| {
+                let patches =
+                    (groups.iter()).try_fold(patches, |all, it| reader.sorted(all, it))?;
                 // A target that is too large is an error, though `only` would drop it.
                 let is_bounded = |it: &Patch| {
                     it.targets
@@ -169,6 +177,21 @@ impl Patches {
                 .then_some(())
                 .ok_or(stuck(TOO_MANY))?;
         }
+        // A curved `only` may leave most of the box empty. No move leaves the box, so its options meet these too.
+        let is_curved = heaps > 1 && holes.iter().any(|it| !it.calls.is_empty());
+        let cases = is_curved.then(|| reader.given(Patch::default(), &only, true));
+        let roofs = cases
+            .flatten()
+            .map_or(Vec::new(), |it| roofs(&it, &domain, max));
+        let domain = domain.with(&roofs);
+        if !roofs.is_empty() {
+            for (rule, patch) in std::mem::take(&mut all) {
+                let below = patch.at_targets(&roofs, heaps);
+                let below = below.and_then(|it| patch.with(it).tidied(&domain));
+                let below = below.ok_or(Cause::Rules(vec![rule]).because(UNREAD))?;
+                all.extend(below.map(|it| (rule, it)));
+            }
+        }
         let patches = Vec::from_iter(all.iter().map(|(_, patch)| patch));
         let is_swap = |heap: usize| {
             symmetry::swaps(
@@ -182,7 +205,7 @@ impl Patches {
         sides.extend((heaps == 1).then_some(1));
         let mut game = Self {
             frame: Frame {
-                first: First::Heap,
+                first: First::Heap(0),
                 sides,
             },
             domain,
@@ -199,7 +222,7 @@ impl Patches {
                 .extend([heap(1), Affine::new([(Term::Heap(1), -1)], 0)]);
         }
         if let Err(rising) = game.put_in_order(&all, heaps) {
-            if let Some(turned) = game.turned(all.iter().map(|it| &it.1)) {
+            if let Some(turned) = game.turned(heaps - 1, all.iter().map(|it| &it.1)) {
                 return Ok(turned);
             }
             let by_total = |it| {
@@ -246,36 +269,33 @@ impl Patches {
         Some(())
     }
 
-    /// The same game of two heaps with the first along the row, if its moves lead back in that order too.
-    pub(crate) fn transposed(&self) -> Option<Self> {
-        self.turned(self.across.iter().chain(&self.along))
+    /// The same game with this heap `first`, if its moves lead back in that order too.
+    pub(crate) fn rotated(&self, first: usize) -> Option<Self> {
+        self.turned(first, self.across.iter().chain(&self.along))
     }
 
     /// The same with these `moves`, which need not be in order yet.
-    fn turned<'a>(&self, mut moves: impl Iterator<Item = &'a Patch>) -> Option<Self> {
-        (self.frame.first == First::Heap && self.swaps == [false]).then_some(())?;
-        let images = |patches: &[Patch]| -> Option<Vec<_>> {
-            patches.iter().map(|it| symmetry::image(it, 0)).collect()
-        };
-        let domain = self
-            .domain
-            .0
-            .iter()
-            .map(|it| it.substituted(&symmetry::swap(0)));
+    fn turned<'a>(&self, first: usize, mut moves: impl Iterator<Item = &'a Patch>) -> Option<Self> {
+        (self.frame.first == First::Heap(0) && !self.swaps[first.checked_sub(1)?]).then_some(())?;
+        let (sides, swaps) = (&self.frame.sides, &self.swaps);
+        let axis = |heap: usize| (heap + sides.len() - first) % sides.len();
+        let image = |patch: &Patch| symmetry::image(patch, axis);
+        let images = |patches: &[Patch]| patches.iter().map(image).collect::<Option<Vec<_>>>();
+        let domain = (self.domain.0.iter()).map(|it| it.substituted(&symmetry::moved(axis)));
         let mut game = Self {
             frame: Frame {
-                first: First::OtherHeap,
-                sides: self.frame.sides.iter().rev().copied().collect(),
+                first: First::Heap(first),
+                sides: [&sides[first..], &sides[..first]].concat(),
             },
             domain: Facts(domain.collect::<Option<_>>()?),
             across: Vec::new(),
             along: Vec::new(),
             holes: images(&self.holes)?,
             stops: images(&self.stops)?,
-            swaps: vec![false],
+            swaps: [&swaps[first..], &[false], &swaps[..first - 1]].concat(),
             splits: false,
         };
-        moves.try_for_each(|it| game.place(symmetry::image(it, 0)?))?;
+        moves.try_for_each(|it| game.place(image(it)?))?;
         Some(game)
     }
 
@@ -388,7 +408,9 @@ impl Patches {
         })?;
         let undone = |source: &Source| match source {
             // A turn that serves a whole row is cheap already.
-            Source::List(nest, patch) if with_unmoves && !patch.is_short() && !nest.is_wide() => {
+            Source::List(nest, patch)
+                if with_unmoves && !patch.is_short() && (!nest.is_wide() || nest.is_masked) =>
+            {
                 Nest::new(
                     &patch.undone(solved, &self.domain)?,
                     &self.domain,
@@ -478,6 +500,18 @@ fn common_guard(moves: &mut [Vec<Patch>; 2]) -> Option<Patch> {
         calls: vec![fails],
         ..Patch::default()
     })
+}
+
+/// Upper bounds on the heaps, well below their `max`, that hold in all `cases`.
+fn roofs(cases: &[Patch], domain: &Facts, max: &[i64]) -> Vec<Affine> {
+    let roof = |axis: usize| {
+        let most = |case: &Patch| case.facts(domain).bounds(&heap(axis)).1;
+        let most = cases
+            .iter()
+            .try_fold(0, |all, it| Some(most(it)?.max(all)))?;
+        (most < max[axis] / 2).then(|| Affine::new([(Term::Heap(axis), -1)], most))
+    };
+    (0..max.len()).filter_map(roof).collect()
 }
 
 fn tidied(patches: Vec<Patch>, domain: &Facts) -> Option<Vec<Patch>> {

@@ -3,7 +3,7 @@
 //! Formulas are met in the order in which the rule evaluates them, and each must be proved to have a
 //! value from what is known by then. So a rule that could raise an error is never read.
 
-use super::{Call, Function, Patch, opposite};
+use super::{Call, Function, Patch, opposite, slopes};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{Analysis, Binary, Compare, Cond, Expr, Items, Known, Leaf, Loop, Unary};
 use crate::shape::{Affine, Facts, Move, Region, Term};
@@ -33,14 +33,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The patches of a move, with no thought yet for whether their targets exist.
-    pub fn patches(&mut self, written: &Move) -> Option<Vec<Patch>> {
+    /// The patches of a move from where `cond` holds, with no thought yet for whether their targets exist.
+    pub fn patches(&mut self, written: &Move, cond: &Cond) -> Option<Vec<Patch>> {
         for (place, each) in written.loops.iter().enumerate() {
             if let Items::Factoring(kind, heap @ Expr::Heap(_)) = &each.items {
-                return self.patches(&written.by_trial(place, *kind, heap));
+                return self.patches(&written.by_trial(place, *kind, heap), cond);
             }
         }
-        let mut patches = vec![Patch::default()];
+        let mut patches = self.given(Patch::default(), cond, true)?;
         for each in &written.loops {
             patches = self.each(patches, |at, patch| at.turns(patch, each))?;
         }
@@ -65,6 +65,29 @@ impl<'a> Reader<'a> {
             }
         }
         Some(patches)
+    }
+
+    /// The parts of `patches` on which each order of the targets of a `group` of heaps holds, with those falling.
+    pub fn sorted(&mut self, mut patches: Vec<Patch>, group: &[usize]) -> Option<Vec<Patch>> {
+        for end in 2..=group.len() {
+            patches = self.each(patches, |at, patch| at.insert(patch, &group[..end]))?;
+        }
+        Some(patches)
+    }
+
+    /// The same, if all but the last fall already.
+    fn insert(&mut self, patch: Patch, group: &[usize]) -> Option<Vec<Patch>> {
+        let [.., before, last] = *group else {
+            return Some(vec![patch]);
+        };
+        let gap = patch.targets[before].plus(-1, &patch.targets[last])?;
+        self.by_cases(&patch, (gap, [true, false]), |at, mut patch, &falls| {
+            if falls {
+                return Some(vec![patch]);
+            }
+            patch.targets.swap(before, last);
+            at.insert(patch, &group[..group.len() - 1])
+        })
     }
 
     fn each<T, U>(
@@ -97,6 +120,8 @@ impl<'a> Reader<'a> {
         let var = Expr::Var(each.var);
         let mut end = |op, rounding, end: &Expr| {
             let linear = Region::of(&Cond::Compare(op, var.clone(), end.clone()));
+            let sloped = || slopes::rational(end, &|| patch.facts(self.domain));
+            let linear = linear.or_else(|| Region::of(&Cond::Compare(op, var.clone(), sloped()?)));
             linear.or_else(|| {
                 let end = self.linear(&mut patch, &Expr::unary(rounding, end.clone()))?;
                 Region::of(&Cond::Compare(op, var.clone(), end))
@@ -185,6 +210,11 @@ impl<'a> Reader<'a> {
         if let Some(patches) = self.about_factors(&patch, (*op, x, y), truth) {
             return Some(patches);
         }
+        let gap = Expr::binary(Binary::Sub, x.clone(), y.clone());
+        let sloped = slopes::rational(&gap, &|| patch.facts(self.domain));
+        if let Some(region) = sloped.and_then(|it| region(Cond::Compare(*op, it, Expr::int(0)))) {
+            return self.meet(patch, region);
+        }
         let mut wider = patch.clone();
         let sides = self.linear(&mut wider, x).zip(self.linear(&mut wider, y));
         // A value that jumps about as the loops turn bounds none of them, and a test takes many turns at once.
@@ -200,8 +230,7 @@ impl<'a> Reader<'a> {
         }
         let Some(test) = test else {
             // Within each case of a `min` or a `max`, more is known.
-            let gaps = choice(&Expr::binary(Binary::Sub, x.clone(), y.clone()))?;
-            return self.by_cases(&patch, gaps, |at, patch, gap| {
+            return self.by_cases(&patch, choice(&gap)?, |at, patch, gap| {
                 at.given(patch, &Cond::Compare(*op, gap.clone(), Expr::int(0)), truth)
             });
         };

@@ -6,6 +6,11 @@ use crate::shape::{Affine, Facts, Term};
 /// Whether exchanging `heap` and the next maps `domain` and each set of patches to itself.
 pub(super) fn swaps(heap: usize, domain: &Facts, sets: [&[&Patch]; 3]) -> bool {
     let holds = |facts: &Facts, form: &Affine| facts.0.contains(form) || facts.ensures(form);
+    let swap = |it| match it {
+        _ if it == heap => heap + 1,
+        _ if it == heap + 1 => heap,
+        _ => it,
+    };
     // An exchange undoes itself, so a set that maps into itself maps onto itself.
     let maps_into = |set: &[&Patch]| -> Option<()> {
         let renamed: Vec<_> = set
@@ -13,32 +18,31 @@ pub(super) fn swaps(heap: usize, domain: &Facts, sets: [&[&Patch]; 3]) -> bool {
             .map(|patch| renamed(patch))
             .collect::<Option<_>>()?;
         set.iter().try_for_each(|patch| {
-            let image = self::renamed(&image(patch, heap)?)?;
+            let image = self::renamed(&image(patch, swap)?)?;
             (renamed.iter().any(|other| image.lies_in(other, domain))).then_some(())
         })
     };
     (domain.0.iter()).all(|form| {
-        form.substituted(&swap(heap))
+        form.substituted(&moved(swap))
             .is_some_and(|it| holds(domain, &it))
     }) && sets.into_iter().all(|set| maps_into(set).is_some())
 }
 
-/// What each term becomes when `heap` and the next change places.
-pub(super) fn swap(heap: usize) -> impl Fn(Term) -> Option<Affine> {
+/// What each term becomes when each heap moves to its `axis`.
+pub(super) fn moved(axis: impl Fn(usize) -> usize) -> impl Fn(Term) -> Option<Affine> {
     move |term| {
         Some(Affine::term(match term {
-            Term::Heap(it) if it == heap => Term::Heap(heap + 1),
-            Term::Heap(it) if it == heap + 1 => Term::Heap(heap),
-            _ => term,
+            Term::Heap(heap) => Term::Heap(axis(heap)),
+            Term::Var(_) => term,
         }))
     }
 }
 
 /// What `patch` then becomes.
-pub(super) fn image(patch: &Patch, heap: usize) -> Option<Patch> {
-    let mut image = patch.substituted(&swap(heap))?;
-    if !image.targets.is_empty() {
-        image.targets.swap(heap, heap + 1);
+pub(super) fn image(patch: &Patch, axis: impl Fn(usize) -> usize) -> Option<Patch> {
+    let mut image = patch.substituted(&moved(&axis))?;
+    for (heap, target) in image.targets.clone().into_iter().enumerate() {
+        image.targets[axis(heap)] = target;
     }
     Some(image)
 }

@@ -9,6 +9,7 @@ use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::lengths;
 use super::mex::Mex;
+use super::near::Near;
 use super::row::{HOLE, Row, STOP};
 use super::sets::Sets;
 use super::within::Series;
@@ -26,7 +27,7 @@ pub(super) struct Blocks<K: Kind> {
     ray: Vec<K::Word>,
     sets: Vec<K::Word>,
     /// The short jumps that lead to the cells of the block.
-    near: Vec<usize>,
+    near: Near,
     mex: Mex,
 }
 
@@ -109,7 +110,7 @@ impl<K: Kind> Blocks<K> {
         Self {
             ray: Vec::new(),
             sets: Vec::new(),
-            near: Vec::new(),
+            near: Near::default(),
             mex: Mex::default(),
         }
     }
@@ -147,7 +148,7 @@ impl<K: Kind> Blocks<K> {
             let mut columns = Span::new(first, row.solved.last.min(first + longest - 1));
             columns.end_at(row.solved.first);
             columns = others.alike(columns);
-            self.near.clear();
+            self.near.jumps.clear();
             for one in moves.jumps.iter().filter(|one| -one.first < NEAR) {
                 let last = one.columns.last;
                 let options = Span::new(
@@ -156,8 +157,7 @@ impl<K: Kind> Blocks<K> {
                 );
                 columns.end_at(options.first);
                 columns.end_at(options.last + 1);
-                self.near
-                    .extend(options.holds(first).then_some(-one.first as usize));
+                (self.near.jumps).extend(options.holds(first).then_some(-one.first as usize));
             }
             if let Some((ray, sets)) = &mut ray {
                 if first == sets.origin + ray.step {
@@ -176,7 +176,7 @@ impl<K: Kind> Blocks<K> {
             }
 
             // Values are handed on past the end of the block too.
-            let room = if self.near.is_empty() { 0 } else { NEAR };
+            let room = if self.near.jumps.is_empty() { 0 } else { NEAR };
             let padded = Span::new(columns.first, columns.last + room);
             let mut sets = Sets::<K>::whole(&mut self.sets, padded, moves.depth(others, columns));
             sets.merge(others, columns);
@@ -199,47 +199,13 @@ impl<K: Kind> Blocks<K> {
                 continue;
             }
             let stop = ZERO + u32::from(layout.misere);
-            hand_on(&mut sets, cells.len(), &self.near, kinds, stop);
+            self.near.hand_on(&mut sets, cells.len(), (kinds, stop));
             top = top.max(self.mex.fill(level, &mut sets, kinds, None, cells));
             for (cell, &kind) in cells.iter_mut().zip(kinds) {
                 *cell = [*cell, K::Cell::truncate(stop)][usize::from(kind == STOP)];
             }
         }
         top
-    }
-}
-
-/// Adds the value of each of the first `len` cells to the sets that lie a `near` jump ahead.
-#[inline(always)]
-fn hand_on<K: Kind>(sets: &mut Sets<'_, K>, len: usize, near: &[usize], kinds: &[u8], stop: u32) {
-    let (pitch, words) = (sets.pitch, &mut *sets.words);
-    if near.is_empty() {
-        return;
-    } else if near == [1] && kinds.is_empty() && sets.depth == 1 {
-        // Through memory, each cell would wait twice as long for the one before.
-        let mut before = 0;
-        for word in &mut words[..len] {
-            let seen = K::widened(*word) >> ZERO | before;
-            (*word, before) = (K::narrowed(seen << ZERO), !seen & seen.wrapping_add(1));
-        }
-        return;
-    }
-    for column in 0..len {
-        let (mut place, mut free) = (column, !(K::widened(words[column]) | 1));
-        while free == 0 {
-            place += pitch;
-            free = !K::widened(words[place]);
-        }
-        let (place, bit) = match kinds.get(column) {
-            Some(&HOLE) => continue,
-            Some(&STOP) => (column, 1 << stop),
-            _ => (place, free & free.wrapping_neg()),
-        };
-        if K::GRUNDY || bit == 1 << ZERO {
-            for ahead in near.iter().map(|distance| place + distance) {
-                words[ahead] = K::union(words[ahead], K::narrowed(bit));
-            }
-        }
     }
 }
 
@@ -250,15 +216,24 @@ fn stop_ends<K: Kind>(
     (others, kinds): (&Sets<'_, K>, &mut Vec<u8>),
     view: &View<'_, K::Cell>,
 ) {
-    let cells = row.solved.each().enumerate();
-    for (place, column) in cells.filter(|it| others.word(0, it.1) <= 1) {
+    for column in row
+        .solved
+        .pieces()
+        .filter(|&it| others.may_be_empty(it))
+        .flat_map(Span::each)
+    {
+        let place = (column - row.solved.first) as usize;
         let exists = |column: i64| match usize::try_from(column - row.solved.first) {
             Ok(place) => kinds.get(place) != Some(&HOLE),
             Err(_) => view.get(row.address + column).into() != ABSENT,
         };
         let mut begun = series.iter().take_while(|one| one.columns.first <= column);
-        let moves = begun.any(|one| column <= one.columns.last && exists(column + one.first));
-        if !moves && exists(column) && others.is_empty(column) {
+        let jumps = |one: &Series| column <= one.columns.last && exists(column + one.first);
+        if others.word(0, column) <= 1
+            && !begun.any(jumps)
+            && exists(column)
+            && others.is_empty(column)
+        {
             kinds.resize(row.solved.len(), 0);
             kinds[place] = STOP;
         }

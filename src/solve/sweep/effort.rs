@@ -97,7 +97,7 @@ pub(super) fn of(layout: &Layout) -> f64 {
     };
     let cells: f64 = layout.sides.iter().map(|&side| side as f64).product();
     let row = layout.sides[column].max(layout.batch * i64::from(layout.in_lockstep));
-    let is_turned = layout.first != First::Heap;
+    let is_turned = layout.first != First::Heap(0);
     (PUSHED + TURNED * f64::from(is_turned) + PUSHED_ROW / row as f64) * cells
         + (0..SAMPLES).map(&mut sample).sum::<f64>() / SAMPLES as f64
 }

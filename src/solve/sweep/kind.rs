@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::ops::BitAnd;
 
 use bytemuck::Pod;
+use num_traits::PrimInt;
 
 use crate::table::Cell;
 
@@ -48,8 +49,8 @@ pub(super) trait Kind: 'static {
 
 pub(super) struct Grundy<C>(PhantomData<C>);
 
-/// Grundy values that are known to be small, so that a vector holds twice as many sets.
-pub(super) struct Small;
+/// Grundy values that are known to be small, so that a vector holds more sets.
+pub(super) struct Small<Word>(PhantomData<Word>);
 
 /// A cell is its own bit: none, the lowest for P, or the next for N.
 pub(super) struct Outcomes;
@@ -80,38 +81,38 @@ impl<C: Cell + Send + Sync> Kind for Grundy<C> {
     }
 }
 
-impl Small {
-    pub const LARGEST: i64 = 29;
+impl<W> Small<W> {
+    pub const LARGEST: i64 = 8 * size_of::<W>() as i64 - 2;
 }
 
-impl Kind for Small {
+impl<W: Cell + PrimInt + Send + Into<u64>> Kind for Small<W> {
     type Cell = u8;
-    type Word = u32;
+    type Word = W;
     const GRUNDY: bool = true;
 
     #[inline(always)]
-    fn union(a: u32, b: u32) -> u32 {
+    fn union(a: W, b: W) -> W {
         a | b
     }
 
     #[inline(always)]
-    fn bit(cell: u8) -> u32 {
-        1 << (cell % 32)
+    fn bit(cell: u8) -> W {
+        W::one() << (usize::from(cell) % (8 * size_of::<W>()))
     }
 
     #[inline(always)]
-    fn widened(word: u32) -> u64 {
+    fn widened(word: W) -> u64 {
         word.into()
     }
 
     #[inline(always)]
-    fn narrowed(bits: u64) -> u32 {
-        bits as u32
+    fn narrowed(bits: u64) -> W {
+        W::truncate(bits as u32)
     }
 
     #[inline(always)]
-    fn least_lacking(word: u32) -> u32 {
-        (word | 1).trailing_ones()
+    fn least_lacking(word: W) -> u32 {
+        (word | W::one()).trailing_ones()
     }
 }
 

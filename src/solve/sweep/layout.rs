@@ -3,6 +3,7 @@
 use super::form::{Bounds, Slots, Span};
 use super::grid::OVERRUN;
 use super::kind::Outcomes;
+use super::near::Near;
 use super::output::GATHERED;
 use super::pending::Pending;
 use super::sample::lone_heap_suits_lockstep;
@@ -32,7 +33,7 @@ const STRIPS_PER_THREAD: i64 = 3;
 /// In layers of fewer strips than this, threads would do little but wait for one another.
 const FEWEST_STRIPS: i64 = 4;
 /// Fewer cells than this are not worth listing in lockstep.
-pub(super) const FEWEST_IN_LOCKSTEP: usize = 24;
+const FEWEST_IN_LOCKSTEP: usize = 24;
 /// The most threads for a lone heap in lockstep. With each, more options must wait for the heaps of the others.
 const MOST_IN_LOCKSTEP: usize = 4;
 /// No machine holds a larger grid, and addresses in it do not overflow.
@@ -171,7 +172,7 @@ impl Layout {
         };
 
         let board = task.board.max().iter().map(|&max| max as i64 + 1);
-        let streams = game.frame.first == First::Heap
+        let streams = game.frame.first == First::Heap(0)
             && board.eq(sides[..task.board.heaps()].iter().copied());
         let is_shared = is_large
             && task.context.threads() > 1
@@ -275,6 +276,20 @@ impl Layout {
         u64::from(is_used) * ((self.held * self.strides[0]) as u64 / 8 + (1 << 16))
     }
 
+    /// The room of each thread's [`Masks`](super::masks::Masks).
+    pub fn mask_bytes(&self) -> u64 {
+        const MOST: u64 = 1 << 26;
+        let masked = self.scans().into_iter().filter(|it| it.is_masked).count();
+        let longest = self.sides.iter().copied().max().unwrap_or(0) as u64;
+        (masked as u64 * longest)
+            .saturating_mul(4 * self.row_len() + 512)
+            .min(MOST)
+    }
+
+    pub fn row_len(&self) -> u64 {
+        self.sides[self.sides.len() - 1] as u64
+    }
+
     /// The coordinates of the domain on `axis`, given those before it.
     #[inline(always)]
     pub fn span(&self, axis: usize, slots: &Slots) -> Span {
@@ -368,7 +383,7 @@ impl Layout {
         let (cell, set) = self
             .dtype
             .map_or((1, 1), |dtype| (dtype.bytes(), 8 * depth as u64));
-        let row = self.sides[self.sides.len() - 1] as u64;
+        let row = self.row_len();
         let mut bytes = [
             (self.held * self.strides[0]) as u64 * cell,
             row * (set + SCRATCH) + SCRATCH * set + self.pair_sums * Pairs::BYTES,
@@ -377,12 +392,14 @@ impl Layout {
         // A run of options lies along the last axis that has more than one cell.
         let run = self.sides.iter().rfind(|&&side| side > 1).unwrap_or(&0);
         let windows = self.scans().into_iter().filter(|it| it.has_runs()).count();
-        let kept = windows as u64 * *run as u64 * Windows::BYTES + self.ray_bytes();
+        let kept =
+            windows as u64 * *run as u64 * Windows::BYTES + self.ray_bytes() + self.mask_bytes();
         bytes[1] += u64::from(!self.in_lockstep) * kept;
         bytes[1] += u64::from(!self.far.is_empty()) * 2 * self.batch as u64 * set;
         let is_pending = self.in_lockstep || !self.is_ray && !self.along.is_empty();
         let pending = u64::from(is_pending) * self.block.min(*run) as u64;
         bytes[1] += pending * (set + Pending::<Outcomes>::BYTES);
+        bytes[1] += u64::from(is_pending) * Near::BYTES;
         Source::each(&self.across, &mut |source| {
             if let Some(line) = &source.line {
                 let share = &mut bytes[usize::from(line.lead > 0)];

@@ -6,10 +6,9 @@ use super::grid::View;
 use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::row::{HOLE, Row, STOP};
-use super::scan::Scan;
 use super::scanner::Scanner;
 use super::sets::Sets;
-use super::within::Series;
+use super::within::{Deep, Series};
 use crate::solve::length::Ranks;
 use crate::table::Cell;
 
@@ -92,7 +91,7 @@ pub(super) struct Along<'a, 'g> {
     /// The first column of each jump, and what it adds to a column.
     pub starts: &'a [i64],
     pub jumps: &'a [i64],
-    pub deep: &'a [(&'g Scan, Option<usize>, Span)],
+    pub deep: &'a [Deep<'g>],
     /// For each line, the greatest rank at each remainder by its step.
     pub lines: Vec<Vec<u32>>,
 }

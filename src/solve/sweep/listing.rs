@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::form::Span;
+use super::form::{Form, Span};
 use super::grid::{OVERRUN, View};
 use super::kind::{Kind, ZERO};
 use super::layout::Layout;
@@ -48,6 +48,8 @@ pub(super) struct Scratch<K: Kind> {
     pairs: Pairs,
     windows: Windows,
     rays: Rays<K>,
+    /// Those on a run: the column's factor, the rest, and what a turn adds.
+    limits: Vec<[i64; 3]>,
 }
 
 impl<K: Kind> Scratch<K> {
@@ -57,6 +59,7 @@ impl<K: Kind> Scratch<K> {
             pairs: Pairs::new(layout.pair_sums as usize),
             windows: Windows::default(),
             rays: Rays::new(layout.ray_bytes() as usize),
+            limits: Vec::new(),
         }
     }
 }
@@ -132,11 +135,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         };
         wide(
             cells,
-            Turns {
-                count: columns.len(),
-                picks: None,
-                step: cells.step,
-            },
+            Turns::first(columns.len(), cells.step),
             columns.first,
             sets,
             self.level,
@@ -181,7 +180,9 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
     /// Lists the cells' options in lockstep if they are few.
     #[inline(never)]
     fn list_each(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
-        if scan.is_wide
+        if scan.loops_over_runs {
+            return self.list_runs(scan, columns, sets);
+        } else if scan.is_wide
             || scan.cells.len() > 1
             || columns.len() < self.fewest_in_lockstep
             || !Sample::of_row(&[scan], columns, self.scanner)
@@ -202,6 +203,41 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
                     (columns.iter().zip(&batch)).for_each(|(&it, &cell)| sets.insert(it, cell));
                 },
             )
+        });
+    }
+
+    /// Takes the last loop here, since a run may be only a vector or two long.
+    fn list_runs(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
+        let [.., outer, inner] = &scan.scopes[..] else {
+            unreachable!("the scan loops over runs")
+        };
+        let ((cell, step), limits) = (&scan.cells[0], &mut self.scratch.limits);
+        let (view, level, step) = (self.view, self.level, *step);
+        self.scanner.slots[inner.slot] = 0;
+        self.scanner.scan_runs(scan, &mut |slots, turns| {
+            let limit =
+                |(factor, rest): &(i64, Form)| [*factor, rest.at(slots), rest.factor(outer.slot)];
+            limits.clear();
+            limits.extend(inner.bounds.0.iter().map(limit));
+            let (origin, gain) = (cell.at(slots), cell.factor(outer.slot));
+            level.run(
+                #[inline(always)]
+                || {
+                    for turn in 0..turns.count {
+                        let turn = turns.picks.map_or(turn as i64, |picks| picks[turn].into());
+                        let run = limits.iter().fold(columns, |run, [factor, rest, gain]| {
+                            run.limited(*factor, rest + gain * turn)
+                        });
+                        if !run.is_empty() {
+                            let first = origin.wrapping_add(gain.wrapping_mul(turn));
+                            let first = first.wrapping_add(step.wrapping_mul(run.first));
+                            let cells = Cells { view, first, step };
+                            wide(cells, Turns::first(run.len(), step), run.first, sets, level);
+                        }
+                    }
+                },
+            );
+            true
         });
     }
 
@@ -228,6 +264,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             pairs,
             windows,
             rays,
+            ..
         } = &mut *self.scratch;
         self.scanner.scan(scan, columns, &mut |slots, turns| {
             let column = slots[*column % slots.len()];
@@ -328,6 +365,17 @@ fn wide<K: Kind>(
     level: Level,
 ) {
     match (turns.picks, cells.step) {
+        _ if let Some(mask) = turns.mask => {
+            let mut batch = [K::Cell::zeroed(); BATCH];
+            let cells = cells.view.read(cells.view.place(cells.first), turns.count);
+            let batches = cells.chunks(BATCH).zip(mask.chunks(BATCH));
+            for (column, (cells, mask)) in (column..).step_by(BATCH).zip(batches) {
+                for ((kept, &cell), &mask) in batch.iter_mut().zip(cells).zip(mask) {
+                    *kept = K::Cell::truncate(cell.into() & mask as u32);
+                }
+                sets.insert_each(column, &batch, cells.len(), level);
+            }
+        }
         (None, 0) if turns.count > 1 => sets.insert_all(column, cells.get(0), turns.count),
         (None, 1)
             if turns.count > 1

@@ -295,8 +295,8 @@ impl<'a> Lockstep<'_, 'a> {
         };
         values.clear();
         (self.scanner).scope(
+            &scan.scopes[depth..],
             scan,
-            depth,
             Span::new(column, column),
             &mut |slots, turns| {
                 let first = scan.cells.first().map_or(0, |cell| cell.0.at(slots));

@@ -43,13 +43,27 @@ pub(super) fn end_misere<K: Kind>(
     before: Option<&[u64]>,
 ) {
     let is_empty = |(word, &bits): (usize, &u64)| bits <= u64::from(word == 0);
-    let most = before.map_or(len, |it| usize::from(it.iter().enumerate().all(is_empty)));
-    for place in (0..len)
-        .filter(|&place| kinds.get(place) != Some(&HOLE))
-        .take(most)
-    {
-        if sets.is_empty(sets.origin + place as i64) {
-            sets.insert(sets.origin + place as i64, K::Cell::truncate(ZERO));
+    let (first, all) = (
+        sets.origin,
+        Span::new(sets.origin, sets.origin + len as i64 - 1),
+    );
+    let exists = |column: &i64| kinds.get((column - first) as usize) != Some(&HOLE);
+    let ends = match before {
+        None => all,
+        Some(before) if before.iter().enumerate().all(is_empty) => {
+            (all.each().find(exists)).map_or(Span::NONE, |it| Span::new(it, it))
+        }
+        Some(_) => Span::NONE,
+    };
+    for piece in ends.pieces() {
+        if !sets.may_be_empty(piece) {
+            continue;
+        }
+        sets.settle();
+        for column in piece.each().filter(exists) {
+            if sets.is_empty(column) {
+                sets.insert(column, K::Cell::truncate(ZERO));
+            }
         }
     }
 }

@@ -22,8 +22,10 @@ mod layout;
 mod lengths;
 mod listing;
 mod lockstep;
+mod masks;
 mod mex;
 mod multiples;
+mod near;
 mod output;
 mod pending;
 mod points;
@@ -56,7 +58,9 @@ pub(super) const NAME: &str = "sweep";
 
 /// Mirror images may pay for a cube that is up to so many times the board.
 const LARGEST_CUBE: u64 = 4;
-/// How many times less work a cube must be, and the other order of two heaps, to be worth holding whole.
+/// A row is short if another side is so many times as long.
+const SHORT_ROW: u64 = 8;
+/// How many times less work a cube must be, and another order of the heaps, to be worth holding whole.
 const CUBE_GAIN: f64 = 2.0;
 const TURNED_GAIN: f64 = 1.25;
 
@@ -72,7 +76,7 @@ struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    /// The sweep of the board itself, unless that of a cube or in the other order is far less work.
+    /// The sweep of the board itself, unless that of a cube or in another order is far less work.
     fn best(task: Task<'a>, shape: &Shape<'_>, band: i64) -> Read<Self> {
         let game = shape.patches(task.board)?;
         let sweep = Self::of(task, &game, band)
@@ -86,11 +90,16 @@ impl<'a> Sweep<'a> {
         });
         // Options that depend on the column lie far apart, and those that depend on the row side by side.
         let is_scattered = sweep.layout.scans().iter().any(|it| !it.is_wide);
+        let first = match task.board.max() {
+            [_, _] if is_scattered => Some(1),
+            // Flags at the end would make for short rows.
+            max => (max.iter().rposition(|&it| it >= longest / SHORT_ROW))
+                .map(|last| last + 1)
+                .filter(|&first| first < max.len()),
+        };
         let others = [
             cube.and_then(|cube| Some((shape.patches(&cube).ok()?, CUBE_GAIN))),
-            is_scattered
-                .then(|| Some((game.transposed()?, TURNED_GAIN)))
-                .flatten(),
+            first.and_then(|first| Some((game.rotated(first)?, TURNED_GAIN))),
         ];
         let better = others.iter().flatten().find_map(|(game, gain)| {
             Self::of(task, game, band).filter(|it| {
@@ -168,8 +177,11 @@ impl Kernel for Sweep<'_> {
         match layout.dtype {
             _ if layout.ranks.is_some() => Box::new(Layers::<Lengths>::new(task, layout)),
             None => Box::new(Layers::<Outcomes>::new(task, layout)),
-            Some(Dtype::Uint8) if layout.largest <= Small::LARGEST => {
-                Box::new(Layers::<Small>::new(task, layout))
+            Some(Dtype::Uint8) if layout.largest <= Small::<u8>::LARGEST => {
+                Box::new(Layers::<Small<u8>>::new(task, layout))
+            }
+            Some(Dtype::Uint8) if layout.largest <= Small::<u32>::LARGEST => {
+                Box::new(Layers::<Small<u32>>::new(task, layout))
             }
             Some(Dtype::Uint8) => Box::new(Layers::<Grundy<u8>>::new(task, layout)),
             Some(Dtype::Uint16) => Box::new(Layers::<Grundy<u16>>::new(task, layout)),

@@ -84,11 +84,7 @@ impl<'a> Multiples<'a> {
         slots[self.product.slot % SLOTS] = product.wrapping_add(gain.wrapping_mul(turns.first));
         let (cell, by_product) = &self.scan.cells[0];
         let step = cell.factor(var).wrapping_add(by_product.wrapping_mul(gain));
-        (!turns.is_empty()).then_some(Turns {
-            count: turns.len(),
-            picks: None,
-            step,
-        })
+        (!turns.is_empty()).then_some(Turns::first(turns.len(), step))
     }
 
     /// A span that holds the multipliers of all `columns`, unless some are large.

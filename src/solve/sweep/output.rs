@@ -12,17 +12,18 @@ use super::sets::low_bits;
 use crate::error::Result;
 use crate::game::Board;
 use crate::shape::patches::First;
+use crate::simd::prefetch;
 use crate::solve::Outlet;
 use crate::table::{Cell, Dtype, Flow, Slab};
 
 /// About how many values or words are pushed at a time: few enough to stay in cache.
 const SLAB: usize = 1 << 15;
 /// About how many cells are gathered at a time from a grid in another order, and in how many rows at most.
-pub(super) const GATHERED: u64 = 1 << 19;
+pub(super) const GATHERED: u64 = 1 << 20;
 const MOST_ROWS: u64 = 1 << 10;
 /// They are read in tiles, whose lines of the cache each serve several rows.
-const TILE_ROWS: usize = 16;
-const TILE_COLUMNS: usize = 64;
+const TILE_ROWS: usize = 64;
+const TILE_COLUMNS: usize = 32;
 
 pub(super) struct Output<K: Kind> {
     board: Board,
@@ -79,27 +80,47 @@ impl<K: Kind> Output<K> {
         view: &View<'_, K::Cell>,
         out: &mut Outlet<'_>,
     ) -> Result<()> {
+        let heaps = self.board.heaps();
         let stride = |axis: usize| match layout.first {
             First::Total if axis > 0 => layout.strides[axis] + layout.strides[0],
-            First::OtherHeap => layout.strides[1 - axis],
-            _ => layout.strides[axis],
+            First::Total => layout.strides[0],
+            First::Heap(first) => layout.strides[(axis + heaps - first) % heaps],
         };
-        let (len, step) = (self.board.row_len(), stride(self.board.heaps() - 1));
+        let (len, step) = (self.board.row_len(), stride(heaps - 1));
+        let strides = Vec::from_iter((0..heaps).map(stride));
         let mut slab = Vec::new();
         while self.done < self.board.cells() {
             let rows = (GATHERED / len).clamp(1, MOST_ROWS);
-            let first = |cell: u64| -> i64 {
-                let position = self.board.position(cell).into_iter().enumerate();
-                position.map(|(axis, x)| x as i64 * stride(axis)).sum()
+            let mut position = self.board.position(self.done);
+            let first = |_| -> i64 {
+                let first = (position.iter().zip(&strides))
+                    .map(|(&x, it)| x as i64 * it)
+                    .sum();
+                self.board.advance(&mut position[..heaps - 1]);
+                first
             };
-            let starts = (self.done..self.board.cells()).step_by(len as usize);
-            let firsts = Vec::from_iter(starts.take(rows as usize).map(first));
+            let rows = rows.min((self.board.cells() - self.done) / len);
+            let firsts = Vec::from_iter((0..rows).map(first));
             let (len, count) = (len as usize, firsts.len() * len as usize);
             let grid = view.read(0, (layout.held * layout.strides[0]) as usize);
             slab.resize(count + OVERRUN, K::Cell::truncate(0));
-            let tiles = slab[..count].par_chunks_mut(TILE_ROWS * len);
-            (tiles.zip(firsts.par_chunks(TILE_ROWS))).for_each(|(rows, firsts)| {
+            let height = TILE_ROWS * TILE_COLUMNS.div_ceil(len);
+            let tiles = slab[..count].par_chunks_mut(height * len);
+            (tiles.zip(firsts.par_chunks(height))).for_each(|(rows, firsts)| {
                 for corner in (0..len).step_by(TILE_COLUMNS) {
+                    let ahead = corner + TILE_COLUMNS..len.min(corner + 2 * TILE_COLUMNS);
+                    for start in ahead.map(|column| {
+                        grid.as_ptr()
+                            .wrapping_offset(column as isize * step as isize)
+                    }) {
+                        for &first in firsts
+                            .iter()
+                            .step_by(64 / size_of::<K::Cell>())
+                            .chain(firsts.last())
+                        {
+                            prefetch(start.wrapping_offset(first as isize));
+                        }
+                    }
                     for (row, first) in rows.chunks_mut(len).zip(firsts) {
                         let cells = row[corner..len.min(corner + TILE_COLUMNS)].iter_mut();
                         for (cell, column) in cells.zip(corner as i64..) {

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use super::form::{Slots, Span};
 use super::grid::{OVERRUN, View};
 use super::kind::{ABSENT, Kind};
-use super::layout::{FEWEST_IN_LOCKSTEP, Layout};
+use super::layout::Layout;
 use super::lengths;
 use super::listing::{Lister, Scratch};
 use super::mex::{Mex, end_misere};
@@ -112,7 +112,13 @@ impl<K: Kind> Solver<K> {
     ) -> Result<u32> {
         self.kinds.clear();
         for (kind, sources) in [(STOP, &layout.stops), (HOLE, &layout.holes)] {
-            mark(&mut self.kinds, kind, sources.iter(), (0, heaps), scanner);
+            mark(
+                &mut self.kinds,
+                kind,
+                sources.iter(),
+                (layout, 0, heaps),
+                scanner,
+            );
         }
         let stretch = Stretch {
             axis: 0,
@@ -177,26 +183,26 @@ impl<K: Kind> Solver<K> {
             );
         }
 
-        if layout.misere {
-            sets.settle();
-        }
-
         let (kinds, now) = (&mut self.kinds, scanner.slots[column - 1]);
         let stops = open(&self.stops, &layout.stops, now);
         kinds.clear();
-        let has_stop = mark(kinds, STOP, stops, (column, row.solved), scanner);
+        let has_stop = mark(kinds, STOP, stops, (layout, column, row.solved), scanner);
         let holes = open(&self.holes, &layout.holes, now);
-        mark(kinds, HOLE, holes, (column, row.solved), scanner);
-        if has_stop || !layout.is_ray && open(&self.along, &layout.along, now).next().is_some() {
-            return self
-                .within
-                .solve(layout, &self.along, row, (&mut sets, kinds), scanner, view);
+        mark(kinds, HOLE, holes, (layout, column, row.solved), scanner);
+        let mut is_ray = layout.is_ray;
+        if has_stop || !is_ray && open(&self.along, &layout.along, now).next().is_some() {
+            let along = (layout, &self.along[..]);
+            let deep = self.within.read(along, row, scanner);
+            is_ray = !has_stop && deep.is_empty() && self.within.is_ray(row, kinds);
+            if !is_ray {
+                return (self.within).solve(along, (row, &deep), (&mut sets, kinds), scanner, view);
+            }
         }
 
         let start = view.place(row.address + row.first);
         let earlier = view.read(start, (row.solved.first - row.first) as usize);
         self.before.clear();
-        if layout.is_ray && !earlier.is_empty() {
+        if is_ray && !earlier.is_empty() {
             self.before.resize(row.depth, 0);
             let bit = |&cell| K::bit(cell);
             if K::DEEP {
@@ -210,7 +216,7 @@ impl<K: Kind> Solver<K> {
                 };
             }
         }
-        let before = layout.is_ray.then_some(&self.before[..]);
+        let before = is_ray.then_some(&self.before[..]);
         let cells = view.write(start + earlier.len(), len);
         if K::RANKS {
             let best = before.map(|it| it.first().map_or(ABSENT, |&rank| rank as u32));
@@ -240,7 +246,7 @@ fn mark<'a>(
     kinds: &mut Vec<u8>,
     kind: u8,
     sources: impl Iterator<Item = &'a Source>,
-    (axis, cells): (usize, Span),
+    (layout, axis, cells): (&Layout, usize, Span),
     scanner: &mut Scanner<'a>,
 ) -> bool {
     let mut has_some = false;
@@ -250,7 +256,7 @@ fn mark<'a>(
         has_some = true;
     };
     for Source { scan, .. } in sources {
-        if axis != scan.column || !scan.is_wide && cells.len() >= FEWEST_IN_LOCKSTEP {
+        if axis != scan.column || !scan.is_wide && cells.len() >= layout.fewest_in_lockstep {
             scanner.in_lockstep(scan, (axis, cells), &mut |found, _| {
                 mark(cells.first, &mut |kinds| {
                     (found.iter()).for_each(|cell| kinds[(cell - cells.first) as usize] = kind)

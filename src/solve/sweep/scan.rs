@@ -29,8 +29,14 @@ pub(super) struct Scan {
     pub cells: Vec<(Form, i64)>,
     /// As [`Nest::is_wide`].
     pub is_wide: bool,
+    /// As [`Nest::is_masked`], if a run of cells has a run of options.
+    pub is_masked: bool,
     /// Whether each of its [`Self::columns`] has one option of one part, with no loop or test.
     pub is_plain: bool,
+    /// Whether each cell has one loop, and there is no call.
+    pub is_one_loop: bool,
+    /// Whether it ends with a loop, each turn of which gives every cell of a run one option.
+    pub loops_over_runs: bool,
     /// Whether it ends with a loop and a multiple of its variable, as in `k * y`, so that its options are evenly spaced.
     pub ends_in_multiple: bool,
     /// Whether that loop is its only one, and multiplies the column. Then each turn has evenly spaced options for a run of cells.
@@ -115,6 +121,7 @@ impl Scan {
             // The first test picks the turns, so it should be the one that finds them fastest.
             tests.sort_by_key(|it| {
                 (
+                    turn_of_divisor(it, scope.term).is_none(),
                     it.function != Function::Divides(true),
                     !matches!(it.function, Function::Divides(_) | Function::Coprime(_)),
                     it.reads(Term::Heap(column)),
@@ -155,14 +162,19 @@ impl Scan {
             cells.push((cell, step));
         }
         let tests = nest.scopes.iter().flat_map(|scope| &scope.tests);
+        let is_untested = nest.tests.iter().chain(tests.clone()).next().is_none();
         let ends_in_multiple =
             cells.len() == 1 && ends_in_multiple(&scopes, column) && has_small_product(nest);
         Some(Self {
             gate: names.bounds(&nest.gate, Term::Heap(column - 1))?,
             tests: nest.tests.iter().map(compile).collect::<Option<_>>()?,
-            is_plain: scopes.len() == 1
-                && cells.len() == 1
-                && nest.tests.iter().chain(tests.clone()).next().is_none(),
+            is_plain: scopes.len() == 1 && cells.len() == 1 && is_untested,
+            is_one_loop: matches!(&scopes[..], [first, last] if first.slot == column && last.value.is_none())
+                && !cells.is_empty()
+                && is_untested,
+            loops_over_runs: cells.len() == 1
+                && matches!(&scopes[..], [.., outer, last] if outer.value.is_none() && last.slot == column && last.tests.is_empty()),
+            is_masked: nest.is_masked && matches!(cells[..], [(_, 1)]),
             ends_in_multiple,
             multiplies_column: ends_in_multiple && multiplies_column(&scopes, column),
             scopes,
@@ -182,6 +194,12 @@ impl Scan {
                     && scope.turn_of_divisor.is_none()
             })
         })
+    }
+
+    /// Whether a cell has one option at most.
+    pub fn is_single(&self) -> bool {
+        let is_fixed = |it: &Scope| it.value.is_some() || it.pinned_by.is_some();
+        (self.scopes.iter()).all(|it| it.slot == self.column || is_fixed(it))
     }
 
     /// Whether a cell's options may come as runs of adjacent cells.

@@ -5,6 +5,7 @@ use num_integer::Integer;
 use super::factors::Factors;
 use super::form::{SLOTS, Slots, Span};
 use super::lockstep;
+use super::masks::Masks;
 use super::multiples::Multiples;
 use super::scan::{Code, Compiled, Scan, Scope};
 use super::sets::low_bits;
@@ -29,11 +30,23 @@ pub(super) const TOTAL: &str = "a call has a value wherever its needs are met";
 pub(super) struct Turns<'a> {
     pub count: usize,
     pub picks: Option<&'a [u32]>,
+    /// If several cells of a masked scan are asked for: 0 for each turn that fails its tests.
+    pub mask: Option<&'a [i8]>,
     /// What a turn adds to the cell of the option's first part.
     pub step: i64,
 }
 
 impl Turns<'_> {
+    #[inline(always)]
+    pub fn first(count: usize, step: i64) -> Self {
+        Self {
+            count,
+            picks: None,
+            mask: None,
+            step,
+        }
+    }
+
     #[inline(always)]
     pub fn each(self, mut visit: impl FnMut(usize)) {
         match self.picks {
@@ -54,6 +67,7 @@ pub(super) struct Scanner<'a> {
     divisors: Vec<u64>,
     pub level: Level,
     pub lockstep: Option<Box<lockstep::Scratch>>,
+    pub masks: Option<Box<Masks>>,
     /// It is asked as turns are `spent`. Once it has said no, every scan is cut short.
     may_go_on: &'a dyn Fn() -> bool,
     pub spent: u64,
@@ -80,6 +94,7 @@ impl<'a> Scanner<'a> {
             divisors: Vec::new(),
             level,
             lockstep: None,
+            masks: None,
             may_go_on,
             spent: 0,
             is_halted: false,
@@ -95,8 +110,30 @@ impl<'a> Scanner<'a> {
         columns: Span,
         visit: &mut dyn FnMut(&Slots, Turns<'_>) -> bool,
     ) {
+        if let ([column, last], 1) = (&scan.scopes[..], columns.len())
+            && scan.is_one_loop
+        {
+            let is_inside = !column.bounds.within(columns, &self.slots).is_empty();
+            self.slots[column.slot % SLOTS] = columns.first;
+            let span = last.bounds.within(Span::ALL, &self.slots);
+            if is_inside && !span.is_empty() && self.spend(1) {
+                self.slots[last.slot % SLOTS] = span.first;
+                visit(&self.slots, Turns::first(span.len(), scan.cells[0].1));
+            }
+        } else if scan.tests.iter().all(|test| self.passes(test)) {
+            self.scope(&scan.scopes, scan, columns, visit);
+        }
+    }
+
+    /// The same for a scan that [`Scan::loops_over_runs`], but it shows the turns of that loop.
+    pub fn scan_runs(&mut self, scan: &'a Scan, visit: &mut dyn FnMut(&Slots, Turns<'_>) -> bool) {
         if scan.tests.iter().all(|test| self.passes(test)) {
-            self.scope(scan, 0, columns, visit);
+            self.scope(
+                &scan.scopes[..scan.scopes.len() - 1],
+                scan,
+                Span::NONE,
+                visit,
+            );
         }
     }
 
@@ -123,14 +160,15 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Runs the first of some `scopes` of `scan`, and the others within it.
     pub fn scope(
         &mut self,
+        scopes: &'a [Scope],
         scan: &'a Scan,
-        depth: usize,
         columns: Span,
         visit: &mut dyn FnMut(&Slots, Turns<'_>) -> bool,
     ) -> Next {
-        let (scope, is_last) = (&scan.scopes[depth], depth + 1 == scan.scopes.len());
+        let (scope, is_last) = (&scopes[0], scopes.len() == 1);
         let whole = if scope.slot == scan.column {
             columns
         } else {
@@ -146,24 +184,31 @@ impl<'a> Scanner<'a> {
                 _ => return Next::Turn,
             }
         }
-        if scan.ends_in_multiple && depth + 2 == scan.scopes.len() {
+        if scan.ends_in_multiple && scopes.len() == 2 {
             let turns = Multiples::of(scan).run(scope.slot, span, &mut self.slots);
             let goes_on = turns.is_none_or(|turns| visit(&self.slots, turns));
+            return if goes_on { Next::Turn } else { Next::Stop };
+        }
+        if scan.is_masked && is_last && span.len() > 1 {
+            let mut masks = self.masks.take().unwrap_or_default();
+            let turns = Turns {
+                mask: Some(masks.of(scope, span, self)),
+                ..Turns::first(span.len(), 1)
+            };
+            self.slots[scope.slot % SLOTS] = span.first;
+            let goes_on = self.spend(span.len()) && visit(&self.slots, turns);
+            self.masks = Some(masks);
             return if goes_on { Next::Turn } else { Next::Stop };
         }
         let mut turns = |at: &mut Self, span: Span, picks: Option<&[u32]>| {
             let count = picks.map_or(span.len(), <[u32]>::len);
             if is_last {
                 at.slots[scope.slot % SLOTS] = span.first;
-                return count == 0
-                    || visit(
-                        &at.slots,
-                        Turns {
-                            count,
-                            picks,
-                            step: scan.cells.first().map_or(0, |cell| cell.1),
-                        },
-                    );
+                let turns = Turns {
+                    picks,
+                    ..Turns::first(count, scan.cells.first().map_or(0, |cell| cell.1))
+                };
+                return count == 0 || visit(&at.slots, turns);
             }
             for turn in 0..count {
                 if !at.spend(1) {
@@ -171,7 +216,7 @@ impl<'a> Scanner<'a> {
                 }
                 at.slots[scope.slot % SLOTS] =
                     span.first + picks.map_or(turn as i64, |picks| picks[turn].into());
-                match at.scope(scan, depth + 1, columns, visit) {
+                match at.scope(&scopes[1..], scan, columns, visit) {
                     Next::Turn => {}
                     next => return next == Next::EndLoop,
                 }
@@ -248,7 +293,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes a first part of `span`, and lists its turns that pass the scope's tests.
-    fn pick(&mut self, scope: &'a Scope, span: Span, picks: &mut Vec<u32>) -> Span {
+    pub fn pick(&mut self, scope: &'a Scope, span: Span, picks: &mut Vec<u32>) -> Span {
         let (slot, first) = (scope.slot % SLOTS, &scope.tests[0]);
         let mut batch = Span::new(span.first, span.last.min(span.first + BATCH - 1));
         self.slots[slot] = span.first;

@@ -169,10 +169,20 @@ impl<'a, K: Kind> Sets<'a, K> {
         }
     }
 
-    /// Whether a settled set has no position that exists.
+    /// Whether a set has no position that exists. That is slow to tell if there are strays.
     #[inline(always)]
     pub fn is_empty(&self, column: i64) -> bool {
-        self.word(0, column) <= 1 && (1..self.depth).all(|word| self.word(word, column) == 0)
+        self.word(0, column) <= 1
+            && (1..self.depth).all(|word| self.word(word, column) == 0)
+            && self.strays.iter().all(|it| it.0 != column)
+    }
+
+    /// Whether the first word of one of the sets of `columns` has no position that exists.
+    #[inline(always)]
+    pub fn may_be_empty(&self, columns: Span) -> bool {
+        let words = self.words[self.place(0, columns.first)..][..columns.len()].iter();
+        let exists = K::narrowed(!1);
+        words.fold(false, |any, &word| any | ((word & exists).into() == 0))
     }
 
     #[inline(always)]

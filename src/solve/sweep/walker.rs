@@ -16,6 +16,7 @@ use super::form::Span;
 use super::grid::{OVERRUN, View};
 use super::kind::Kind;
 use super::layout::{BAND, Layout};
+use super::masks::Masks;
 use super::output::Output;
 use super::row::{Row, Solver};
 use super::scanner::Scanner;
@@ -83,9 +84,11 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
     pub fn new(
         team: &'t Team<'a, 'o, K>,
         solver: &'t mut Solver<K>,
-        scanner: Scanner<'t>,
+        mut scanner: Scanner<'t>,
         view: View<'t, K::Cell>,
     ) -> Self {
+        let (room, width) = (team.layout.mask_bytes(), team.layout.row_len());
+        scanner.masks = Some(Masks::new(room as usize, width as usize).into());
         Self {
             team,
             solver,

@@ -19,6 +19,9 @@ use crate::table::Cell;
 /// Fewer cells than this are not worth solving apart from those before them.
 const LEAST_TAIL: usize = 32;
 
+/// Each series is looked at for each cell, so more than these cost as much as a scan.
+const MOST_RUNS: usize = 16;
+
 /// One option for each of some cells of the row.
 pub(super) struct Series {
     pub columns: Span,
@@ -28,6 +31,9 @@ pub(super) struct Series {
     /// The line that takes the option, if any.
     pub line: Option<usize>,
 }
+
+/// A scan that lists the options of one cell at a time, the line that takes them, and the columns that may have some.
+pub(super) type Deep<'a> = (&'a Scan, Option<usize>, Span);
 
 /// A line along the row, which has a set for each remainder by its step.
 #[derive(Default)]
@@ -64,16 +70,13 @@ impl<K: Kind> Within<K> {
         }
     }
 
-    /// Does for the row what [`Solver::solve`](super::row::Solver::solve) does, given its sets and kinds.
-    pub fn solve<'a>(
+    /// Notes the options within the row as series and lines, and gives those that must be listed cell by cell.
+    pub fn read<'a>(
         &mut self,
-        layout: &'a Layout,
-        kept: &[Kept<K>],
+        (layout, kept): (&'a Layout, &[Kept<K>]),
         row: Row,
-        (sets, kinds): (&mut Sets<'_, K>, &mut Vec<u8>),
         scanner: &mut Scanner<'a>,
-        view: &mut View<'_, K::Cell>,
-    ) -> u32 {
+    ) -> Vec<Deep<'a>> {
         let column = layout.sides.len() - 1;
         let (now, mut deep) = (scanner.slots[column - 1], Vec::new());
         self.series.clear();
@@ -101,6 +104,38 @@ impl<K: Kind> Within<K> {
                 now: 0,
             });
         }
+        if !self.lines.is_empty() {
+            deep.retain(|&(scan, line, columns)| {
+                let is_worth = scan.is_single() && columns.len() >= layout.fewest_in_lockstep;
+                !(is_worth && self.note_runs(scan, line, (row.address, columns), scanner))
+            });
+        }
+        deep
+    }
+
+    /// Whether what was read, which left nothing to list, gives each cell all that exist before it.
+    pub fn is_ray(&self, row: Row, kinds: &[u8]) -> bool {
+        let ([one], [line]) = (&self.series[..], &self.lines[..]) else {
+            return false;
+        };
+        let holes = kinds.iter().take_while(|&&kind| kind == HOLE).count() as i64;
+        (one.first, one.step, one.line, line.sets.len()) == (-1, 1, Some(0), 1)
+            && row.first == row.solved.first
+            && one.columns.first <= row.first + holes + 1
+            && one.columns.last == row.solved.last
+    }
+
+    /// Does for the row that was read what [`Solver::solve`](super::row::Solver::solve) does, given its sets and kinds.
+    pub fn solve<'a>(
+        &mut self,
+        (layout, kept): (&'a Layout, &[Kept<K>]),
+        (row, deep): (Row, &[Deep<'a>]),
+        (sets, kinds): (&mut Sets<'_, K>, &mut Vec<u8>),
+        scanner: &mut Scanner<'a>,
+        view: &mut View<'_, K::Cell>,
+    ) -> u32 {
+        let column = layout.sides.len() - 1;
+        let now = scanner.slots[column - 1];
         // Often only the first cells of a row lack some of its jumps, and have other options instead.
         let uneven = self
             .series
@@ -121,7 +156,8 @@ impl<K: Kind> Within<K> {
                     depth: row.depth.max(layout.depth(top)),
                     ..row
                 };
-                top.max(self.solve(layout, kept, row, (sets, kinds), scanner, view))
+                let deep = self.read((layout, kept), row, scanner);
+                top.max(self.solve((layout, kept), (row, &deep), (sets, kinds), scanner, view))
             });
         }
         // A `min` or a `max` may have cut one in two.
@@ -145,7 +181,11 @@ impl<K: Kind> Within<K> {
                 || self.blocks.solve(layout, &moves, row, (sets, kinds), view),
             );
         }
-        if self.lines.is_empty() && row.solved.len() >= layout.fewest_in_lockstep {
+        // Most series are jumps that go on to the end of the row, and these need no test for each cell.
+        let is_jump =
+            |one: &Series| (one.step, one.columns.last, one.line) == (1, row.solved.last, None);
+        let has_others = !(deep.is_empty() && self.series.iter().all(is_jump));
+        if self.lines.is_empty() && has_others && row.solved.len() >= layout.fewest_in_lockstep {
             let scans = &Vec::from_iter(open(kept, &layout.along, now).map(|it| &it.scan));
             if Sample::of_row(scans, row.solved, scanner).suits_lockstep(!K::GRUNDY && !K::RANKS) {
                 let stretch = Stretch {
@@ -170,12 +210,9 @@ impl<K: Kind> Within<K> {
             0,
         );
 
-        // Most series are jumps that go on to the end of the row, and these need no test for each cell.
-        let is_jump =
-            |one: &mut Series| (one.step, one.columns.last, one.line) == (1, row.solved.last, None);
         let (starts, jumps): (Vec<_>, Vec<_>) = self
             .series
-            .extract_if(.., is_jump)
+            .extract_if(.., |one| is_jump(one))
             .map(|one| (one.columns.first, one.first))
             .unzip();
 
@@ -189,7 +226,7 @@ impl<K: Kind> Within<K> {
                 series: &self.series,
                 starts: &starts,
                 jumps: &jumps,
-                deep: &deep,
+                deep,
                 lines,
             };
             return along.solve(layout, row, (sets, kinds), scanner, view);
@@ -211,11 +248,9 @@ impl<K: Kind> Within<K> {
             if !K::GRUNDY && sets.word(0, now) >> ZERO & 1 == 1 {
                 marks[ZERO as usize] = stamp;
             }
-            mark::<K>(
-                marks,
-                stamp,
-                jumps[..jumping].iter().map(|jump| cell(now + jump)),
-            );
+            if jumping > 0 {
+                mark_jumps::<K>(marks, stamp, cells, &jumps[..jumping]);
+            }
             for one in self.series[..begun]
                 .iter()
                 .filter(|one| now <= one.columns.last)
@@ -228,6 +263,9 @@ impl<K: Kind> Within<K> {
             let (windows, slid) = (&mut self.windows, &mut self.slid);
             slid.clear();
             for &(scan, line, _) in deep.iter().filter(|(_, _, columns)| columns.holds(now)) {
+                if !K::GRUNDY && line.is_none() && marks[ZERO as usize] == stamp {
+                    continue;
+                }
                 scanner.scan(scan, Span::new(now, now), &mut |slots, turns| {
                     let first = scan.cells[0].0.at(slots) - row.address;
                     let option = |turn: usize| cell(first + turns.step * turn as i64);
@@ -299,12 +337,42 @@ impl<K: Kind> Within<K> {
         line: Option<usize>,
         row: Row,
         scanner: &mut Scanner<'a>,
-        deep: &mut Vec<(&'a Scan, Option<usize>, Span)>,
+        deep: &mut Vec<Deep<'a>>,
     ) {
         let columns = scan.columns(row.solved, &scanner.slots);
         if !columns.is_empty() && (!scan.is_wide || !self.note(scan, line, row, scanner)) {
             deep.push((scan, line, columns));
         }
+    }
+
+    /// Lists the options of `scan` in lockstep and notes them as jumps, if they come in few runs.
+    fn note_runs<'a>(
+        &mut self,
+        scan: &'a Scan,
+        line: Option<usize>,
+        (address, columns): (i64, Span),
+        scanner: &mut Scanner<'a>,
+    ) -> bool {
+        let (before, series) = (self.series.len(), &mut self.series);
+        scanner.in_lockstep(scan, (scan.column, columns), &mut |cells, addresses| {
+            for (&cell, option) in cells.iter().zip(addresses) {
+                let first = option - address - cell;
+                match series[before..].last_mut() {
+                    Some(one) if (one.first, one.columns.last + 1) == (first, cell) => {
+                        one.columns.last = cell
+                    }
+                    _ => series.push(Series {
+                        columns: Span::new(cell, cell),
+                        first,
+                        step: 1,
+                        line,
+                    }),
+                }
+            }
+        });
+        let are_few = series.len() <= before + MOST_RUNS;
+        series.truncate(if are_few { usize::MAX } else { before });
+        are_few
     }
 
     /// Notes the series of `scan`, unless they are far more than the row has cells.
@@ -382,6 +450,17 @@ fn mark<K: Kind>(marks: &mut [u64], stamp: u64, cells: impl Iterator<Item = usiz
         }
         marks[best] = stamp;
     }
+}
+
+/// The same for the options of the cell after `cells`. It stands apart so that its loop has the registers.
+#[inline(never)]
+fn mark_jumps<K: Kind>(marks: &mut [u64], stamp: u64, cells: &[K::Cell], jumps: &[i64]) {
+    let option = |&jump: &i64| cells[cells.len().wrapping_add_signed(jump as isize)];
+    mark::<K>(
+        marks,
+        stamp,
+        jumps.iter().map(|it| option(it).into() as usize),
+    );
 }
 
 /// The least cell that is neither `seen` nor marked.

@@ -2,6 +2,8 @@
 
 use super::Move;
 
+const KNOWN: usize = 1 << 8;
+
 pub(super) struct Along {
     /// The least that any move takes, or `u64::MAX` if there is none.
     least: u64,
@@ -10,6 +12,8 @@ pub(super) struct Along {
     jumps: Vec<u64>,
     /// Each ray's stride, and the positions that are P or reach one by it.
     rays: Vec<(u64, Vec<u64>)>,
+    /// Some words of N-positions, before and after the moves within them. Their patterns mostly recur.
+    known: [[u64; 2]; KNOWN],
 }
 
 impl Along {
@@ -19,6 +23,7 @@ impl Along {
             near: 0,
             jumps: Vec::new(),
             rays: Vec::new(),
+            known: [[!0; 2]; KNOWN],
         };
         for it in moves {
             let take = it.columns();
@@ -62,10 +67,19 @@ impl Along {
             reached[index] = repeated(behind(&reached[..index], *stride), *stride);
             wins |= reached[index];
         }
-        let mut open = if self.near == 0 { 0 } else { !wins };
-        while open != 0 {
-            wins |= self.near << open.trailing_zeros();
-            open &= (open - 1) & !wins;
+        if self.near != 0 {
+            let hash = wins.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - KNOWN.ilog2());
+            let [before, after] = &mut self.known[hash as usize];
+            if *before != wins {
+                *before = wins;
+                let mut open = !wins;
+                while open != 0 {
+                    wins |= self.near << open.trailing_zeros();
+                    open &= (open - 1) & !wins;
+                }
+                *after = wins;
+            }
+            wins = *after;
         }
         for (stride, reached) in &mut self.rays {
             reached[index] |= repeated(!wins, *stride);

@@ -1,18 +1,14 @@
-use std::cell::Cell;
-
-use proptest::test_runner::TestCaseError;
+mod random;
+mod spellings;
 
 use super::Sweep;
 use super::layout::Layout;
 use super::sources::Source;
 use crate::context::Context;
 use crate::game::{Board, Game};
-use crate::lang::random::{Author, Grammar, for_all};
 use crate::shape::Shape;
 use crate::shape::patches::First;
-use crate::solve::testing::{
-    Collector, assert_agrees, assert_gives, reference_table, reference_values,
-};
+use crate::solve::testing::{Collector, assert_agrees, assert_gives, reference_values};
 use crate::solve::{Candidate, Task, drive, general};
 use crate::table::Values;
 
@@ -70,6 +66,10 @@ fn agrees_on_each_kind_of_rule() {
         (DELETE, &[5, 40]),
         (LARGER, &[30, 21]),
         (WELTER, &[7]),
+        (
+            "heaps x, y, z\nonly x <= y <= z\nmove z -= k, y = min(y, z - k), x = min(x, z - k) for k in 1..(z + 1) // 2\nmove x -= k for k in 2..x // 2",
+            &[9, 12, 40],
+        ),
         (EUCLID, &[70]),
         (EUCLID, &[20, 150]),
         (EUCLID, &[150, 20]),
@@ -205,54 +205,6 @@ fn layout(text: &str, bounds: &[u64], values: Values) -> Layout {
 }
 
 #[test]
-fn each_spelling_of_euclid_has_its_multiples_along_the_row() {
-    let sorted = "heaps x, y\nonly x >= y
-        move x = max(x - k * y, y), y = min(x - k * y, y) for k in 1..x if y > 0 and k * y <= x";
-    let unordered = "heaps x, y\nunordered x, y\nmove x -= k * y for k in 1..x if y > 0";
-    let quotients = "heaps x, y\nonly min(x, y) >= 1
-        move x -= k * y for k in 1..(x - 1) // y\nmove y -= x * k for k in 1..y if k + 1 <= y // x + 1";
-    let stopping = format!("{EUCLID}\nstop x % y == 0 or y % x == 0");
-    let remainders = "heaps x, y\nonly x > 0 and y > 0
-        move x = r for r in 1..x - 1 if r % y == x % y\nmove y = r for r in 1..y - 1 if y % x == r % x";
-    let cases = "heaps x, y\nonly x > 0 and y > 0
-        move x = (x - k * y if x > y else x), y = (y if x > y else y - k * x) for k in 1..max(x, y) // min(x, y)";
-    let ratios = "heaps x, y\nonly x > 0 and y > 0
-        move x -= k * y for k in 1..x if k < x / y\nmove y -= k * x for k in 1..y if y / x > k";
-    let ceilings = "heaps x, y\nonly x > 0 and y > 0
-        move x -= k * y for k in 1..ceil(x / y) - 1\nmove y -= k * x for k in 1..ceil(y / x) - 1";
-    for text in [
-        sorted, unordered, quotients, &stopping, remainders, cases, ratios, ceilings,
-    ] {
-        let Layout {
-            first,
-            mirrors,
-            along,
-            ..
-        } = layout(text, &[2000], ALL[0]);
-        assert!(
-            first == First::OtherHeap || mirrors == [false, true],
-            "{text}"
-        );
-        assert!(along.iter().all(|it| it.scan.is_wide), "{text}");
-        for (play, values) in [("", ALL[0]), ("\nmisere", ALL[1]), ("", Values::Remoteness)] {
-            assert_agrees(&format!("{text}{play}"), &[131], values, plan);
-        }
-    }
-    for near_miss in [
-        "k in 1..x // (y + 1)",
-        "k in 1..x // y - y",
-        "k in 1..max(x, y) // min(x, y) - 1",
-        "k in 1..x if k % y == x % y",
-        "k in 1..x if (k + 9) % y != x % y",
-        "k in 1..x if 2 * k <= x // y",
-        "k in 1..x if k > x // y - 2",
-    ] {
-        let text = EUCLID.replacen("k in 1..", near_miss, 1);
-        assert_agrees(&text, &[40], ALL[0], plan);
-    }
-}
-
-#[test]
 fn threads_share_two_heaps_unless_an_option_may_lie_in_a_later_strip() {
     let along = "heaps x, y\nmove x -= 1\nmove y -= 3 * k for k in 1..";
     for (text, threads) in [
@@ -348,100 +300,137 @@ fn a_lone_heap_in_lockstep_needs_little_more_memory_than_its_cells() {
 }
 
 #[test]
-fn each_spelling_of_a_divisor_names_its_solutions() {
-    let names_divisors = |text: &str| {
-        let layout = layout(text, &[9000], ALL[0]);
-        let mut scopes = layout.scans().into_iter().flat_map(|it| &it.scopes);
-        scopes.any(|it| it.turn_of_divisor.is_some())
-    };
-    let take = |guard: &str| format!("move n -= d for d in 1..n if {guard}");
-    for (rule, is_named) in [
-        (take("d * (n // d) == n"), true),
-        (take("not n != ceil(n / d) * d"), true),
-        (take("floor(n / d) == n / d"), true),
-        (take("gcd(n + 1, d) == d"), true),
-        (take("d in divisors(n)"), true),
-        (take("n % d == 0 and d % 2 == 1"), true),
-        (take("n % d == 0 and d % 30 != 0"), true),
-        (take("n % d == 2"), true),
-        (
-            "move n = m for m in 0..n // 3 - 1 if n % (n - 3 * m - 1) == 0".into(),
-            true,
-        ),
-        (
-            "split a, b for a in 2..n, b in 2..n if a * b == n".into(),
-            true,
-        ),
-        (take("any(n == e * d for e in 3..n - 9)"), true),
-        (
-            "move n -= b for a in 1..n, b in 2..a + 5 if a < b + 9 and a * b == n and a != 3"
-                .into(),
-            true,
-        ),
-        ("move n = n / p for p in factors(n)".into(), true),
-        (
-            "split a, b for a in 2..n, b in a..n if n == b * a".into(),
-            true,
-        ),
-        (
-            "split d, n / d for d in divisors(n) if 1 < d < n".into(),
-            true,
-        ),
-        (take("d * (n // d) == n - 1"), false),
-        (take("gcd(n, d) == n"), false),
-        (take("gcd(n, d) != 1"), false),
-        (
-            "move n -= a + b for a in 0..n, b in 1..n if a * b == n".into(),
-            false,
-        ),
-        (
-            "move n -= b for a in 1..n, b in 1..n if a * b == n + b".into(),
-            false,
-        ),
-        (
-            "move n -= 1 + k for k in 0..n if gcd(k, n) != 1".into(),
-            false,
-        ),
-    ] {
-        let text = format!("heaps n\n{rule}");
-        assert_eq!(names_divisors(&text), is_named, "{text}");
-        assert_agrees(&text, &[40], ALL[0], plan);
-    }
-}
-
-#[test]
-fn each_spelling_of_a_cone_has_lines() {
-    for (guard, is_cone) in [
-        ("1/2 <= k / l <= 2", true),
-        ("max(k, l) / min(k, l) < 1.5", true),
-        ("max(k, l) // min(k, l) < 2", true),
-        ("2 != floor(k / l)", true),
-        ("l > 2 and k // (l - 2) == 1", true),
-        ("k / (l - 90) < 2 - k", false),
-    ] {
-        let text = format!("heaps x, y\nmove x -= k, y -= l for k in 1..x, l in 1..y if {guard}");
-        let across = layout(&text, &[80], ALL[0]).across;
-        assert_eq!(across.iter().all(|it| it.line.is_some()), is_cone, "{text}");
-        assert_agrees(&text, &[14], ALL[0], plan);
-    }
-    let coins = "heaps x[3]\nmove x[i] = t for i in 1..3, t in 0..x[i] - 1 if t not in x";
-    assert!(
-        layout(coins, &[80], ALL[0])
-            .across
-            .iter()
-            .any(|it| it.line.is_some())
-    );
-    assert_agrees(coins, &[7], ALL[0], plan);
-}
-
-#[test]
 fn two_heaps_change_axes_if_only_that_order_leads_back() {
     let text = "heaps x, y\nonly x > 0 and y > 0
         move x = max(x, y) - k * min(x, y), y = min(x, y) for k in 1..max(x, y) // min(x, y)";
     let Layout { first, along, .. } = layout(text, &[900], ALL[0]);
-    assert!(first == First::OtherHeap && along.iter().all(|it| it.scan.is_wide));
+    assert!(first == First::Heap(1) && along.iter().all(|it| it.scan.is_wide));
     ALL.into_iter()
         .for_each(|values| assert_agrees(text, &[30, 45], values, plan));
+}
+
+#[test]
+fn flags_at_the_end_come_first() {
+    let pass = "heaps x, y, p, q\nonly y <= x\nstop x + y == 0\nlower 1 of [y]
+        move x = k, y = min(y, k) for k in 0..x - 1\nmove p -= 1\nmove q -= 1, x -= 1";
+    assert_eq!(
+        layout(pass, &[900, 900, 1, 2], ALL[0]).first,
+        First::Heap(2)
+    );
+    for values in ALL {
+        assert_agrees(pass, &[40, 37, 1, 2], values, plan);
+    }
+    // A flag that a move sets would lead forward.
+    let set = format!("{pass}\nmove x -= 2, p = 1");
+    assert_eq!(
+        layout(&set, &[900, 900, 1, 2], ALL[0]).first,
+        First::Heap(0)
+    );
+}
+
+#[test]
+fn any_number_of_unordered_heaps_is_sorted_by_cases() {
+    for (rules, bound) in [
+        ("x[4]\nunordered x\nlower 1..2 of x", 6),
+        ("x[5]\nunordered x\nlower 1 of x\nonly x1 != x2\nmisere", 4),
+        (
+            "x[4]\nunordered x\nmove x1 -= k, x4 += k for k in 1..(x1 - x4) // 2\nmove x2 = x2 // 3",
+            7,
+        ),
+        (
+            "a, b, c, d\nunordered a, b\nunordered c, d\nlower 1 of [a, c]\nmove b -= 1, d -= 2",
+            6,
+        ),
+    ] {
+        for values in [ALL[0], ALL[1]] {
+            task(&format!("heaps {rules}"), &[bound], values, |task, game| {
+                let expected = reference_values(game, task.board).unwrap();
+                assert_gives(task, &plan, &expected, 0, rules);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_test_of_the_turn_and_the_column_is_a_mask() {
+    for (rule, is_masked) in [
+        ("x -= k for k in 1.. if gcd(k, y) == 1", true),
+        ("x -= k, y -= 2 for k in 1..y if k & y != 1", true),
+        (
+            "x -= k * k for k in 1.. if (y + 3) % k != 0 and is_prime(k + y)",
+            true,
+        ),
+        (
+            "x -= k, y -= k for k in 1.. if gcd(k, y) > 1\nonly y <= 3 * x",
+            true,
+        ),
+        ("x -= k for k in 1..x if k & y > x % 5", false),
+        ("x -= k for k in 1..x if y % k == 0", false),
+    ] {
+        let text = format!("heaps x, y\nlower 1 of [y]\nmove {rule}");
+        let across = layout(&text, &[90, 900], ALL[0]).across;
+        assert_eq!(
+            across.iter().any(|it| it.scan.is_masked),
+            is_masked,
+            "{text}"
+        );
+        for (play, values) in [("", ALL[0]), ("\nmisere", ALL[1]), ("", Values::Remoteness)] {
+            assert_agrees(&format!("{text}{play}"), &[23, 80], values, plan);
+        }
+    }
+    let layers = "heaps x, y, z\nmove y -= k for k in 1..y if k & z == 0\nmove x -= k, z -= 1 for k in 1..x if gcd(k + y, z) == 1";
+    assert_agrees(layers, &[5, 9, 300], ALL[0], plan);
+    assert_agrees(layers, &[5, 9, 300], ALL[1], plan);
+}
+
+#[test]
+fn short_jumps_agree_whether_or_not_their_patterns_recur() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for count in 1..10 {
+        let mut text = format!("heaps x, y\nmove y -= {}", rng.u8(1..64));
+        for _ in 0..count {
+            text += &format!("\nmove x -= {}, y -= {}", rng.u8(..2), rng.u8(1..7));
+        }
+        let extras = [
+            "",
+            "misere",
+            "only y != 99 + x",
+            "stop y == 300",
+            "move y -= 2 if y > 5 * x",
+        ];
+        text += &format!("\n{}", extras[count % extras.len()]);
+        assert_agrees(&text, &[9, 500], ALL[0], plan);
+        assert_agrees(&text, &[9, 500], ALL[1], plan);
+    }
+}
+
+#[test]
+fn a_curved_bar_has_rays_and_stays_under_its_roof() {
+    let bar = |only: &str, more: &str| {
+        format!(
+            "heaps x, y, z\nonly {only}\nlower 1 of [y]\n{more}
+            move x = k, y = min(y, isqrt(k * z)) for k in 0..x - 1
+            move z = k, y = min(y, isqrt(x * k)) for k in 0..z - 1"
+        )
+    };
+    let curve = "y <= isqrt(x * z)";
+    assert_eq!(
+        layout(&bar(curve, ""), &[9, 900, 100], ALL[0])
+            .span(1, &[9; _])
+            .last,
+        30
+    );
+    for text in [
+        bar(curve, ""),
+        bar(curve, "misere"),
+        bar(curve, "stop z == 9"),
+        bar("y <= isqrt(x * z) + 1 or y == 7", ""),
+        bar("y <= isqrt(x * z) and z % 5 != 1", ""),
+    ] {
+        for values in [ALL[0], ALL[1], Values::Remoteness] {
+            assert_agrees(&text, &[3, 25, 34], values, plan);
+        }
+    }
 }
 
 #[test]
@@ -449,27 +438,6 @@ fn rows_end_where_no_case_of_only_holds() {
     let text = "heaps x, y\nonly x > y or y == 0\nmove x = k, y = min(y, max(k - 1, 0)) for k in 0..x - 1\nlower 1 of [y]";
     assert_eq!(layout(text, &[90], ALL[0]).span(1, &[7; _]).last, 7);
     assert_agrees(text, &[30], ALL[0], plan);
-}
-
-#[test]
-fn a_guard_of_every_move_is_a_stop() {
-    let game = |first: &str, second: &str| {
-        format!(
-            "heaps x, y\nonly x > 0 and y > 0\nmove x -= k * y for k in 1..x if {first}\nmove y -= k * x for k in 1..y if {second}"
-        )
-    };
-    for (text, stops) in [
-        (game("x % y != 0", "y % x != 0"), 1),
-        (game("(x - k * y) % y > 0", "(y - k * x) % x > 0"), 1),
-        (game("gcd(x, y) == 1", "gcd(x, y) == 1"), 1),
-        (game("x % y != 0", "y % (x + 1) != 0"), 0),
-        (game("(x - k * x) % y != 0", "(y - k * y) % x != 0"), 0),
-    ] {
-        assert_eq!(layout(&text, &[900], ALL[0]).stops.len(), stops, "{text}");
-        for (play, values) in [("", ALL[0]), ("\nmisere", ALL[1]), ("", Values::Remoteness)] {
-            assert_agrees(&format!("{text}{play}"), &[50], values, plan);
-        }
-    }
 }
 
 #[test]
@@ -608,6 +576,7 @@ fn finds_which_heaps_can_change_places() {
 fn declines_rules_that_may_fail_or_go_on_for_ever() {
     for rules in [
         "move x -= x // y",
+        "move x -= x // y\nstop y == 1",
         "move x -= k / 2 for k in 1..x",
         "move x -= 1 if x % (y - 3) == 0",
         "move x -= k for k in 0..x if x % k == 0",
@@ -624,109 +593,4 @@ fn declines_rules_that_may_fail_or_go_on_for_ever() {
             assert!(plan(task, &Shape::of(task.rules)).is_err(), "{rules}")
         });
     }
-}
-
-/// Rules of the kinds that a sweep is for, and near misses. `X` and `Y` are different heaps.
-#[rustfmt::skip]
-const RULES: Grammar = &[
-    ("rule", "lower 1 of [X] | move X -= @(1..3), Y -= @(0..2) @maybe | move X -= @(1..2) * k, Y -= @(0..2) * k for k in @(0..3).. @+maybe
-        | 3:move X = k, Y = @(4:min | max)(Y, @-+curve) for k in @(0..1)..@top @(6: | @+guard)
-        | 2:move X -= k, Y = min(Y, @(X - k | (X - k) // 2 | isqrt(X - k) | k)) for k in @(1..2)..@(X | X // 2 | 3)
-        | 3:move X -= k, Y -= l for k in @(0..1)..X, l in @(0 | 1 | k)..@(Y | min(Y, 2 * k + 1) | k) @(| if @cone | if @cone or @cone | if @cone and @cone)
-        | move X = k, Y = @(X | Y) - @(0..2) - k for k in 0..@(X | Y)
-        | move X = max(X - k, Y), Y = min(X - k, Y) for k in 1..X
-        | move X -= @(k * Y | k * k | 2 ** k | k * (Y + 1) | k * (k + 1) // 2) @(2: | , Y -= k) for k in @(4:1 | 2 | 5).. @(5: | @+guard)
-        | move X -= k * (Y + 1) for k in @(1..2)..@(X // (Y + 1) | (X - 1) // (Y + 1) - 1 | X // (Y + 2) | 3)
-        | 2:move X -= k for k in 1..@(X | Y | isqrt(X) | X - Y | floor(X / phi)) @(| if @factors | if @factors @(and | or) @+test)
-        | move X = @(X // 2 | X % (Y + 1) | X & Y | abs(X - Y) | gcd(X, Y) | X - Y) @maybe
-        | move X -= k, Y += k - @(0..1) for k in 1..@(X | 2)"),
-    ("curve", "3:@name | @name // @(2..3) | @name + @(1..2) | 2 * @name | isqrt(@name) | floor(@name / phi) | (@name + Y) // 2"),
-    ("top", "4:X - 1 | X - 2 | X // 2 | X | min(X - 1, Y) | X - Y"),
-    ("cone", "abs(k - l) < @(1..3) | @(min | max)(k, l) @(< | >=) @(1..3) | @(1..3) * k @(< | >= | != | ==) @(1..3) * l + @(0..2) | (k + l) % @(2..3) == 0
-        | @(k | max(k, l)) @(/ | //) @((l + 1) | (min(k, l) + 1)) @(< | <= | > | >= | == | !=) @(1 | 2 | 3/2)"),
-    ("factors", "@(X | Y | (X + Y) | (X - k)) % @(3:k | (k + 1)) @(== | != | >) 0 | gcd(k, @(X | Y | X - k)) @(== | != | > | >=) @(1 | 2 | k)
-        | k * (@(X | Y) // k) @(== | !=) @(X | Y) | any(k * l == @(X | Y | X - Y) for l in @(0..2)..@(X | Y)) | (X - k * (Y + 1)) % (Y + 1) != 0"),
-    ("test", "@name @(< | >= | != | ==) @curve | @name % @(2..3) @(== | !=) @(0..1) | is_prime(@name) | @name + @name <= @(2..9)
-        | @name @(& | xor | *) @name @(== | < | >=) @name | @name % (Y + 1) @(== | !=) @name % (Y + 1) | (@name + @name) % (@name + 1) == 0"),
-    ("guard", "if @test | if @test @(and | or) @test"),
-    ("maybe", "3: | @guard"),
-    ("extra", "4: | misere | only X >= @(Y | Y + 1 | 2 * Y | 1 | isqrt(Y)) | only X != Y | only @test | stop @test | stop @test or @test | misere\nstop @test"),
-];
-
-fn random(author: &mut Author) -> (String, Vec<u64>) {
-    let heaps = author.pick(&[2, 2, 3, 3, 4]);
-    author.names = Vec::from_iter(
-        ["a", "b", "c", "d"][..heaps]
-            .iter()
-            .map(|it| it.to_string()),
-    );
-    let is_symmetric = author.one_in(4);
-    let line = |author: &mut Author, form: &str| {
-        let (text, names) = (author.write(form), author.shuffled(author.names.clone()));
-        let text = text.replace('X', &names[0]).replace('Y', &names[1]);
-        let swapped = |word: &str| match word
-            .strip_suffix(|it: char| !it.is_alphabetic())
-            .unwrap_or(word)
-        {
-            "a" | "b" => word.replace('a', "#").replace('b', "a").replace('#', "b"),
-            _ => word.into(),
-        };
-        let image: String = text
-            .split_inclusive(|it: char| !it.is_alphabetic())
-            .map(swapped)
-            .collect();
-        if is_symmetric && !text.contains("misere") {
-            format!("{text}\n{image}")
-        } else {
-            text
-        }
-    };
-    let rules = author.some(4, |author| line(author, "@rule")).join("\n");
-    let text = format!(
-        "heaps {}\n{rules}\n{}",
-        author.names.join(", "),
-        line(author, "@extra")
-    );
-    let most = [0, 0, 19, 9, 5][heaps];
-    let mut bounds = Vec::from_iter((0..heaps).map(|_| author.within(most / 2..=most) as u64));
-    if is_symmetric {
-        bounds[1] = bounds[0];
-    } else if author.one_in(4) {
-        // Long rows have sets of several words, and large layers are shared out.
-        bounds.iter_mut().for_each(|it| *it = 2);
-        bounds[heaps - 1] = 90;
-        bounds[heaps - 2] = if heaps == 3 { 12 } else { 4 };
-    }
-    (text, bounds)
-}
-
-#[test]
-fn agrees_on_random_rules_or_declines_them() {
-    let (cases, taken) = (Cell::new(0), Cell::new(0));
-    for_all(250, RULES, random, |(text, bounds)| {
-        Game::parse(&text).map_err(|error| TestCaseError::reject(error.to_string()))?;
-        cases.set(cases.get() + 1);
-        task(&text, &bounds, ALL[0], |task, game| {
-            if plan(task, &Shape::of(task.rules)).is_ok_and(|it| it.memory() < 1 << 26) {
-                let expected =
-                    reference_values(game, task.board).unwrap_or_else(|error| panic!("{error}"));
-                (ALL[..2].iter()).for_each(|&values| {
-                    assert_gives(Task { values, ..task }, &plan, &expected, 0, &text)
-                });
-                if taken.get() % 2 == 0 {
-                    let values = [Values::Remoteness, Values::Suspense][taken.get() / 2 % 2];
-                    let expected = reference_table(game, task.board, values).unwrap();
-                    assert_gives(Task { values, ..task }, &plan, &expected, 0, &text);
-                }
-                taken.set(taken.get() + 1);
-            }
-        });
-        Ok(())
-    });
-    assert!(
-        taken.get() * 2 > cases.get(),
-        "it took {} of {}",
-        taken.get(),
-        cases.get()
-    );
 }

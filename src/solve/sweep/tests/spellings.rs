@@ -1,0 +1,180 @@
+//! Each way to write a rule gets the method of its kind.
+
+use super::{ALL, EUCLID, layout, plan};
+use crate::shape::patches::First;
+use crate::solve::sweep::layout::Layout;
+use crate::solve::testing::assert_agrees;
+use crate::table::Values;
+
+#[test]
+fn each_spelling_of_euclid_has_its_multiples_along_the_row() {
+    let sorted = "heaps x, y\nonly x >= y
+        move x = max(x - k * y, y), y = min(x - k * y, y) for k in 1..x if y > 0 and k * y <= x";
+    let unordered = "heaps x, y\nunordered x, y\nmove x -= k * y for k in 1..x if y > 0";
+    let quotients = "heaps x, y\nonly min(x, y) >= 1
+        move x -= k * y for k in 1..(x - 1) // y\nmove y -= x * k for k in 1..y if k + 1 <= y // x + 1";
+    let stopping = format!("{EUCLID}\nstop x % y == 0 or y % x == 0");
+    let remainders = "heaps x, y\nonly x > 0 and y > 0
+        move x = r for r in 1..x - 1 if r % y == x % y\nmove y = r for r in 1..y - 1 if y % x == r % x";
+    let cases = "heaps x, y\nonly x > 0 and y > 0
+        move x = (x - k * y if x > y else x), y = (y if x > y else y - k * x) for k in 1..max(x, y) // min(x, y)";
+    let ratios = "heaps x, y\nonly x > 0 and y > 0
+        move x -= k * y for k in 1..x if k < x / y\nmove y -= k * x for k in 1..y if y / x > k";
+    let ceilings = "heaps x, y\nonly x > 0 and y > 0
+        move x -= k * y for k in 1..ceil(x / y) - 1\nmove y -= k * x for k in 1..ceil(y / x) - 1";
+    let stopped = "heaps x, y\nunordered x, y\nstop y == 0\nmove x -= k * y for k in 1..x // y";
+    let counted = "heaps x, y\nonly x > 0 and y > 0
+        move x = x % y + q * y for q in 0..x // y - 1\nmove y = x * q + y % x for q in 0..y // x - 1";
+    for text in [
+        sorted, unordered, quotients, &stopping, remainders, cases, ratios, ceilings, stopped,
+        counted,
+    ] {
+        let Layout {
+            first,
+            mirrors,
+            along,
+            ..
+        } = layout(text, &[2000], ALL[0]);
+        assert!(
+            first == First::Heap(1) || mirrors == [false, true],
+            "{text}"
+        );
+        assert!(along.iter().all(|it| it.scan.is_wide), "{text}");
+        for (play, values) in [("", ALL[0]), ("\nmisere", ALL[1]), ("", Values::Remoteness)] {
+            assert_agrees(&format!("{text}{play}"), &[131], values, plan);
+        }
+    }
+    for near_miss in [
+        "k in 1..x // (y + 1)",
+        "k in 1..x // y - y",
+        "k in 1..max(x, y) // min(x, y) - 1",
+        "k in 1..x if k % y == x % y",
+        "k in 1..x if (k + 9) % y != x % y",
+        "k in 1..x if 2 * k <= x // y",
+        "k in 1..x if k > x // y - 2",
+    ] {
+        let text = EUCLID.replacen("k in 1..", near_miss, 1);
+        assert_agrees(&text, &[40], ALL[0], plan);
+    }
+    for near_miss in [
+        "q in 1..x // y - 2 if q % 3 > 0",
+        "q in 0..x // y",
+        "q in 0..x // y - 1 if q != y",
+    ] {
+        let text = counted.replacen("q in 0..x // y - 1", near_miss, 1);
+        assert_agrees(&text, &[40], ALL[0], plan);
+    }
+}
+
+#[test]
+fn each_spelling_of_a_divisor_names_its_solutions() {
+    let names_divisors = |text: &str| {
+        let layout = layout(text, &[9000], ALL[0]);
+        let mut scopes = layout.scans().into_iter().flat_map(|it| &it.scopes);
+        scopes.any(|it| it.turn_of_divisor.is_some())
+    };
+    let take = |guard: &str| format!("move n -= d for d in 1..n if {guard}");
+    for (rule, is_named) in [
+        (take("d * (n // d) == n"), true),
+        (take("not n != ceil(n / d) * d"), true),
+        (take("floor(n / d) == n / d"), true),
+        (take("gcd(n + 1, d) == d"), true),
+        (take("d in divisors(n)"), true),
+        (take("n % d == 0 and d % 2 == 1"), true),
+        (take("n % d == 0 and d % 30 != 0"), true),
+        (take("n % d == 2"), true),
+        (take("gcd(n + 6, 2 * n) % d == 0"), true),
+        (
+            "move n = m for m in 0..n // 3 - 1 if n % (n - 3 * m - 1) == 0".into(),
+            true,
+        ),
+        (
+            "split a, b for a in 2..n, b in 2..n if a * b == n".into(),
+            true,
+        ),
+        (take("any(n == e * d for e in 3..n - 9)"), true),
+        (
+            "move n -= b for a in 1..n, b in 2..a + 5 if a < b + 9 and a * b == n and a != 3"
+                .into(),
+            true,
+        ),
+        ("move n = n / p for p in factors(n)".into(), true),
+        (
+            "split a, b for a in 2..n, b in a..n if n == b * a".into(),
+            true,
+        ),
+        (
+            "split d, n / d for d in divisors(n) if 1 < d < n".into(),
+            true,
+        ),
+        (take("d * (n // d) == n - 1"), false),
+        (take("gcd(n, d) == n"), false),
+        (take("gcd(n, d) != 1"), false),
+        (
+            "move n -= a + b for a in 0..n, b in 1..n if a * b == n".into(),
+            false,
+        ),
+        (
+            "move n -= b for a in 1..n, b in 1..n if a * b == n + b".into(),
+            false,
+        ),
+        (
+            "move n -= 1 + k for k in 0..n if gcd(k, n) != 1".into(),
+            false,
+        ),
+    ] {
+        let text = format!("heaps n\n{rule}");
+        assert_eq!(names_divisors(&text), is_named, "{text}");
+        assert_agrees(&text, &[40], ALL[0], plan);
+    }
+}
+
+#[test]
+fn each_spelling_of_a_cone_has_lines() {
+    for (guard, is_cone) in [
+        ("1/2 <= k / l <= 2", true),
+        ("max(k, l) / min(k, l) < 1.5", true),
+        ("max(k, l) // min(k, l) < 2", true),
+        ("2 != floor(k / l)", true),
+        ("l > 2 and k // (l - 2) == 1", true),
+        ("k <= l <= phi * k", true),
+        ("l > sqrt(2) * k - 3/2", true),
+        ("2 / 3 < k / l < phi", true),
+        ("k <= l <= ceil(k * sqrt(7) / 2) + 1", true),
+        ("k / (l - 90) < 2 - k", false),
+    ] {
+        let text = format!("heaps x, y\nmove x -= k, y -= l for k in 1..x, l in 1..y if {guard}");
+        let across = layout(&text, &[80], ALL[0]).across;
+        assert_eq!(across.iter().all(|it| it.line.is_some()), is_cone, "{text}");
+        assert_agrees(&text, &[14], ALL[0], plan);
+    }
+    let coins = "heaps x[3]\nmove x[i] = t for i in 1..3, t in 0..x[i] - 1 if t not in x";
+    assert!(
+        layout(coins, &[80], ALL[0])
+            .across
+            .iter()
+            .any(|it| it.line.is_some())
+    );
+    assert_agrees(coins, &[7], ALL[0], plan);
+}
+
+#[test]
+fn a_guard_of_every_move_is_a_stop() {
+    let game = |first: &str, second: &str| {
+        format!(
+            "heaps x, y\nonly x > 0 and y > 0\nmove x -= k * y for k in 1..x if {first}\nmove y -= k * x for k in 1..y if {second}"
+        )
+    };
+    for (text, stops) in [
+        (game("x % y != 0", "y % x != 0"), 1),
+        (game("(x - k * y) % y > 0", "(y - k * x) % x > 0"), 1),
+        (game("gcd(x, y) == 1", "gcd(x, y) == 1"), 1),
+        (game("x % y != 0", "y % (x + 1) != 0"), 0),
+        (game("(x - k * x) % y != 0", "(y - k * y) % x != 0"), 0),
+    ] {
+        assert_eq!(layout(&text, &[900], ALL[0]).stops.len(), stops, "{text}");
+        for (play, values) in [("", ALL[0]), ("\nmisere", ALL[1]), ("", Values::Remoteness)] {
+            assert_agrees(&format!("{text}{play}"), &[50], values, plan);
+        }
+    }
+}
