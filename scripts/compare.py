@@ -24,8 +24,9 @@ from statistics import geometric_mean, median
 from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
-BASELINES, VARIANTS = ROOT / "benches/baselines", ROOT / "benches/variants"
-GROUPS = ["classics", "check", "octals", "variants", "threads", "scaling", "proofs"]
+BENCHES = ROOT / "benches"
+BASELINES = BENCHES / "baselines"
+GROUPS = ["classics", "check", "octals", "variants", "relatives", "threads", "scaling", "proofs"]
 
 SUM, LENGTH, COUNT = "sum of G", "sum of R", "count where P"
 # What grundy solves, the baseline's command, and the measure that the baseline prints.
@@ -169,9 +170,9 @@ class Grundy:
         flag = "--no-shortcuts"
         self.in_full = [flag] if flag in run([self.binary, "solve", "--help"]).output else []
 
-    def solve(self, work: str, threads: int = 1, copies: int = 1) -> Side:
+    def solve(self, work: str, threads: int = 1, copies: int = 1, group: str = "variants") -> Side:
         game, *words = work.split()
-        game = str(VARIANTS / game) if game.endswith(".game") else game
+        game = str(BENCHES / group / game) if game.endswith(".game") else game
         command = [self.binary, "solve", game, *words, *self.in_full, "--json", "--quiet"]
         command += ["--threads", str(threads), "-o"]
 
@@ -238,10 +239,15 @@ class Comparison:
         ]
 
     def race(
-        self, work: str, theirs: Side, answers: Callable[[str], dict[str, str]]
+        self,
+        work: str,
+        theirs: Side,
+        answers: Callable[[str], dict[str, str]],
+        group: str = "variants",
     ) -> tuple[Run, list[Run]]:
         """Times a solve. `answers` reads the other side's output as measures and their values."""
-        other, *ours = self.in_turn(theirs, *(grundy.solve(work) for grundy in self.ours))
+        sides = (grundy.solve(work, group=group) for grundy in self.ours)
+        other, *ours = self.in_turn(theirs, *sides)
         solved = [pair for pair in zip(self.ours, ours, strict=True) if not pair[1].stopped]
         same(work, (took.field("digest") for _, took in solved))
         for grundy, took in solved:
@@ -306,21 +312,26 @@ class Comparison:
         times = self.race(work, lambda: run([*command, best]), lambda _: answer)
         self.row([f"`{work}`", f"`ogsolve -m {best}`"], *times)
 
-    def variants(self) -> None:
-        with (VARIANTS / "index.tsv").open() as file:
+    def games(self, group: str) -> None:
+        """Times the tables in a group's index, beside the C++ program named after the group."""
+        with (BENCHES / group / "index.tsv").open() as file:
             index = list(csv.DictReader(file, delimiter="\t"))
+        # An index may give each table an aim, and mark those that count. Otherwise all count.
+        marked = "in_mean" in index[0]
         for row in index:
             row["work"] = f"{row['game']}.game --max {row['max']} --values {row['values']}"
-        rows = self.chosen("variants", index, lambda row: row["work"])
+        rows = self.chosen(group, index, lambda row: row["work"])
         if rows:
             figures = self.each("grundy (s):", "Ratio:")
-            heading("Game", "Max", "Values", "C++ (s):", *figures, "Aim:", "Engine")
-        found = [(row, self.variant(row)) for row in rows]
-        counted = [(row, ratios) for row, ratios in found if row["in_mean"] == "yes"]
+            aim = ["Aim:"] if "aim" in index[0] else []
+            heading("Game", "Max", "Values", "C++ (s):", *figures, *aim, "Engine")
+        found = [(row, self.game(group, row)) for row in rows]
+        counted = [(row, ratios) for row, ratios in found if not marked or row["in_mean"] == "yes"]
         if not counted:
             return
-        of = sum(row["in_mean"] == "yes" for row in index)
-        heading(f"Over {len(counted)} of the {of} tables marked *", *self.each("Ratio:"))
+        of = sum(not marked or row["in_mean"] == "yes" for row in index)
+        tables = "tables marked *" if marked else "tables"
+        heading(f"Over {len(counted)} of the {of} {tables}", *self.each("Ratio:"))
         columns = [
             [(ratios[place], f"{row['game']}, {row['values']}") for row, ratios in counted]
             for place in range(len(self.ours))
@@ -335,19 +346,23 @@ class Comparison:
         line("Geometric mean", *means)
         line("Worst", *("{} ({})".format(*min(column)) for column in columns))
         line("Best", *("{} ({})".format(*max(column)) for column in columns))
+        if not marked:
+            line("Below 1", *(sum(ratio.value < 1 for ratio, _ in column) for column in columns))
 
-    def variant(self, row: dict[str, str]) -> list[Ratio]:
+    def game(self, group: str, row: dict[str, str]) -> list[Ratio]:
         values, total = ("grundy", SUM)
         if row["values"] != "grundy":
             values, total = "outcome", "sum of HEAPS where P"
-        theirs = self.baseline(f"variants {row['game']} {row['max'].split(',')[0]} {values}")
+        largest = max(map(int, row["max"].split(",")))
+        theirs = self.baseline(f"{group} {row['game']} {largest} {values}")
         other, ours = self.race(
-            row["work"], theirs, lambda _: {COUNT: row["p_count"], total: row["sum"]}
+            row["work"], theirs, lambda _: {COUNT: row["p_count"], total: row["sum"]}, group
         )
         same(row["work"], [other.output.strip(), f"{row['p_count']} {row['sum']}"])
-        name = row["game"] + (" *" if row["in_mean"] == "yes" else "")
+        name = row["game"] + (" *" if row.get("in_mean") == "yes" else "")
         engine = "" if ours[0].stopped else ours[0].field("engine")
-        return self.row([name, row["max"], row["values"]], other, ours, row["aim"], engine)
+        aim = [row["aim"]] if "aim" in row else []
+        return self.row([name, row["max"], row["values"]], other, ours, *aim, engine)
 
     def threads(self) -> None:
         works = self.chosen("threads", THREADS, lambda work: f"two threads on {work}")
@@ -439,7 +454,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             comparison = Comparison(args, Path(scratch))
             comparison.side_by_side()
-            comparison.variants()
+            comparison.games("variants")
+            comparison.games("relatives")
             comparison.threads()
             comparison.scaling()
             if args.walnut:
