@@ -100,3 +100,28 @@ fn scalar_code_gives_the_exact_value_or_none() {
     });
     assert!(served.get() > 6000, "only {} values came", served.get());
 }
+
+#[test]
+fn a_search_for_divisors_goes_by_the_factors() {
+    let value = |text: &str, at: [u64; 2]| {
+        let expr = parsed(Game::expression, text).unwrap();
+        let code = Compiler::new(2).int(&expr).unwrap();
+        (Env::new().at(&at, |env| code.get(env)), expr)
+    };
+    let largest = "max(d for d in 1..x1 - 1 if x1 % d == 0)";
+    assert_eq!(value(largest, [3_u64.pow(25), 0]).0, Some(3_i64.pow(24)));
+    for text in [
+        largest,
+        "sum(d for d in 3..x1 if (x1 - x2) % d == 0 and d != 6)",
+        "sum(d for d in x2 - 400..x1 if 720 % d == 0)",
+        "sum(d * e for d in 1..3, e in d..x1 if (d * x2) % e == 0)",
+        "sum(d for d in 1..x1 if (x2 + d * d // 7) % d == 0)",
+        "sum(d for d in 1..x1 if (x1 // x2) % d == 0)",
+    ] {
+        for at in [[360, 0], [360, 360], [360, 720], [997, 401], [90, 500]] {
+            let (found, expr) = value(text, at);
+            let exact = Evaluator::new(&at).number(&expr).ok();
+            assert_eq!(found.map(Into::into), exact, "{text} at {at:?}");
+        }
+    }
+}

@@ -2,7 +2,8 @@
 
 use super::trees::is_whole;
 use super::{Compiler, Env, Int, Test};
-use crate::formula::{Cond, Expr, Factoring, Items, Leaf, Loop, Unary, ops};
+use crate::formula::{Binary, Compare, Cond, Expr, Factoring, Items, Leaf, Loop, Unary, ops};
+use crate::math;
 use crate::shape::conjuncts;
 
 /// Loops, the outermost first, inside a guard that needs none of them.
@@ -18,8 +19,12 @@ struct Nested {
 }
 
 enum Source {
-    Range(Int, Int),
-    Open { start: Int, until: Test },
+    /// With the number whose divisors alone pass the guard, if there is one.
+    Range(Int, Int, Option<Int>),
+    Open {
+        start: Int,
+        until: Test,
+    },
     List(Vec<Int>),
     Factoring(Factoring, Int),
     Each(Box<Sequence>),
@@ -33,6 +38,20 @@ pub(super) struct Sequence {
 
 /// The variable of the loop over a sequence that was written without one.
 const UNNAMED: usize = usize::MAX;
+
+/// A longer search for divisors goes by the prime factors.
+const MOST_TRIED: i64 = 128;
+
+/// The number that `guard` first of all asks the variable of `each` to divide.
+fn dividend<'a>(each: &Loop, guard: &'a Cond) -> Option<&'a Expr> {
+    let Cond::Compare(Compare::Eq, Expr::Binary(Binary::Mod, number, divisor), rest) =
+        conjuncts(guard).first()?
+    else {
+        return None;
+    };
+    let is_fixed = !number.mentions(&|leaf| leaf == Leaf::Var(each.var));
+    (is_fixed && **divisor == Expr::Var(each.var) && rest.as_i64() == Some(0)).then_some(number)
+}
 
 /// Splits `guard` into the part to test before each of `loops`, and the part left for within them all.
 pub(super) fn hoisted(loops: &[Loop], guard: &Cond) -> Vec<Cond> {
@@ -60,7 +79,7 @@ impl Compiler {
             let slot = self.bind(each.var)?;
             nest.levels.push(Nested {
                 slot,
-                source: self.source(&each.items)?,
+                source: self.source(&each.items, dividend(each, guard))?,
                 guard: self.test(guard)?,
             });
         }
@@ -101,11 +120,11 @@ impl Compiler {
         Some((rounded(Unary::Ceil, first)?, rounded(Unary::Floor, last)?))
     }
 
-    fn source(&mut self, items: &Items) -> Option<Source> {
+    fn source(&mut self, items: &Items, dividend: Option<&Expr>) -> Option<Source> {
         Some(match items {
             Items::Range(first, last) => {
                 let (first, last) = self.ends(first, last)?;
-                Source::Range(first, last)
+                Source::Range(first, last, dividend.and_then(|it| self.int(it)))
             }
             Items::Open { start, until } => Source::Open {
                 start: self.ends(start, start)?.0,
@@ -156,8 +175,16 @@ fn turn(
         !level.guard.holds(env) || !env.failed && within(inner, env, body)
     };
     match &level.source {
-        Source::Range(first, last) => {
+        Source::Range(first, last, dividend) => {
             let (first, last) = (first.get(env), last.get(env));
+            if first > 0
+                && last > first.saturating_add(MOST_TRIED)
+                && let Some(number @ 1..) = dividend.as_ref().map(|it| it.get(env).unsigned_abs())
+            {
+                let divisors = math::divisors(number).into_iter().map(|it| it as i64);
+                let mut turns = divisors.filter(|it| (first..=last).contains(it));
+                return env.spend(MOST_TRIED as u64) && turns.all(|value| visit(env, value));
+            }
             let end = env.sure(last.checked_add(1));
             first > last
                 || env.spend(end.abs_diff(first)) && (first..end).all(|value| visit(env, value))
