@@ -140,9 +140,10 @@ fn far_faster<'a>(
     shape: &Shape<'_>,
 ) -> Option<Box<dyn Kernel + 'a>> {
     let (heaps, rays) = (task.rules.heaps, || shape.rays().ok());
+    let only_jumps = || rays().is_some_and(|it| it.rays.is_empty());
     let has_a_chance = match kernel.name() {
         // Small values need no search through words.
-        "tiles" => rays()?.rays.is_empty(),
+        "tiles" | "line sets" if only_jumps() => true,
         // A sweep lists computed moves in lockstep, and finds some to be linear, as `x -= 2 * y` is.
         "line sets" if heaps <= 2 => !rays()?.computed.is_empty(),
         // These solve every order of the heaps, where a sweep solves one and copies the rest.
@@ -154,7 +155,11 @@ fn far_faster<'a>(
     let planning =
         PLANNING[0] + PLANNING[1] * (heaps * heaps * (rays.rays.len() + rays.jumps.len())) as f64;
     (work > WORTH_PLANNING * planning).then_some(())?;
-    let margin = if kernel.name() == "tiles" { 1.0 } else { 2.0 };
+    let margin = if only_jumps() && kernel.name() != "row words" {
+        1.0
+    } else {
+        2.0
+    };
     (sweep::plan(task, shape).ok())
         .filter(|it| it.memory() <= task.context.memory() && margin * it.work() < work)
 }

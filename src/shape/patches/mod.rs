@@ -8,6 +8,7 @@ mod nest;
 mod order;
 mod quotients;
 mod read;
+mod roofs;
 mod slopes;
 mod sources;
 mod symmetry;

@@ -1,7 +1,7 @@
 //! The patches of a whole game, in coordinates in which every move leads back and stays in a box.
 
 use super::read::Reader;
-use super::{Call, Nest, Patch, Source, heap, opposite, sources, symmetry};
+use super::{Call, Nest, Patch, Source, heap, opposite, roofs, sources, symmetry};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{Analysis, Cond};
 use crate::game::{Board, Rules};
@@ -9,6 +9,7 @@ use crate::shape::{Affine, Cause, Facts, Move, Read, Shape, Term};
 
 /// The most patches of a game. Beyond it, planning would take longer than listing small boards.
 const MOST_PATCHES: usize = 1 << 10;
+const LONGEST_RANGE: usize = 64;
 /// The longest side of a box, so that no sum of coordinates overflows.
 pub(crate) const LONGEST_SIDE: i64 = 1 << 31;
 
@@ -25,8 +26,21 @@ pub(crate) struct Frame {
 pub(crate) enum First {
     /// This heap. The later ones follow, and then the earlier, so with 0 the order is the table's.
     Heap(usize),
+    /// The last heap, and then the others backwards.
+    Last,
     /// The sum of the heaps, in place of the first.
     Total,
+}
+
+impl First {
+    /// The axis of one of so many `heaps`.
+    pub(crate) fn axis(self, heap: usize, heaps: usize) -> usize {
+        match self {
+            Self::Heap(first) => (heap + heaps - first) % heaps,
+            Self::Last => heaps - 1 - heap,
+            Self::Total => heap,
+        }
+    }
 }
 
 /// A game that can be solved in the order of its frame.
@@ -69,18 +83,21 @@ impl Shape<'_> {
             return Ok(game);
         }
         // Splits have no normal form, and multiplying out can hide that a formula is bounded.
-        let mut moves = Vec::new();
-        for (place, rule) in rules.moves.iter().enumerate() {
-            let written = |longest| Move::unsorted(rules, rule, longest);
-            let written = written(1).or_else(|| written(64));
-            moves.extend(
-                written
-                    .ok_or(Cause::Rules(vec![place]).because(UNREAD))?
-                    .into_iter()
-                    .map(|it| (place, it)),
-            );
-        }
-        Patches::of(rules, (&moves, &rules.unordered), board)
+        let as_written = |longest| {
+            let mut moves = Vec::new();
+            for (place, rule) in rules.moves.iter().enumerate() {
+                let written = |longest| Move::unsorted(rules, rule, longest);
+                let written = written(longest).or_else(|| written(LONGEST_RANGE));
+                let written = written.ok_or(Cause::Rules(vec![place]).because(UNREAD))?;
+                moves.extend(written.into_iter().map(|it| (place, it)));
+            }
+            Patches::of(rules, (&moves, &rules.unordered), board)
+        };
+        // A short loop is written out if need be, since its variable may pick a heap.
+        as_written(1).or_else(|declined| match declined.why {
+            UNREAD if self.moves().is_none() => as_written(LONGEST_RANGE),
+            _ => Err(declined),
+        })
     }
 }
 
@@ -98,13 +115,13 @@ impl Patches {
         Cause::Board.unless(total < LONGEST_SIDE, "it is too long for a sweep")?;
         // If moves leave the board they may stay in the cube around it, or else keep to its total.
         let cube = vec![max.iter().copied().max().unwrap_or(0); max.len()];
-        let mut game = Self::within(rules, moves, &max, total);
+        let mut game = Self::within(rules, moves, &max, &max);
         for larger in [cube, vec![total; max.len()]]
             .iter()
             .filter(|it| **it != max)
         {
             if game.as_ref().is_err_and(|declined| declined.why == LEAVES) {
-                game = Self::within(rules, moves, larger, total);
+                game = Self::within(rules, moves, &max, larger);
             }
         }
         let game = game?;
@@ -115,8 +132,9 @@ impl Patches {
         Ok(game)
     }
 
-    fn within(rules: &Rules, (moves, groups): Moves<'_>, max: &[i64], total: i64) -> Read<Self> {
-        let heaps = rules.heaps;
+    /// The game on a `board`, in a box up to `max` that no move may leave.
+    fn within(rules: &Rules, (moves, groups): Moves<'_>, board: &[i64], max: &[i64]) -> Read<Self> {
+        let (heaps, total) = (rules.heaps, board.iter().sum());
         let [only, stop] = [&rules.only, &rules.stop].map(|it| Simplifier::default().cond(it));
         let existing = Facts::of_position(heaps, &only).around(&only);
         let mut walls =
@@ -180,9 +198,11 @@ impl Patches {
         // A curved `only` may leave most of the box empty. No move leaves the box, so its options meet these too.
         let is_curved = heaps > 1 && holes.iter().any(|it| !it.calls.is_empty());
         let cases = is_curved.then(|| reader.given(Patch::default(), &only, true));
-        let roofs = cases
-            .flatten()
-            .map_or(Vec::new(), |it| roofs(&it, &domain, max));
+        let roofs = cases.flatten().map(|it| roofs::over(&it, &domain, max));
+        let mut roofs = (roofs.filter(|it| !domain.with(it).is_empty())).unwrap_or_default();
+        if is_simplex {
+            roofs.extend(roofs::kept(all.iter().map(|it| &it.1), &domain, board));
+        }
         let domain = domain.with(&roofs);
         if !roofs.is_empty() {
             for (rule, patch) in std::mem::take(&mut all) {
@@ -192,16 +212,19 @@ impl Patches {
                 all.extend(below.map(|it| (rule, it)));
             }
         }
+        let most = |axis| is_simplex.then(|| domain.bounds(&heap(axis)).1).flatten();
+        let side =
+            |axis| most(axis).map_or(max[axis], |most| most.clamp(board[axis], max[axis])) + 1;
+        let mut sides = Vec::from_iter((0..heaps).map(side));
         let patches = Vec::from_iter(all.iter().map(|(_, patch)| patch));
-        let is_swap = |heap: usize| {
-            symmetry::swaps(
-                heap,
-                &domain,
-                [&patches, &Vec::from_iter(&holes), &Vec::from_iter(&stops)],
-            )
-        };
+        let sets = [
+            &patches[..],
+            &Vec::from_iter(&holes),
+            &Vec::from_iter(&stops),
+        ];
+        // Mirror images are copied for the whole box, though `only` may keep the domain within a square.
+        let is_swap = |it: usize| sides[it] == sides[it + 1] && symmetry::swaps(it, &domain, sets);
         let swaps = (0..heaps - 1).map(is_swap).collect();
-        let mut sides = Vec::from_iter(max.iter().map(|max| max + 1));
         sides.extend((heaps == 1).then_some(1));
         let mut game = Self {
             frame: Frame {
@@ -222,7 +245,7 @@ impl Patches {
                 .extend([heap(1), Affine::new([(Term::Heap(1), -1)], 0)]);
         }
         if let Err(rising) = game.put_in_order(&all, heaps) {
-            if let Some(turned) = game.turned(heaps - 1, all.iter().map(|it| &it.1)) {
+            if let Some(turned) = game.turned(First::Last, all.iter().map(|it| &it.1)) {
                 return Ok(turned);
             }
             let by_total = |it| {
@@ -269,30 +292,34 @@ impl Patches {
         Some(())
     }
 
-    /// The same game with this heap `first`, if its moves lead back in that order too.
-    pub(crate) fn rotated(&self, first: usize) -> Option<Self> {
+    /// The same game with another heap `first`, if its moves lead back in that order too.
+    pub(crate) fn reordered(&self, first: First) -> Option<Self> {
         self.turned(first, self.across.iter().chain(&self.along))
     }
 
     /// The same with these `moves`, which need not be in order yet.
-    fn turned<'a>(&self, first: usize, mut moves: impl Iterator<Item = &'a Patch>) -> Option<Self> {
-        (self.frame.first == First::Heap(0) && !self.swaps[first.checked_sub(1)?]).then_some(())?;
-        let (sides, swaps) = (&self.frame.sides, &self.swaps);
-        let axis = |heap: usize| (heap + sides.len() - first) % sides.len();
+    fn turned<'a>(&self, first: First, mut moves: impl Iterator<Item = &'a Patch>) -> Option<Self> {
+        (self.frame.first == First::Heap(0) && self.swaps.contains(&false)).then_some(())?;
+        let heaps = self.frame.sides.len();
+        let axis = |heap| first.axis(heap, heaps);
+        let (mut sides, mut swaps) = (vec![0; heaps], vec![false; heaps - 1]);
+        for heap in 0..heaps {
+            sides[axis(heap)] = self.frame.sides[heap];
+            if heap > 0 && axis(heap).abs_diff(axis(heap - 1)) == 1 {
+                swaps[axis(heap).min(axis(heap - 1))] = self.swaps[heap - 1];
+            }
+        }
         let image = |patch: &Patch| symmetry::image(patch, axis);
         let images = |patches: &[Patch]| patches.iter().map(image).collect::<Option<Vec<_>>>();
         let domain = (self.domain.0.iter()).map(|it| it.substituted(&symmetry::moved(axis)));
         let mut game = Self {
-            frame: Frame {
-                first: First::Heap(first),
-                sides: [&sides[first..], &sides[..first]].concat(),
-            },
+            frame: Frame { first, sides },
             domain: Facts(domain.collect::<Option<_>>()?),
             across: Vec::new(),
             along: Vec::new(),
             holes: images(&self.holes)?,
             stops: images(&self.stops)?,
-            swaps: [&swaps[first..], &[false], &swaps[..first - 1]].concat(),
+            swaps,
             splits: false,
         };
         moves.try_for_each(|it| game.place(image(it)?))?;
@@ -466,7 +493,7 @@ const UNREAD: &str = "made of formulas that are proved to have values";
 
 impl Patch {
     /// What `forms` of a position say of each part of the option.
-    fn at_targets(&self, forms: &[Affine], heaps: usize) -> Option<Vec<Affine>> {
+    pub(super) fn at_targets(&self, forms: &[Affine], heaps: usize) -> Option<Vec<Affine>> {
         let at = |part: &[Affine], form: &Affine| {
             form.substituted(&|term| match term {
                 Term::Heap(heap) => part.get(heap).cloned(),
@@ -500,18 +527,6 @@ fn common_guard(moves: &mut [Vec<Patch>; 2]) -> Option<Patch> {
         calls: vec![fails],
         ..Patch::default()
     })
-}
-
-/// Upper bounds on the heaps, well below their `max`, that hold in all `cases`.
-fn roofs(cases: &[Patch], domain: &Facts, max: &[i64]) -> Vec<Affine> {
-    let roof = |axis: usize| {
-        let most = |case: &Patch| case.facts(domain).bounds(&heap(axis)).1;
-        let most = cases
-            .iter()
-            .try_fold(0, |all, it| Some(most(it)?.max(all)))?;
-        (most < max[axis] / 2).then(|| Affine::new([(Term::Heap(axis), -1)], most))
-    };
-    (0..max.len()).filter_map(roof).collect()
 }
 
 fn tidied(patches: Vec<Patch>, domain: &Facts) -> Option<Vec<Patch>> {

@@ -175,8 +175,11 @@ impl<K: Kind> Blocks<K> {
                 continue;
             }
 
-            // Values are handed on past the end of the block too.
-            let room = if self.near.jumps.is_empty() { 0 } else { NEAR };
+            let room = if self.near.jumps.is_empty() {
+                0
+            } else {
+                Near::ROOM
+            };
             let padded = Span::new(columns.first, columns.last + room);
             let mut sets = Sets::<K>::whole(&mut self.sets, padded, moves.depth(others, columns));
             sets.merge(others, columns);

@@ -44,8 +44,10 @@ mod walker;
 mod window;
 mod within;
 
+use std::cell::LazyCell;
+
 use crate::game::Board;
-use crate::shape::patches::Patches;
+use crate::shape::patches::{First, Patches};
 use crate::shape::{Cause, Read, Shape};
 use crate::solve::{Candidate, Kernel, Run, Task};
 use crate::table::{Dtype, Values};
@@ -53,6 +55,7 @@ use kind::{Grundy, Outcomes, Small};
 use layers::Layers;
 use layout::{BAND, Layout};
 use lengths::Lengths;
+use scan::Scan;
 
 pub(super) const NAME: &str = "sweep";
 
@@ -89,22 +92,26 @@ impl<'a> Sweep<'a> {
                 && !sweep.layout.needs_few_layers()
         });
         // Options that depend on the column lie far apart, and those that depend on the row side by side.
-        let is_scattered = sweep.layout.scans().iter().any(|it| !it.is_wide);
-        let first = match task.board.max() {
-            [_, _] if is_scattered => Some(1),
-            // Flags at the end would make for short rows.
-            max => (max.iter().rposition(|&it| it >= longest / SHORT_ROW))
-                .map(|last| last + 1)
-                .filter(|&first| first < max.len()),
+        let (max, scans) = (task.board.max(), sweep.layout.scans());
+        let is_scattered = |it: &&Scan| !it.is_wide && max.len() == 2 || it.multiplies_column;
+        // Flags at the end make for short rows.
+        let flags = max
+            .iter()
+            .rev()
+            .take_while(|&&it| it < longest / SHORT_ROW)
+            .count();
+        let first = match flags {
+            0 => scans.iter().any(is_scattered).then_some(First::Last),
+            _ => Some(First::Heap(max.len() - flags)),
         };
         let others = [
             cube.and_then(|cube| Some((shape.patches(&cube).ok()?, CUBE_GAIN))),
-            first.and_then(|first| Some((game.rotated(first)?, TURNED_GAIN))),
+            first.and_then(|first| Some((game.reordered(first)?, TURNED_GAIN))),
         ];
+        let work = LazyCell::new(|| sweep.work());
         let better = others.iter().flatten().find_map(|(game, gain)| {
-            Self::of(task, game, band).filter(|it| {
-                it.memory() <= task.context.memory() && gain * it.work() < sweep.work()
-            })
+            Self::of(task, game, band)
+                .filter(|it| it.memory() <= task.context.memory() && gain * it.work() < *work)
         });
         Ok(better.unwrap_or(sweep))
     }

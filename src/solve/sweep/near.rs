@@ -9,8 +9,10 @@ use super::kind::{Kind, ZERO};
 use super::row::{HOLE, STOP};
 use super::sets::Sets;
 
-/// The cells of a stretch, and how many stretches are remembered.
 const STRETCH: usize = 64;
+/// Fewer cells at the end are not worth making up to a stretch.
+const SHORTEST: usize = 12;
+/// How many stretches are remembered.
 const REMEMBERED: usize = 1 << 10;
 
 #[derive(Default)]
@@ -30,6 +32,8 @@ struct Stretch {
 }
 
 impl Near {
+    /// The sets past the last cell that values may be handed on to.
+    pub const ROOM: i64 = 2 * STRETCH as i64;
     pub const BYTES: u64 = (REMEMBERED * size_of::<Stretch>()) as u64;
 
     /// Hands on the values of the first `len` cells. A `stop` is the cell of a position where play stops.
@@ -44,7 +48,7 @@ impl Near {
         for first in (0..if jumps == 0 { 0 } else { len }).step_by(STRETCH) {
             let columns = first..len.min(first + STRETCH);
             let kinds = kinds.get(columns.clone()).unwrap_or(&[]);
-            let is_plain = columns.len() == STRETCH && kinds.iter().fold(0, |a, b| a | b) == 0;
+            let is_plain = columns.len() >= SHORTEST && kinds.iter().fold(0, |a, b| a | b) == 0;
             let Some(before) = is_plain.then(|| bytes::<K>(&sets.words[first..])).flatten() else {
                 one_by_one(sets, columns, &self.jumps, (kinds, stop));
                 continue;
@@ -65,7 +69,7 @@ impl Near {
                 }
                 continue;
             }
-            one_by_one(sets, columns, &self.jumps, (kinds, stop));
+            one_by_one(sets, first..first + STRETCH, &self.jumps, (&[], stop));
             let after = bytes::<K>(&sets.words[first..]);
             if let Some(after) = after.filter(|it| it.iter().all(|set| set | 1 != u8::MAX)) {
                 *known = Stretch {

@@ -83,8 +83,7 @@ impl<K: Kind> Output<K> {
         let heaps = self.board.heaps();
         let stride = |axis: usize| match layout.first {
             First::Total if axis > 0 => layout.strides[axis] + layout.strides[0],
-            First::Total => layout.strides[0],
-            First::Heap(first) => layout.strides[(axis + heaps - first) % heaps],
+            first => layout.strides[first.axis(axis, heaps)],
         };
         let (len, step) = (self.board.row_len(), stride(heaps - 1));
         let strides = Vec::from_iter((0..heaps).map(stride));

@@ -304,9 +304,30 @@ fn two_heaps_change_axes_if_only_that_order_leads_back() {
     let text = "heaps x, y\nonly x > 0 and y > 0
         move x = max(x, y) - k * min(x, y), y = min(x, y) for k in 1..max(x, y) // min(x, y)";
     let Layout { first, along, .. } = layout(text, &[900], ALL[0]);
-    assert!(first == First::Heap(1) && along.iter().all(|it| it.scan.is_wide));
+    assert!(first == First::Last && along.iter().all(|it| it.scan.is_wide));
     ALL.into_iter()
         .for_each(|values| assert_agrees(text, &[30, 45], values, plan));
+}
+
+#[test]
+fn three_heaps_go_backwards_if_the_last_is_multiplied() {
+    let text =
+        "heaps x, y, z\nonly z > 0\nlower 1..2 of [x, y] by k * z for k in 1..x + y\nmove z -= 1";
+    assert_eq!(layout(text, &[300], ALL[0]).first, First::Last);
+    for values in ALL {
+        assert_agrees(text, &[14, 14, 9], values, plan);
+    }
+}
+
+#[test]
+fn moves_that_leave_the_board_keep_to_the_sums_that_they_never_raise() {
+    let text = "heaps p, q, r\nmove p -= k, q += k for k in 1..p\nmove q -= k, r += k for k in 1..q\nmove r -= 2";
+    assert_eq!(layout(text, &[10, 20, 30], ALL[0]).sides, [11, 31, 61]);
+    let back = format!("{text}\nmove p -= 1, r -= 3, q += 2");
+    assert_eq!(layout(&back, &[10, 20, 30], ALL[0]).sides, [11, 61, 61]);
+    for values in ALL {
+        assert_agrees(text, &[4, 6, 5], values, plan);
+    }
 }
 
 #[test]
@@ -331,6 +352,10 @@ fn flags_at_the_end_come_first() {
 #[test]
 fn any_number_of_unordered_heaps_is_sorted_by_cases() {
     for (rules, bound) in [
+        (
+            "x[4]\nunordered x\nmove x = [k, x[i] - k, x4 // 2, 0] for i in 1..2, k in 1..x[i] // 2",
+            7,
+        ),
         ("x[4]\nunordered x\nlower 1..2 of x", 6),
         ("x[5]\nunordered x\nlower 1 of x\nonly x1 != x2\nmisere", 4),
         (
@@ -570,6 +595,25 @@ fn finds_which_heaps_can_change_places() {
     assert_eq!(swaps(EUCLID, &[9]), [true]);
     assert_eq!(swaps(&EUCLID.replace("k * x", "k * x + 1"), &[9]), [false]);
     assert_eq!(swaps(CHOMP, &[9]), [false; 2]);
+}
+
+#[test]
+fn a_symmetric_game_that_only_keeps_small_agrees_on_a_board_that_is_not() {
+    let moves =
+        "lower 1 of x by k * k for k in 1..9\nlower 2 of x by k for k in 1..30 if is_prime(k)";
+    for (heaps, only, bounds) in [
+        (2, "max(x) <= 30", &[100, 30][..]),
+        (2, "max(x) <= 30", &[300, 40]),
+        (2, "x1 <= bits(x2) + 9 and x2 <= bits(x1) + 9", &[130, 70]),
+        (2, "min(x) > 3 and isqrt(x1 * x2) < 2", &[20, 20]),
+        (3, "sum(x) <= 9", &[70, 12, 9]),
+    ] {
+        let text = format!("heaps x[{heaps}]\nonly {only}\n{moves}");
+        task(&text, bounds, ALL[0], |task, game| {
+            let expected = reference_values(game, task.board).unwrap();
+            assert_gives(task, &super::plan, &expected, 0, &text);
+        });
+    }
 }
 
 #[test]

@@ -38,7 +38,7 @@ const RULES: Grammar = &[
         | @name @(& | xor | *) @name @(== | < | >=) @name | @name % (Y + 1) @(== | !=) @name % (Y + 1) | (@name + @name) % (@name + 1) == 0"),
     ("guard", "if @test | if @test @(and | or) @test"),
     ("maybe", "3: | @guard"),
-    ("extra", "4: | misere | only X >= @(Y | Y + 1 | 2 * Y | 1 | isqrt(Y)) | only X != Y | only X <= @(isqrt | bits)(Y) | only @test | stop @test | stop @test or @test | misere\nstop @test"),
+    ("extra", "4: | misere | only X >= @(Y | Y + 1 | 2 * Y | 1 | isqrt(Y)) | only X != Y | only X <= @(isqrt | bits)(Y) | only X <= @(2..8) | only @test | stop @test | stop @test or @test | misere\nstop @test"),
 ];
 
 fn random(author: &mut Author) -> (String, Vec<u64>) {
@@ -77,7 +77,7 @@ fn random(author: &mut Author) -> (String, Vec<u64>) {
     );
     let most = [0, 0, 19, 9, 5][heaps];
     let mut bounds = Vec::from_iter((0..heaps).map(|_| author.within(most / 2..=most) as u64));
-    if is_symmetric {
+    if is_symmetric && !author.one_in(4) {
         bounds[1] = bounds[0];
     } else if author.one_in(4) {
         // Long rows have sets of several words, and large layers are shared out.

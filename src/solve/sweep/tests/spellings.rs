@@ -35,10 +35,7 @@ fn each_spelling_of_euclid_has_its_multiples_along_the_row() {
             along,
             ..
         } = layout(text, &[2000], ALL[0]);
-        assert!(
-            first == First::Heap(1) || mirrors == [false, true],
-            "{text}"
-        );
+        assert!(first == First::Last || mirrors == [false, true], "{text}");
         assert!(along.iter().all(|it| it.scan.is_wide), "{text}");
         for (play, values) in [("", ALL[0]), ("\nmisere", ALL[1]), ("", Values::Remoteness)] {
             assert_agrees(&format!("{text}{play}"), &[131], values, plan);

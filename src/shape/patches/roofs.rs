@@ -1,0 +1,40 @@
+//! Limits that cut a box down to the part that needs solving.
+
+use super::{Patch, heap};
+use crate::shape::{Affine, Facts, Term};
+
+/// Upper bounds on the heaps, well below their `max`, that hold in all `cases`.
+pub(super) fn over(cases: &[Patch], domain: &Facts, max: &[i64]) -> Vec<Affine> {
+    let roof = |axis: usize| {
+        let most = |case: &Patch| case.facts(domain).bounds(&heap(axis)).1;
+        let most = (cases.iter()).try_fold(0, |all, it| Some(most(it)?.max(all)))?;
+        (most < max[axis] / 2).then(|| Affine::new([(Term::Heap(axis), -1)], most))
+    };
+    (0..max.len()).filter_map(roof).collect()
+}
+
+/// The bounds of the `board` on its first few heaps together, or its last few, that no move passes.
+pub(super) fn kept<'a>(
+    moves: impl Iterator<Item = &'a Patch> + Clone,
+    domain: &Facts,
+    board: &[i64],
+) -> Vec<Affine> {
+    let heaps = board.len();
+    let roofs = (1..heaps).flat_map(|cut| [0..cut, cut..heaps]).map(|some| {
+        let most = board[some.clone()].iter().sum();
+        Affine::new(some.map(|it| (Term::Heap(it), -1)), most)
+    });
+    let keeps = |patch: &Patch, roof: &[Affine]| {
+        let (facts, after) = (
+            patch.facts(domain).with(roof),
+            patch.at_targets(roof, heaps),
+        );
+        after.is_some_and(|after| after.iter().all(|it| facts.ensures(it)))
+    };
+    let is_kept = |roof: &Affine| {
+        moves
+            .clone()
+            .all(|it| keeps(it, std::slice::from_ref(roof)))
+    };
+    roofs.filter(is_kept).collect()
+}
