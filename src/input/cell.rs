@@ -16,6 +16,8 @@ pub(crate) enum Cell {
     Text,
 }
 
+const NOT_WHOLE: &str = "is not a whole number";
+const POINT: &str = "is not a whole number; if the point groups thousands, take it out";
 const AMBIGUOUS: &str =
     "could be a number of thousands or have three decimals; write it with digits alone";
 
@@ -29,7 +31,9 @@ pub(crate) fn ensure_one_meaning(text: &str) -> Result<()> {
 
 /// Spaces and quotes that spreadsheets and typing leave around a cell.
 pub(super) fn trimmed(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || "\"'\u{feff}\u{200b}".contains(c))
+    text.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '"' | '\'' | '\u{feff}' | '\u{200b}')
+    })
 }
 
 /// Whether `text` begins with a spreadsheet's error, in any language, such as `#DIV/0!`.
@@ -74,53 +78,31 @@ impl Cell {
 
 /// A whole number written with grouped digits, a fraction of zeros or an exponent.
 fn natural(text: &str) -> Result<u64, &'static str> {
-    const NOT_WHOLE: &str = "is not a whole number";
-    let (mantissa, exponent) = match text.split_once(['e', 'E']) {
-        Some((mantissa, exponent)) => (mantissa, Some(exponent.parse::<u8>().or(Err(NOT_WHOLE))?)),
-        None => (text, None),
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let shift = usize::from(exponent.parse::<u8>().or(Err(NOT_WHOLE))?);
+    let point = mantissa.matches(['.', ',']).next_back().unwrap_or(".");
+    let (whole, fraction) = match mantissa.split_once(point) {
+        Some((whole, rest)) if ungrouped(text).is_none() => (whole, rest.trim_end_matches('0')),
+        Some((_, "000")) => return Err(AMBIGUOUS),
+        Some((_, rest)) if point == "." && rest.len() == 3 => return Err(POINT),
+        _ => (mantissa, ""),
     };
-    let mut groups: Vec<_> = mantissa
-        .split(|c: char| ",._'’".contains(c) || c.is_whitespace())
-        .collect();
-    if groups
-        .iter()
-        .any(|group| !group.bytes().all(|byte| byte.is_ascii_digit()))
-    {
+    let whole = ungrouped(whole).unwrap_or_else(|| whole.into());
+    let digits = format!("{whole}{fraction:0<shift$}");
+    if fraction.len() > shift || !digits.bytes().all(|it| it.is_ascii_digit()) {
         return Err(NOT_WHOLE);
     }
-    let marks: Vec<_> = mantissa.chars().filter(|c| !c.is_ascii_digit()).collect();
-    let is_grouped = |groups: &[&str]| {
-        groups.len() == 1
-            || groups[0].len() <= 3
-                && !groups[0].starts_with('0')
-                && groups[1..].iter().all(|group| group.len() == 3)
-    };
-    let has_fraction = match marks[..] {
-        ['.' | ','] if exponent.is_none() && is_grouped(&groups) => match (marks[0], groups[1]) {
-            (_, "000") => return Err(AMBIGUOUS),
-            ('.', _) => {
-                return Err("is not a whole number; if the point groups thousands, take it out");
-            }
-            _ => false,
-        },
-        [first, .., last] => first != last,
-        [mark] => ".,".contains(mark),
-        [] => false,
-    };
-    let fraction = if has_fraction {
-        groups.pop().unwrap_or_default()
-    } else {
-        ""
-    };
-    let (fraction, shift) = (
-        fraction.trim_end_matches('0'),
-        usize::from(exponent.unwrap_or(0)),
-    );
-    if !is_grouped(&groups) || fraction.len() > shift {
-        return Err(NOT_WHOLE);
-    }
-    let digits = format!("{}{fraction:0<shift$}", groups.concat());
     Ok(digits.parse().unwrap_or(u64::MAX))
+}
+
+/// The digits alone, if they stand in threes with one kind of mark between them.
+fn ungrouped(text: &str) -> Option<String> {
+    let mark = text.chars().find(|it| !it.is_ascii_digit())?;
+    let (first, rest) = text.split_once(mark)?;
+    let is_group = |group: &str| group.len() == 3 && group.bytes().all(|it| it.is_ascii_digit());
+    let is_mark = ",._'’".contains(mark) || mark.is_whitespace();
+    (is_mark && first.len() <= 3 && !first.starts_with('0') && rest.split(mark).all(is_group))
+        .then(|| text.replace(mark, ""))
 }
 
 #[cfg(test)]
@@ -162,6 +144,8 @@ mod tests {
             "1e-3",
             "1.25e1",
             "2024-01-05",
+            "1,234,0",
+            "1,234 000",
         ] {
             assert!(matches!(Cell::read(form), Cell::Misfit(_)), "{form}");
         }
