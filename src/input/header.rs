@@ -1,5 +1,7 @@
 //! What stands above the rows: titles, and a header that says what each column is.
 
+use std::iter;
+
 use super::{Cell, Row};
 use crate::error::Result;
 
@@ -18,49 +20,83 @@ pub(crate) enum Role {
     Unknown,
 }
 
-/// The names of each role, as [`plain`] spells them.
-const ROLES: [(Role, &str); 6] = [
-    (
-        Role::Grundy,
-        "grundy grundyvalue grundynumber spraguegrundy nimvalue nimber sg g gn gxy value",
-    ),
-    (Role::Outcome(None), "outcome pn np winner safe"),
-    (
-        Role::Outcome(Some(true)),
-        "p isp pposition ispposition cold iscold lose loses losing islosing",
-    ),
-    (
-        Role::Outcome(Some(false)),
-        "n isn nposition isnposition hot ishot win wins winning iswinning firstplayerwins",
-    ),
-    (Role::Index, " unnamed0 index"),
-    (
-        Role::Remark,
-        "note notes comment comments remark remarks source rownames",
-    ),
-];
+impl Role {
+    fn of(name: &str) -> Self {
+        match plain(name).as_str() {
+            "grundy" | "grundyvalue" | "grundynumber" | "spraguegrundy" | "nimvalue" | "nimber"
+            | "sg" | "g" | "gn" | "gxy" | "value" => Self::Grundy,
+            "outcome" | "pn" | "np" | "winner" | "safe" => Self::Outcome(None),
+            "p" | "isp" | "pposition" | "ispposition" | "cold" | "iscold" | "lose" | "loses"
+            | "losing" | "islosing" => Self::Outcome(Some(true)),
+            "n" | "isn" | "nposition" | "isnposition" | "hot" | "ishot" | "win" | "wins"
+            | "winning" | "iswinning" | "firstplayerwins" => Self::Outcome(Some(false)),
+            "" | "unnamed0" | "index" => Self::Index,
+            "note" | "notes" | "comment" | "comments" | "remark" | "remarks" | "source"
+            | "rownames" => Self::Remark,
+            _ => Self::Unknown,
+        }
+    }
+}
 
 /// The names above the columns, or none.
 #[derive(Clone, Default)]
 pub(crate) struct Header {
     pub names: Vec<String>,
     pub line: u64,
+    /// The line of the first sound row, and those above it that are spoilt rows.
+    start: u64,
+    spoilt: Vec<u64>,
 }
 
 impl Header {
+    /// Reads no further than the first sound row, and gives back the lines that it took.
+    ///
+    /// The names of the `heaps` help to tell the header from a title. A row that `is_data` is neither.
+    pub(crate) fn read<Line: AsRef<str>>(
+        mut lines: impl Iterator<Item = Result<Line>>,
+        heaps: &[String],
+        is_data: impl Fn(&Row<'_>) -> bool,
+    ) -> Result<Option<(Self, Vec<Line>)>> {
+        let (mut top, mut titles) = (Vec::new(), 0);
+        while titles < MOST_TITLES
+            && let Some(line) = lines.next().transpose()?
+        {
+            top.push(line);
+            if let Some(row) = Row::all(top.len() as u64, top[top.len() - 1].as_ref()).first() {
+                if is_data(row) || begins_data(row, &top, heaps) {
+                    return Ok(Some((Self::above(row, &top, heaps), top)));
+                }
+                titles += 1;
+            }
+        }
+        // Failing that, the rows are all `P` and `N`, or there is a number to complain of.
+        let is_letters = |row: &Row<'_>| row.count(Cell::is_value) == row.width();
+        let first = all_rows(&top)
+            .find(|row| row.cell(0).is_number() || is_letters(row) && titles + row.width() > 2);
+        let header = first.map(|first| Self::above(&first, &top, heaps));
+        Ok(header.map(|header| (header, top)))
+    }
+
     pub(crate) fn of(row: &Row<'_>) -> Self {
-        let names = (0..row.width()).map(|column| row.text(column).into());
         Self {
-            names: names.collect(),
+            names: row.texts().map(String::from).collect(),
             line: row.line,
+            start: row.line + 1,
+            spoilt: Vec::new(),
         }
     }
 
+    /// The rows of data on a line. Files that were joined end to end repeat their header.
+    pub(crate) fn rows<'a>(&self, line: u64, text: &'a str) -> Vec<Row<'a>> {
+        let mut rows = Row::all(line, text);
+        let is_data = line >= self.start || self.spoilt.contains(&line);
+        rows.retain(|row| is_data && !self.names.iter().eq(row.texts()));
+        rows
+    }
+
     pub(crate) fn role(&self, column: usize) -> Role {
-        let name = self.names.get(column).map(|name| plain(name));
-        let has = |names: &str| names.split(' ').any(|it| Some(it) == name.as_deref());
-        let found = ROLES.iter().find(|(_, names)| has(names));
-        found.map_or(Role::Unknown, |(role, _)| *role)
+        let name = self.names.get(column);
+        name.map_or(Role::Unknown, |name| Role::of(name))
     }
 
     /// The columns called `name`, whatever the case, spaces and punctuation.
@@ -83,11 +119,6 @@ impl Header {
         (0..self.names.len()).any(|it| matches!(self.role(it), Role::Grundy | Role::Outcome(_)))
     }
 
-    pub(crate) fn is_repeated_by(&self, row: &Row<'_>) -> bool {
-        let mut names = self.names.iter().enumerate();
-        !self.names.is_empty() && names.all(|(column, name)| row.text(column) == name)
-    }
-
     /// Whether a `row` above the `first` sound one is spoilt data. Passing over it as a title
     /// would hide a fault, or shift the answers.
     fn has_spoilt(&self, row: &Row<'_>, first: &Row<'_>, heaps: &[String]) -> bool {
@@ -100,106 +131,58 @@ impl Header {
         row.line > self.line && (is_row && has_number || is_lone && is_word)
     }
 
-    /// The last line above the `first` row that names every heap, even in a comment as numpy
-    /// writes it, or else the last with a word for each column. The other lines are titles.
-    fn find(above: &[impl AsRef<str>], first: &Row<'_>, heaps: &[String]) -> Self {
+    /// The last line above the `first` sound row that names every heap, or else the last with a
+    /// word for each column. The other lines are titles.
+    fn above(first: &Row<'_>, lines: &[impl AsRef<str>], heaps: &[String]) -> Self {
+        let lines = &lines[..first.line as usize - 1];
+        let mut header = iter::zip(1.., lines)
+            .filter_map(|(line, text)| Self::candidate(line, text.as_ref(), first, heaps))
+            .max_by_key(|it| (it.named(heaps).is_some(), it.is_telling()))
+            .unwrap_or_default();
+        let spoilt = all_rows(lines).filter(|row| header.has_spoilt(row, first, heaps));
+        (header.start, header.spoilt) = (first.line, spoilt.map(|row| row.line).collect());
+        header
+    }
+
+    /// A line as the header of the `first` row, if it can be. numpy writes it in a comment.
+    fn candidate(line: u64, text: &str, first: &Row<'_>, heaps: &[String]) -> Option<Self> {
+        let text = text.trim_start_matches(['\u{feff}', ' ']);
+        let row = Row::cut(line, text.trim_start_matches('#'));
+        let mut header = Self::of(&row);
+        let has_heaps = header.named(heaps).is_some();
+        let is_word = |name: &String| name.chars().next().is_none_or(char::is_alphabetic);
+        let is_alike = row.separator == first.separator || row.width() == 1;
+        let has_words = !text.starts_with('#')
+            && is_alike
+            && header.names.iter().all(is_word)
+            && !row.has_missing();
         // R quotes the name of each row, and `write.table` gives that column no name.
-        let quoted = |row: &Row<'_>, column: usize| {
-            row.cells.get(column).is_some_and(|it| it.starts_with('"'))
-        };
-        let has_row_names = quoted(first, 0) && first.width() > 1 && !quoted(first, 1);
-        let candidates = (1..).zip(above).filter_map(|(line, text)| {
-            let text = text.as_ref().trim_start_matches(['\u{feff}', ' ']);
-            let row = Row::cut(line, text.trim_start_matches('#'));
-            let mut header = Self::of(&row);
-            let has_heaps = header.named(heaps).is_some();
-            let is_word = |name: &String| name.chars().next().is_none_or(char::is_alphabetic);
-            let is_alike = row.separator == first.separator || row.width() == 1;
-            let has_words = !text.starts_with('#')
-                && is_alike
-                && header.names.iter().all(is_word)
-                && !row.has_missing();
-            let is_numbered = has_heaps && row.width() > heaps.len() && first.text(0) == "1";
-            if row.width() + 1 == first.width() && (has_row_names && quoted(&row, 0) || is_numbered)
-            {
-                header.names.insert(0, "row names".into());
-            } else if has_row_names && row.width() > 0 && row.text(0).is_empty() {
-                header.names[0] = "row names".into();
-            }
-            let may_be_wider = row.separator != ' ' && first.cells.len() > 1;
-            let width = header.names.len();
-            let fits = width == first.width() || may_be_wider && width > first.width();
-            let rank = (has_heaps, header.is_telling());
-            (fits && (has_heaps || has_words)).then_some((rank, header))
-        });
-        let best = candidates.max_by_key(|(rank, _)| *rank);
-        best.map(|(_, header)| header).unwrap_or_default()
+        let has_row_names = first.is_quoted(0) && first.width() > 1 && !first.is_quoted(1);
+        let is_numbered = has_heaps && row.width() > heaps.len() && first.text(0) == "1";
+        if row.width() + 1 == first.width() && (has_row_names && row.is_quoted(0) || is_numbered) {
+            header.names.insert(0, "row names".into());
+        } else if has_row_names && row.width() > 0 && row.text(0).is_empty() {
+            header.names[0] = "row names".into();
+        }
+        let may_be_wider = row.separator != ' ' && first.cells.len() > 1;
+        let width = header.names.len();
+        let fits = width == first.width() || may_be_wider && width > first.width();
+        (fits && (has_heaps || has_words)).then_some(header)
     }
 }
 
-/// Visits the rows of data as their lines come, until `visit` returns false.
-///
-/// The names of the `heaps` help to tell the header from a title. A row that `is_data` is neither.
-pub(crate) fn read_rows<Line: AsRef<str>>(
-    lines: impl IntoIterator<Item = Result<Line>>,
-    heaps: &[String],
-    is_data: impl Fn(&Row<'_>) -> bool,
-    mut visit: impl FnMut(&Header, &Row<'_>) -> Result<bool>,
-) -> Result<()> {
-    let numbered = (1u64..).zip(lines);
-    let mut lines = numbered.map(|(at, line)| line.map_err(|it| it.within(format!("line {at}"))));
-    let (mut top, mut titles, mut found) = (Vec::new(), 0, false);
-    while !found
-        && titles < MOST_TITLES
-        && let Some(line) = lines.next()
-    {
-        let line = line?;
-        if let Some(row) = Row::all(0, line.as_ref()).first() {
-            found = is_data(row) || begins_data(row, &top, heaps);
-            titles += 1;
-        }
-        top.push(line);
-    }
-    let rows = (1..)
-        .zip(&top)
-        .flat_map(|(line, text)| Row::all(line, text.as_ref()));
-    let mut rows: Vec<_> = rows.collect();
-    // With no sound row, one that begins as a number does is the one to complain of.
-    let is_first = |row: &&Row<'_>| match found {
-        true => row.line == top.len() as u64,
-        false => {
-            row.cell(0).is_number()
-                || row.count(Cell::is_value) == row.width() && rows.len() + row.width() > 2
-        }
-    };
-    let Some(first) = rows.iter().find(is_first).cloned() else {
-        return Ok(());
-    };
-    let header = Header::find(&top[..first.line as usize - 1], &first, heaps);
-    rows.retain(|row| row.line >= first.line || header.has_spoilt(row, &first, heaps));
-    // Files that were joined end to end repeat their header.
-    let mut visit_all = |rows: &[Row<'_>]| {
-        let mut rows = rows.iter().filter(|row| !header.is_repeated_by(row));
-        rows.try_fold(true, |going, row| Ok(going && visit(&header, row)?))
-    };
-    let mut going: Result<bool> = visit_all(&rows);
-    for line in top.len() as u64 + 1.. {
-        let Some(text) = going?.then(|| lines.next()).flatten() else {
-            break;
-        };
-        going = visit_all(&Row::all(line, text?.as_ref()));
-    }
-    Ok(())
+fn all_rows(lines: &[impl AsRef<str>]) -> impl Iterator<Item = Row<'_>> {
+    iter::zip(1.., lines).flat_map(|(line, text)| Row::all(line, text.as_ref()))
 }
 
 /// Whether a row is more numbers than words, or begins with a number under a header.
-fn begins_data(row: &Row<'_>, above: &[impl AsRef<str>], heaps: &[String]) -> bool {
+fn begins_data(row: &Row<'_>, lines: &[impl AsRef<str>], heaps: &[String]) -> bool {
     let (numbers, words) = (row.count(Cell::is_number), row.count(|it| it == Cell::Text));
     // `n,0` is the header of a pandas Series.
     let is_numbers =
         numbers > words && row.count(Cell::is_value) > 0 && !row.text(0).eq_ignore_ascii_case("n");
     let may_have_notes = row.separator != ' ' && matches!(row.cell(row.margin()), Cell::Natural(_));
-    is_numbers || may_have_notes && Header::find(above, row, heaps).line > 0
+    is_numbers || may_have_notes && Header::above(row, lines, heaps).line > 0
 }
 
 /// A name without the case, spaces and punctuation that do not change its meaning.

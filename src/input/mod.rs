@@ -7,6 +7,6 @@ mod row;
 mod text;
 
 pub(crate) use cell::{Cell, ensure_one_meaning};
-pub(crate) use header::{Header, Role, read_rows};
+pub(crate) use header::{Header, Role};
 pub(crate) use row::Row;
 pub(crate) use text::{decode, lines, read_bytes, read_text};

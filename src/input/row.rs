@@ -10,7 +10,7 @@ const SEPARATORS: [char; 5] = ['\t', ';', '|', ',', ' '];
 const OPENING: [char; 3] = ['(', '[', '{'];
 const CLOSING: [char; 3] = [')', ']', '}'];
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Row<'a> {
     /// Counted from 1.
     pub line: u64,
@@ -30,10 +30,8 @@ impl<'a> Row<'a> {
 
     /// The items of a list typed as one argument, where a space may be part of a formula.
     pub(crate) fn argument(text: &'a str) -> Result<Vec<&'a str>> {
-        let mut items = split(
-            unbracketed(text),
-            if text.contains(';') { ';' } else { ',' },
-        );
+        let separator = if text.contains(';') { ';' } else { ',' };
+        let items = split(unbracketed(text), separator);
         // Read as two numbers, `1,000` would silently be another position or board.
         let digits = |item: &str| item.bytes().take_while(u8::is_ascii_digit).count();
         if (items[1..].iter()).any(|item| item.starts_with('0') && digits(item) == 3) {
@@ -41,33 +39,30 @@ impl<'a> Row<'a> {
                 "commas separate the numbers; group digits with `_`, as in 1_000",
             ));
         }
-        items.iter_mut().for_each(|item| *item = trimmed(item));
-        Ok(items)
+        Ok(items.into_iter().map(trimmed).collect())
     }
 
     /// Cuts at the separator that gives the most values: `1,0;2,0;3,0` is three numbers.
     pub(super) fn cut(line: u64, text: &'a str) -> Self {
         let text = unbracketed(text);
-        let mut present = SEPARATORS.into_iter().filter(|&it| match it {
-            ' ' => text.contains(char::is_whitespace),
-            _ => text.contains(it),
-        });
         let by = |separator| Self {
             line,
             cells: split(text, separator),
             separator,
         };
-        let first = by(present.next().unwrap_or(' '));
-        present.map(by).fold(first, |best, other| {
+        let mut present = SEPARATORS.into_iter().filter(|&it| match it {
+            ' ' => text.contains(char::is_whitespace),
+            _ => text.contains(it),
+        });
+        let mut best = by(present.next().unwrap_or(' '));
+        for other in present.map(by) {
             // Spaces yield to any separator that gives a value: `1,2,see 3 and 4 and 5`.
-            let [most, values] = [&best, &other].map(|row| row.count(Cell::is_value));
             let is_sure = other.separator != ' ' || other.count(|it| it == Cell::Text) == 0;
-            if values > most && is_sure {
-                other
-            } else {
-                best
+            if is_sure && other.count(Cell::is_value) > best.count(Cell::is_value) {
+                best = other;
             }
-        })
+        }
+        best
     }
 
     /// Lists in brackets, each perhaps with a value after it, as in `(1, 2): 0`.
@@ -90,6 +85,14 @@ impl<'a> Row<'a> {
         self.cells.get(column).copied().map_or("", trimmed)
     }
 
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &'a str> {
+        (0..self.width()).map(|column| self.text(column))
+    }
+
+    pub(crate) fn is_quoted(&self, column: usize) -> bool {
+        self.cells.get(column).is_some_and(|it| it.starts_with('"'))
+    }
+
     pub(crate) fn cell(&self, column: usize) -> Cell {
         Cell::read(self.cells.get(column).unwrap_or(&""))
     }
@@ -106,17 +109,24 @@ impl<'a> Row<'a> {
 
     /// The number of cells, less the empty ones at the end.
     pub(crate) fn width(&self) -> usize {
-        let is_filled = |cell: &&str| !["", "...", "…"].contains(&trimmed(cell));
-        self.cells
-            .iter()
-            .rposition(is_filled)
-            .map_or(0, |it| it + 1)
+        let is_filled = |cell: &&str| !matches!(trimmed(cell), "" | "..." | "…");
+        let last = self.cells.iter().rposition(is_filled);
+        last.map_or(0, |last| last + 1)
+    }
+
+    pub(crate) fn ensure_within(&self, columns: usize) -> Result<()> {
+        if self.cells.len() > columns && self.width() > columns {
+            let cells = self.width();
+            return Err(self.error(format!(
+                "it has {cells} cells, but a row here has {columns}"
+            )));
+        }
+        Ok(())
     }
 
     /// The number of empty cells at the start.
     pub(crate) fn margin(&self) -> usize {
-        let cells = self.cells.iter();
-        cells.take_while(|cell| trimmed(cell).is_empty()).count()
+        self.texts().take_while(|text| text.is_empty()).count()
     }
 
     pub(crate) fn count(&self, wanted: impl Fn(Cell) -> bool) -> usize {

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
-use std::iter;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -67,7 +66,8 @@ pub(crate) fn lines(input: impl Read, longest: u64) -> impl Iterator<Item = Resu
         input.consume(read);
         text.extend((ended && !text.is_empty()).then_some('\n'));
     };
-    iter::from_fn(move || next().transpose())
+    let at = |line: u64| move |error: Error| error.within(format_args!("line {line}"));
+    (1..).map_while(move |line| next().map_err(at(line)).transpose())
 }
 
 /// A byte-order mark overrules it. Without the Western hint, `2×k` in Latin-1 is taken for Big5.

@@ -277,6 +277,8 @@ fn query_reads_what_check_does() {
         "\"17\",\"16\"\n\"2\",\"1\"\n",
         ",n,q,note\n0,17,16,\"a, b\"\n1,2,1,\n",
         ",0,1\n0,17,16\n1,2,1\n",
+        ",0,1\n0,17,16\n,0,1\n0,2,1\n",
+        ",0,1\n0 17 16\n1 2 1\n",
         "\"n\" \"q\"\n\"1\" 17 16\n\"2\" 2 1\n",
         "(17, 16), (2, 1)",
         "2^4+1 (2^4) # first\n[fib(3), 1]",
@@ -291,6 +293,35 @@ fn query_reads_what_check_does() {
     }
     let ran = folder.run_with_input("query nim --json", "a,b,c,d,grundy\n1,2,4,8,15\n");
     assert_eq!(ran.json()["grundy"], Value::from(15));
+}
+
+#[test]
+fn a_first_row_like_the_labels_of_a_data_frame_is_answered_if_no_index_follows() {
+    let answers = |input| {
+        Folder::new()
+            .run_with_input("query wythoff", input)
+            .exits(0)
+            .stdout
+    };
+    for input in [",0,1\n,3,5\n,0,1\n", "| 0 | 1 |\n| 3 | 5 |\n| 0 | 1 |\n"] {
+        assert_eq!(answers(input), answers("0 1\n3 5\n0 1\n"), "{input}");
+    }
+}
+
+#[test]
+fn the_labels_of_a_data_frame_are_no_row_of_a_sequence() {
+    let series = [
+        ",0\n0,0\n1,1\n2,2\n3,3\n4,1\n",
+        "   0\n0  0\n1  1\n2  2\n3  3\n4  1\n",
+    ];
+    hold("kayles --max 9 --columns G", 5, &series);
+    let frame = ",0,1\n0,0,0\n1,1,2\n2,2,4\n3,3,6\n4,4,2\n";
+    hold("kayles --max 9 --columns 'n, 2 * G'", 5, &[frame]);
+}
+
+#[test]
+fn signs_make_no_grid_of_a_row() {
+    hold("kayles --max 9", 2, &["+0,+0\n+1,+1\n"]);
 }
 
 #[test]

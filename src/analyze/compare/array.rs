@@ -14,33 +14,22 @@ pub(super) fn text(file: &[u8], limit: u64) -> Result<String> {
         )
     })?;
     let (mut text, mut at) = (String::new(), vec![0; array.shape.len()]);
-    for _ in 0..array.data.len() / array.size {
-        let mut axes: Vec<_> = at.iter().zip(&array.shape).collect();
-        if array.by_columns {
-            axes.reverse();
+    for rank in 0..array.data.len() / array.size {
+        let mut rest = rank;
+        for (x, length) in at.iter_mut().zip(&array.shape).rev() {
+            (*x, rest) = (rest % length, rest / length);
         }
-        let place = axes
-            .iter()
-            .fold(0, |place, (x, length)| place * *length + *x);
         if at.len() > 2 {
             at.iter().for_each(|x| _ = write!(text, "{x},"));
         }
-        array.write(place, &mut text);
-        let last = (0..at.len()).rfind(|&axis| at[axis] + 1 < array.shape[axis]);
-        text.push(if at.len() == 2 && last == Some(1) {
-            ','
-        } else {
-            '\n'
-        });
-        if let Some(axis) = last {
-            at[axis] += 1;
-            at[axis + 1..].fill(0);
-        }
+        let axes = at.iter().zip(&array.shape);
+        let transposed = axes.rfold(0, |place, (x, length)| place * length + x);
+        array.write(if array.by_columns { transposed } else { rank }, &mut text);
+        let goes_on = at.len() == 2 && at[1] + 1 < array.shape[1];
+        text.push(if goes_on { ',' } else { '\n' });
         if text.len() as u64 > limit {
-            return Err(Error::limit(format!(
-                "as text it is larger than the limit of {} MiB",
-                limit >> 20
-            )));
+            let why = format!("as text it is larger than the limit of {} MiB", limit >> 20);
+            return Err(Error::limit(why));
         }
     }
     Ok(text)

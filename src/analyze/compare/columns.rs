@@ -2,13 +2,14 @@
 
 use num_bigint::BigInt;
 
+use super::sheet::Sheet;
 use crate::analyze::check::{Report, Verdict};
 use crate::analyze::measure::Decimal;
 use crate::analyze::rows::{self, Listed, Rows};
 use crate::analyze::scan::Slice;
 use crate::context::Context;
 use crate::error::{Error, Remedy, Result};
-use crate::input::{self, Cell, Header, Role, Row};
+use crate::input::{Cell, Row};
 use crate::math::Number;
 use crate::table::Table;
 
@@ -41,10 +42,7 @@ pub(super) fn compare(
     context: &Context,
 ) -> Result<Report> {
     let stated = read(text, &rows.names, context)?;
-    let first = stated
-        .first()
-        .ok_or_else(|| Error::invalid("it has no rows of numbers"))?
-        .index;
+    let first = stated.first().map_or(0, |it| it.index);
     let offsets = match offset {
         Some(given) => vec![given],
         None => vec![
@@ -132,104 +130,75 @@ impl Own {
 }
 
 /// The rows of a file that has these columns, perhaps after an index; or, for one column, its terms in any layout.
-fn read(text: &str, columns: &[String], context: &Context) -> Result<Vec<Stated>> {
-    let (mut stated, mut layout) = (Vec::<Stated>::new(), None);
-    let is_data = |row: &Row<'_>| (0..row.width()).all(|it| integer(row.text(it)).is_some());
+fn read(text: &str, names: &[String], context: &Context) -> Result<Vec<Stated>> {
     // The header of an export may look like data, as `2 * x` does.
-    let own = columns.join(",");
+    let own = names.join(",");
     let is_own = |line: &str| line.replace('"', "") == own && integer(line).is_none();
-    let lines = text
-        .lines()
-        .map(|line| Ok(if is_own(line) { "" } else { line }));
-    input::read_rows(lines, columns, is_data, |header, row| {
+    let lines = text.lines().map(|it| if is_own(it) { "" } else { it });
+    let text: String = lines.flat_map(|line| [line, "\n"]).collect();
+    let is_integers = |row: &Row<'_>| row.texts().all(|it| integer(it).is_some());
+    let mut sheet = Sheet::new(&text, names, is_integers)?;
+    // Lines of terms differ in length, so the first alone says what the columns are.
+    sheet.sample.truncate(1);
+    sheet.width = sheet.sample[0].width().max(sheet.header.names.len());
+    let (layout, width) = (Layout::of(&sheet, names)?, sheet.width);
+    let mut stated = Vec::<Stated>::new();
+    for row in sheet.rows() {
         context.proceed()?;
-        let layout = match &mut layout {
-            Some(layout) => layout,
-            None => layout.insert(Layout::of(header, row, columns)?),
-        };
-        let place = stated.len() as i64;
-        match layout {
+        let (line, place) = (row.line, stated.len() as i64);
+        match &layout {
             Layout::Terms => {
                 for (index, column) in (place..).zip(row.margin()..row.width()) {
-                    stated.push(Stated {
-                        line: row.line,
-                        index,
-                        cells: vec![cell(row, column)?],
-                    });
+                    let cells = vec![cell(&row, column)?];
+                    stated.push(Stated { line, index, cells });
                 }
             }
-            Layout::Columns { width, .. } if row.width() > *width || row.cells.len() < *width => {
-                return Err(row.error(format!(
-                    "the file has {width} columns, and this row has not"
-                )));
+            _ if row.width() > width || row.cells.len() < width => {
+                let why = format!("the file has {width} columns, and this row has not");
+                return Err(row.error(why));
             }
-            Layout::Columns { index, columns, .. } => {
+            Layout::Columns(index, columns) => {
                 let index = index.map_or(Ok(place), |column| {
-                    let index = integer(row.text(column)).and_then(|it| it.as_i64());
-                    index
-                        .ok_or_else(|| row.error(format!("`{}` is not an index", row.text(column))))
+                    let text = row.text(column);
+                    let index = integer(text).and_then(|it| it.as_i64());
+                    index.ok_or_else(|| row.error(format!("`{text}` is not an index")))
                 })?;
                 if stated.last().is_some_and(|before| before.index >= index) {
                     return Err(row.error("its index is no greater than the one before"));
                 }
-                let cells = columns
-                    .iter()
-                    .map(|&it| cell(row, it))
-                    .collect::<Result<_>>()?;
-                stated.push(Stated {
-                    line: row.line,
-                    index,
-                    cells,
-                });
+                let cells = columns.iter().map(|&column| cell(&row, column));
+                let cells = cells.collect::<Result<_>>()?;
+                stated.push(Stated { line, index, cells });
             }
         }
-        rows::ensure_room(stated.len() as u64, columns.len() as u64 + 2, context).map(|()| true)
-    })?;
+        rows::ensure_room(stated.len() as u64, names.len() as u64 + 2, context)?;
+    }
     Ok(stated)
 }
 
 enum Layout {
     /// Each number is the next term.
     Terms,
-    Columns {
-        index: Option<usize>,
-        columns: Vec<usize>,
-        width: usize,
-    },
+    /// The column of the index, and those that are compared.
+    Columns(Option<usize>, Vec<usize>),
 }
 
 impl Layout {
-    fn of(header: &Header, first: &Row<'_>, names: &[String]) -> Result<Self> {
-        let (width, wanted) = (first.width().max(header.names.len()), names.len());
-        let is_data = |&column: &usize| !matches!(header.role(column), Role::Index | Role::Remark);
-        let mut columns = Vec::from_iter((first.margin()..width).filter(is_data));
+    fn of(sheet: &Sheet<'_>, names: &[String]) -> Result<Self> {
+        let (header, data, wanted) = (&sheet.header, sheet.data(), names.len());
         // The header of a b-file may be `n,a(n)` where the heap is `n` too.
-        let is_b_file =
-            matches!(&header.names[..], [_, term] if term.ends_with("(n)")) && wanted == 1;
-        let index = match header.named(names).filter(|_| !is_b_file) {
-            Some(named) => {
-                return Ok(Self::Columns {
-                    index: None,
-                    columns: named,
-                    width,
-                });
-            }
-            None if columns.len() == wanted => None,
-            None if columns.len() == wanted + 1 => Some(columns.remove(0)),
-            None if wanted == 1 && header.names.is_empty() => return Ok(Self::Terms),
-            None => {
-                return Err(first.error(format!(
-                    "it has {} columns; give {}, perhaps after an index",
-                    columns.len(),
-                    names.join(", ")
-                )));
-            }
-        };
-        Ok(Self::Columns {
-            index,
-            columns,
-            width,
-        })
+        let is_b_file = wanted == 1 && matches!(&header.names[..], [_, a] if a.ends_with("(n)"));
+        match header.named(names).filter(|_| !is_b_file) {
+            Some(named) => Ok(Self::Columns(None, named)),
+            None if data.len() == wanted => Ok(Self::Columns(None, data)),
+            None if data.len() == wanted + 1 => Ok(Self::Columns(Some(data[0]), data[1..].into())),
+            None if wanted == 1 && header.names.is_empty() => Ok(Self::Terms),
+            None => Err(sheet.sample[0].error(format!(
+                "it has {} columns; give {}, perhaps after an index",
+                data.len(),
+                names.join(", ")
+            ))),
+        }
     }
 }
 

@@ -1,7 +1,5 @@
 //! The form of a file: how its numbers lie over the board, for each way of reading it.
 
-use std::iter;
-
 use super::sheet::{Columns, Sheet};
 use super::{EXISTING_NOTE, Order, Reading};
 use crate::analyze::scan::Slice;
@@ -106,10 +104,7 @@ impl Overlay<'_> {
             || !is_named && (repeats || sheet.holds_values(column));
         match sheet.index()[..] {
             [index] if is_values && reading != Some(Reading::ValuesFrom1) => {
-                Ok(Form::Rows(Columns {
-                    coordinates: vec![(heap, index)],
-                    values: vec![column],
-                }))
+                Ok(Form::Rows(Columns::new(&[heap], &[index], vec![column])))
             }
             _ if is_values => Ok(Form::PLAIN_TERMS),
             _ if repeats => Err(Error::invalid(
@@ -163,13 +158,7 @@ impl Overlay<'_> {
 
     /// The form of P-positions, which may be numbered as the terms of a b-file are.
     fn positions(&self, data: &[usize]) -> Result<Form> {
-        let listing = |heaps: &[usize], columns: &[usize]| {
-            let coordinates = iter::zip(heaps, columns).map(|(heap, column)| (*heap, *column));
-            Ok(Form::Rows(Columns {
-                coordinates: coordinates.collect(),
-                values: Vec::new(),
-            }))
-        };
+        let listing = |heaps, columns: &[_]| Ok(Form::Rows(Columns::new(heaps, columns, vec![])));
         let (sheet, all) = (&self.sheet, Vec::from_iter(0..self.names.len()));
         let is_numbered = data.len() == self.free.len() + 1 && sheet.counts_up(data[0]);
         let is_single = self.free.len() == 1 && self.is_line();

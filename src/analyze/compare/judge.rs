@@ -31,22 +31,15 @@ enum Stated {
 
 impl Judge<'_> {
     pub(super) fn judge(self, given: Option<Reading>, order: Option<Order>) -> Result<Comparison> {
-        if given.is_none() && self.overlay.sheet.says(SOME_NOTE) {
+        let says = |note| self.overlay.sheet.says(note);
+        if given.is_none() && says(SOME_NOTE) {
             return Err(Error::invalid(
                 "its terms are numbered by their places, and it does not say which heaps they belong to",
             ));
         }
         let reading = given
-            .or(self
-                .overlay
-                .sheet
-                .says(OUTCOMES_NOTE)
-                .then_some(Reading::OneIsP))
-            .or(self
-                .overlay
-                .sheet
-                .says(POSITIONS_NOTE)
-                .then_some(Reading::Positions));
+            .or(says(OUTCOMES_NOTE).then_some(Reading::OneIsP))
+            .or(says(POSITIONS_NOTE).then_some(Reading::Positions));
         // A note does not say how the terms run through two heaps.
         let lacks_order = order.is_none() && self.overlay.is_b_file();
         let first = self.likeliest(if lacks_order { given } else { reading }, order);

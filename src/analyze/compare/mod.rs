@@ -221,7 +221,7 @@ pub fn compare<'a>(
             columns::compare(&text, name, (rows, options.offset), (table, slice), context)
                 .map(Into::into)
         }
-        None => Sheet::new(&text, names).and_then(by_positions),
+        None => Sheet::new(&text, names, sheet::is_corner).and_then(by_positions),
     };
     table
         .if_unchanged(judged)

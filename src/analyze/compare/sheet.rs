@@ -1,9 +1,10 @@
 //! A file of numbers, and which of its columns hold what.
 
 use std::collections::HashSet;
+use std::iter;
 
 use crate::error::{Error, Result};
-use crate::input::{self, Cell, Header, Role, Row};
+use crate::input::{Cell, Header, Role, Row};
 
 /// How many rows it takes to see what a file is like.
 const SAMPLE: usize = 1 << 12;
@@ -27,53 +28,57 @@ pub(super) struct Columns {
     pub values: Vec<usize>,
 }
 
+impl Columns {
+    pub(super) fn new(heaps: &[usize], columns: &[usize], values: Vec<usize>) -> Self {
+        let coordinates = iter::zip(heaps, columns).map(|(&heap, &column)| (heap, column));
+        Self {
+            coordinates: coordinates.collect(),
+            values,
+        }
+    }
+}
+
 impl<'a> Sheet<'a> {
-    pub(super) fn new(text: &'a str, heaps: &'a [String]) -> Result<Self> {
-        let (mut header, mut lines) = (Header::default(), Vec::new());
-        input::read_rows(text.lines().map(Ok), heaps, is_corner, |found, row| {
-            header.clone_from(found);
-            lines.push(row.line);
-            Ok(lines.len() < SAMPLE)
-        })?;
-        let kept = (1..=lines.last().map_or(0, |it| *it)).zip(text.lines());
-        let kept = kept.filter(|(line, _)| lines.binary_search(line).is_ok());
-        let sample: Vec<_> = kept.flat_map(|(line, text)| Row::all(line, text)).collect();
+    /// A row that `is_data` is no title or header, whatever it looks like.
+    pub(super) fn new(
+        text: &'a str,
+        heaps: &'a [String],
+        is_data: impl Fn(&Row<'_>) -> bool,
+    ) -> Result<Self> {
+        let empty = || Error::invalid("it has no rows of numbers");
+        let (header, _) = Header::read(text.lines().map(Ok), heaps, is_data)?.ok_or_else(empty)?;
+        let sample: Vec<_> = rows(text, &header).take(SAMPLE).collect();
         let mut widths: Vec<_> = sample.iter().map(Row::width).collect();
         widths.sort_unstable();
         let commonest = widths.chunk_by(usize::eq).max_by_key(|same| same.len());
-        let width = commonest.ok_or_else(|| Error::invalid("it has no rows of numbers"))?[0];
         let sheet = Self {
             text,
             heaps,
-            width: width.max(header.names.len()),
+            width: commonest.ok_or_else(empty)?[0].max(header.names.len()),
             header,
             sample,
         };
-        let has_labels = match &sheet.sample[..] {
-            [first, second, ..] if sheet.header.line == 0 => {
-                let corner = first.margin().max(usize::from(!first.cell(0).is_number()));
-                let is_blank = first.margin() > second.margin();
-                let is_named = is_corner(first)
-                    || Header::of(first).names[..1]
-                        .iter()
-                        .any(|it| heaps.contains(it));
-                (is_blank || is_named)
-                    && (0..2).any(|label| {
-                        first.counts_from(label, corner) && (label == 0 || first.width() > 3)
-                    })
-                    || first.text(0).contains('\\')
-                    || first.counts_from(0, 0)
-                        && first.width() + 1 == width
-                        && second.text(0) == "0"
-                        && sheet.sample[1..].iter().all(|row| row.width() == width)
-            }
-            _ => false,
-        };
-        Ok(if has_labels {
-            sheet.under_first_row()
-        } else {
-            sheet
+        Ok(match sheet.begins_with_labels() {
+            true => sheet.under_first_row(),
+            false => sheet,
         })
+    }
+
+    /// Whether the first row is a header of numbers, as that of a matrix or a data frame is.
+    fn begins_with_labels(&self) -> bool {
+        let ([first, second, ..], 0) = (&self.sample[..], self.header.line) else {
+            return false;
+        };
+        let (corner, column) = (first.text(0), first.margin().max(1));
+        let has_corner =
+            first.margin() > second.margin() || self.heaps.iter().any(|it| it == corner);
+        let counts =
+            first.counts_from(0, column) || first.width() > 3 && first.counts_from(1, column);
+        let is_wider = |row: &Row<'_>| row.width() == first.width() + 1;
+        let has_index = second.text(0) == "0" && self.sample[1..].iter().all(is_wider);
+        corner.contains('\\') && !first.cell(0).is_number()
+            || (has_corner || is_corner(first)) && counts
+            || has_index && first.counts_from(0, 0)
     }
 
     /// The same, taking the first of several rows for the header.
@@ -87,28 +92,8 @@ impl<'a> Sheet<'a> {
         self
     }
 
-    pub(super) fn rows(&self, mut visit: impl FnMut(&Row<'_>) -> Result<()>) -> Result<()> {
-        let lines = self.text.lines().map(Ok);
-        input::read_rows(lines, self.heaps, is_corner, |_, row| {
-            let is_header = row.line <= self.header.line || self.header.is_repeated_by(row);
-            if is_header {
-                Ok(true)
-            } else {
-                visit(row).map(|()| true)
-            }
-        })
-    }
-
-    /// Refuses a row that has more cells than the file has columns.
-    pub(super) fn ensure_fits(&self, row: &Row<'_>) -> Result<()> {
-        let width = self.width;
-        if row.cells.len() > width && row.width() > width {
-            let cells = row.width();
-            return Err(row.error(format!(
-                "it has {cells} cells, but the file has {width} columns"
-            )));
-        }
-        Ok(())
+    pub(super) fn rows(&self) -> impl Iterator<Item = Row<'a>> {
+        rows(self.text, &self.header)
     }
 
     /// Whether this is one of the comments at the top.
@@ -185,56 +170,50 @@ impl<'a> Sheet<'a> {
             }
         }
         let mut values: Vec<_> = free.extract_if(.., |it| self.holds_values(*it)).collect();
-        let coordinates = match by_name {
+        // Unless a name says where the values are, they may be in one column after the coordinates.
+        let is_one_over = match &by_name {
+            Some(named) => free.len() == 1 && named.iter().all(|&column| column < free[0]),
+            None => free.len() == heaps.len() + 1,
+        };
+        if values.is_empty() && is_one_over {
+            values.extend(free.pop());
+        }
+        let columns = match by_name {
             Some(named) if !values.is_empty() || free.is_empty() => named,
-            Some(named) if free.len() == 1 && named.iter().all(|column| *column < free[0]) => {
-                values.extend(free.pop());
-                named
-            }
-            Some(_) => {
-                let name = |&column: &usize| header.names.get(column).map_or("", |it| it);
-                let others: Vec<_> = free.iter().map(name).collect();
-                return Err(Error::invalid(format!(
-                    "it is not clear whether `{}` holds the values: call that column `grundy` or `outcome`, \
-                     or keep only the coordinates if the rows are P-positions",
-                    others.join("` or `")
-                )));
-            }
             None if free.len() == heaps.len() => free,
-            None if free.len() == heaps.len() + 1 && values.is_empty() => {
-                values.extend(free.pop());
-                free
-            }
             // A pandas Series has its positions in its index.
             None if free.len() + values.len() == 1 && self.index().len() == heaps.len() => {
                 values.append(&mut free);
                 self.index()
             }
-            None => {
+            Some(_) => {
+                let name = |&column: &usize| header.names.get(column).map_or("", |it| it);
+                let others = Vec::from_iter(free.iter().map(name)).join("` or `");
                 return Err(Error::invalid(format!(
-                    "it has {} column{}{}, but a position here is ({}); \
-                     give one column for each coordinate, then the value, unless the rows are P-positions",
-                    free.len(),
-                    if free.len() == 1 { "" } else { "s" },
-                    if values.is_empty() {
-                        ""
-                    } else {
-                        " besides the value"
-                    },
-                    names.join(", ")
+                    "it is not clear whether `{others}` holds the values: call that column `grundy` or `outcome`, \
+                     or keep only the coordinates if the rows are P-positions"
+                )));
+            }
+            None => {
+                let (count, names) = (free.len(), names.join(", "));
+                let plural = if count == 1 { "" } else { "s" };
+                let besides = values.first().map_or("", |_| " besides the value");
+                return Err(Error::invalid(format!(
+                    "it has {count} column{plural}{besides}, but a position here is ({names}); \
+                     give one column for each coordinate, then the value, unless the rows are P-positions"
                 )));
             }
         };
-        let coordinates = heaps.iter().copied().zip(coordinates).collect();
-        Ok(Columns {
-            coordinates,
-            values,
-        })
+        Ok(Columns::new(heaps, &columns, values))
     }
+}
+
+fn rows<'a>(text: &'a str, header: &Header) -> impl Iterator<Item = Row<'a>> {
+    iter::zip(1.., text.lines()).flat_map(|(line, text)| header.rows(line, text))
 }
 
 /// Whether a row is the labels of a grid: `x\y 0 1`, or `n +0 +1` for one heap.
 pub(super) fn is_corner(row: &Row<'_>) -> bool {
-    row.text(0).contains('\\') && row.count(Cell::is_number) * 2 >= row.width()
-        || row.text(1) == "+0"
+    let has_axes = row.text(0).contains('\\') && row.count(Cell::is_number) * 2 >= row.width();
+    !row.cell(0).is_number() && (has_axes || row.text(1) == "+0")
 }

@@ -23,14 +23,14 @@ impl Overlay<'_> {
         let mut position = self.slice.position(self.names.len(), &[]);
         let origin = u64::from(reading == Some(Reading::ValuesFrom1));
         match *form {
-            Form::Rows(ref columns) => sheet.rows(|row| {
-                sheet.ensure_fits(row)?;
+            Form::Rows(ref columns) => sheet.rows().try_for_each(|ref row| {
+                row.ensure_within(sheet.width)?;
                 for &(heap, column) in &columns.coordinates {
                     position[heap] = row.natural(column)?;
                 }
                 visit(Some(&position), row, &columns.values)
             }),
-            Form::List => sheet.rows(|row| {
+            Form::List => sheet.rows().try_for_each(|ref row| {
                 terms(row, &data).try_for_each(|column| {
                     position[self.free[0]] = row.natural(column)?;
                     visit(Some(&position), row, &[])
@@ -59,9 +59,9 @@ impl Overlay<'_> {
                 .position(self.names.len(), &free.map(|x| x + origin))
         };
         let (mut positions, mut previous) = (places.map(place), None);
-        sheet.rows(|row| {
+        sheet.rows().try_for_each(|ref row| {
             if data.len() <= 2 {
-                sheet.ensure_fits(row)?;
+                row.ensure_within(sheet.width)?;
             }
             if let Some(column) = index {
                 let number = row.natural(column)?;
@@ -121,7 +121,7 @@ impl Overlay<'_> {
         let above = sheet.text.lines().take(header.line as usize);
         let first_page = above.filter_map(|text| page_of(text).ok()).last();
         let (mut page, mut rows) = (first_page.unwrap_or_default(), 0..);
-        sheet.rows(|row| {
+        sheet.rows().try_for_each(|ref row| {
             if !row.cell(0).is_number() && row.cells.iter().any(|it| it.contains('=')) {
                 let text = row.cells.join(&row.separator.to_string());
                 page = page_of(&text).map_err(|error| row.error(error))?;
@@ -137,7 +137,7 @@ impl Overlay<'_> {
             let label = has_index.then(|| row.natural(first - 1)).transpose()?;
             let x: u64 = label.or(rows.next()).unwrap_or(0);
             if !labels.is_empty() {
-                sheet.ensure_fits(row)?;
+                row.ensure_within(sheet.width)?;
             }
             (first..row.width())
                 .zip(0..)

@@ -17,16 +17,12 @@ pub fn parse_position(text: &str) -> Result<Vec<Natural>> {
 fn typed(text: &str) -> Result<Vec<Natural>> {
     let mut items = Row::argument(text)?;
     items.pop_if(|last| last.is_empty());
-    let mut heaps = Vec::new();
-    for (column, item) in (1..).zip(items) {
-        if item.is_empty() {
-            return Err(Error::invalid(format!("column {column} has no number")));
-        }
-        for word in item.split_whitespace() {
-            heaps.push(word.parse().map_err(|it: Error| it.within("a heap"))?);
-        }
+    if let Some(at) = items.iter().position(|item| item.is_empty()) {
+        return Err(Error::invalid(format!("column {} has no number", at + 1)));
     }
-    Ok(heaps)
+    let heap = |word: &str| word.parse().map_err(|it: Error| it.within("a heap"));
+    let words = items.into_iter().flat_map(str::split_whitespace);
+    words.map(heap).collect()
 }
 
 /// Gives `answer` each position of `game` in `input`, before the next is awaited.
@@ -41,67 +37,76 @@ pub fn read_positions(
     let names = game.heap_names();
     let is_fixed = names.len() > 1 && game.heap_count_param().is_none();
     // Two bytes of text can be a heap, which is then held more than once.
-    let lines = input::lines(input, context.memory() / 64);
-    let is_formulas = |row: &Row<'_>| (0..row.width()).all(|column| heap(row, column).is_ok());
-    let mut layout = None;
-    input::read_rows(lines, &names, is_formulas, |header, row| {
-        // pandas numbers the columns that have no names.
-        if layout.is_none() && header.line == 0 && row.margin() == 1 && row.counts_from(0, 1) {
-            layout = Some(Some(((1..row.width()).collect(), row.width())));
-            return Ok(true);
+    let mut lines = input::lines(input, context.memory() / 64);
+    let is_formulas = |row: &Row<'_>| heaps(row, 0..row.width()).is_ok();
+    let Some((mut header, top)) = Header::read(&mut lines, &names, is_formulas)? else {
+        return Ok(());
+    };
+    let at = |line: u64| move |error: Error| error.within(format_args!("line {line}"));
+    let (mut layout, mut held) = (None, None);
+    for (line, text) in (1..).zip(top.into_iter().map(Ok).chain(lines)) {
+        for row in header.rows(line, &text?) {
+            // pandas writes `,0,1` above unnamed columns. It is a position if no index follows.
+            if layout.is_none() && header.line == 0 && row.margin() == 1 && row.counts_from(0, 1) {
+                (header, held) = (Header::of(&row), Some(heaps(&row, 1..row.width())?));
+                layout = Some(columns(&header, &row, &names, is_fixed));
+                continue;
+            }
+            if let Some(position) = held.take().filter(|_| row.margin() > 0) {
+                answer(&position).map_err(at(header.line))?;
+                // With its margin named, the header is repeated by no position.
+                header.names[0] = "index".into();
+            }
+            let given = if is_fixed { row.margin() } else { 0 }..row.width();
+            let has_quotes = row.cells.iter().any(|cell| cell.contains('"'));
+            let layout = layout.get_or_insert_with(|| columns(&header, &row, &names, is_fixed));
+            let position = match layout {
+                Some(columns) => {
+                    row.ensure_within(header.names.len())?;
+                    heaps(&row, columns.iter().copied())?
+                }
+                // Typed lines mix commas and spaces, and group no digits with them.
+                None if ", ".contains(row.separator) && !has_quotes => {
+                    typed(&row.cells[given].join(&row.separator.to_string())).map_err(at(line))?
+                }
+                None => heaps(&row, given)?,
+            };
+            answer(&position).map_err(at(line))?;
         }
-        let layout = layout.get_or_insert_with(|| columns(header, row, &names, is_fixed));
-        let at_line = |error: Error| error.within(format_args!("line {}", row.line));
-        let (first, width) = (if is_fixed { row.margin() } else { 0 }, row.width());
-        let heaps: Result<Vec<_>> = match layout {
-            Some((_, most)) if width > *most => {
-                Err(row.error(format!("it has {width} cells, but the header has {most}")))
-            }
-            Some((columns, _)) => columns.iter().map(|&column| heap(row, column)).collect(),
-            // Typed lines mix commas and spaces, and group no digits with them.
-            None if ", ".contains(row.separator)
-                && !row.cells.iter().any(|it| it.contains('"')) =>
-            {
-                let text = row.cells[first..width].join(&row.separator.to_string());
-                typed(&text).map_err(at_line)
-            }
-            None => (first..width).map(|column| heap(row, column)).collect(),
-        };
-        answer(&heaps?).map_err(at_line).map(|()| true)
-    })
+    }
+    Ok(())
 }
 
-/// The columns of the heaps and the number of columns, if the header settles them.
+/// The columns of the heaps, if the header settles them.
 fn columns(
     header: &Header,
     first: &Row<'_>,
     names: &[String],
     is_fixed: bool,
-) -> Option<(Vec<usize>, usize)> {
-    let (width, named) = (header.names.len(), header.named(names));
-    let is_heap = |column: &usize| {
-        named.as_ref().is_some_and(|named| named.contains(column))
-            || header.role(*column) == Role::Unknown
-            || header.role(*column) != Role::Index
-                && header.names[*column].len() == 1
-                && named.is_none()
+) -> Option<Vec<usize>> {
+    let (all, named) = (0..header.names.len(), header.named(names));
+    let is_heap = |column: &usize| match (header.role(*column), &named) {
+        (Role::Unknown, _) => true,
+        (_, Some(named)) => named.contains(column),
+        (role, None) => role != Role::Index && header.names[*column].len() == 1,
     };
-    let heaps: Vec<_> = (0..width).filter(is_heap).collect();
+    let heaps: Vec<_> = all.clone().filter(is_heap).collect();
     // Words with spaces between them may be a title.
-    let may_be_title = first.separator == ' ' && !first.cells[0].starts_with('"');
+    let may_be_title = first.separator == ' ' && !first.is_quoted(0);
     let heaps = match named {
         Some(named) if is_fixed || named.len() == heaps.len() => named,
         None if may_be_title => return None,
         _ => heaps,
     };
-    let says_nothing = may_be_title && heaps.iter().copied().eq(0..width);
-    (!heaps.is_empty() && !says_nothing).then_some((heaps, width))
+    let says_nothing = heaps.is_empty() || may_be_title && heaps.iter().copied().eq(all);
+    (!says_nothing).then_some(heaps)
 }
 
-fn heap(row: &Row<'_>, column: usize) -> Result<Natural> {
-    match row.cell(column) {
+fn heaps(row: &Row<'_>, columns: impl Iterator<Item = usize>) -> Result<Vec<Natural>> {
+    let heap = |column| match row.cell(column) {
         Cell::Natural(small) if small < u64::MAX => Ok(small.into()),
         Cell::Blank => row.natural(column).map(Natural::from),
         _ => row.text(column).parse().map_err(|error| row.error(error)),
-    }
+    };
+    columns.map(heap).collect()
 }
