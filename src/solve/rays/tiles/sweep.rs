@@ -88,7 +88,7 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
     let mut diagonals = carry.diagonals.filter(|_| CARRIED > 2);
     assert!(axes.is_some() == (CARRIED > 0) && diagonals.is_some() == (CARRIED > 2));
     let [mut straight, mut slanted] = [[[V::splat(0); 2]; WORDS]; 2];
-    // With only two chains registers are short. They go to rows and columns, since a diagonal has a step to spare.
+    // With only two chains registers are short. They go to rows, columns and bits, since a diagonal has a step to spare.
     let is_short = WORDS == 2;
     let slanted = match is_short {
         true => black_box(&mut slanted),
@@ -112,14 +112,16 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
                 let [mut bits, mut base] = [V::splat(0); 2];
                 for place in 0..WORDS {
                     let ([row, column], diagonal) = (&mut straight[place], &mut slanted[place]);
-                    let is_last = place + 1 == WORDS || is_short;
-                    if place == 0 || is_short {
+                    let is_last = place + 1 == WORDS;
+                    if place == 0 {
                         bits = V::from_raw(&cells.bits[step].0);
+                    }
+                    if place == 0 || is_short {
                         base = V::from_raw(&cells.base[step].0);
                     }
                     let open = bits.equals(V::splat(0));
                     base = open.select(V::splat((words[place] * WORD) as u32), base);
-                    if is_last {
+                    if is_last || is_short {
                         cells.base[step].0 = base.to_raw();
                     }
 
