@@ -53,6 +53,19 @@ fn dividend<'a>(each: &Loop, guard: &'a Cond) -> Option<&'a Expr> {
     (is_fixed && **divisor == Expr::Var(each.var) && rest.as_i64() == Some(0)).then_some(number)
 }
 
+/// Whether the value of `expr` comes from such a search, which vectors would make turn by turn.
+pub(crate) fn searches_divisors(expr: &Expr) -> bool {
+    match expr {
+        Expr::Unary(_, x) => searches_divisors(x),
+        Expr::Binary(_, x, y) | Expr::If(_, x, y) => searches_divisors(x) || searches_divisors(y),
+        Expr::Fold(_, items) if let Items::Each { loops, guard, .. } = &**items => {
+            let is_range = |each: &&Loop| matches!(each.items, Items::Range(..));
+            (loops.iter().filter(is_range)).any(|each| dividend(each, guard).is_some())
+        }
+        _ => false,
+    }
+}
+
 /// Splits `guard` into the part to test before each of `loops`, and the part left for within them all.
 pub(super) fn hoisted(loops: &[Loop], guard: &Cond) -> Vec<Cond> {
     let mut parts = vec![Vec::new(); loops.len() + 1];

@@ -12,6 +12,7 @@ mod stretch;
 mod trees;
 
 pub(crate) use lister::{Change, Lister, Scratch, Visit, moves};
+pub(crate) use loops::searches_divisors;
 
 use super::memo::Memo;
 use crate::formula::{Cond, Evaluator};

@@ -10,6 +10,8 @@ use crate::shape::{Affine, Facts};
 
 /// For larger multiples the fraction would be too large for the limits of a patch.
 const LARGEST_MULTIPLE: i64 = 1 << 20;
+/// Only a slope that is very near a simple fraction takes more steps to approach.
+const MOST_STEPS: usize = 1 << 10;
 
 /// A formula that equals `expr` wherever `facts` hold, if it has such a slope on a loop variable.
 pub(super) fn rational(expr: &Expr, facts: &impl Fn() -> Facts) -> Option<Expr> {
@@ -66,7 +68,7 @@ fn floor(expr: &Expr, facts: &impl Fn() -> Facts) -> Option<Expr> {
 fn fraction_near(irrational: &Number, largest: i64) -> Option<(i64, i64)> {
     let whole = irrational.floor().ok()?.as_i64()?;
     let mut ends = [(whole, 1), (whole + 1, 1)];
-    loop {
+    for _ in 0..MOST_STEPS {
         let (p, q) = (ends[0].0 + ends[1].0, ends[0].1 + ends[1].1);
         if q > largest {
             return Some((p, q));
@@ -74,6 +76,7 @@ fn fraction_near(irrational: &Number, largest: i64) -> Option<(i64, i64)> {
         let order = irrational.times(&q.into()).ok()?.order(&p.into());
         ends[usize::from(order == Ordering::Less)] = (p, q);
     }
+    None
 }
 
 #[cfg(test)]

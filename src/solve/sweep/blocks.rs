@@ -122,7 +122,7 @@ impl<K: Kind> Blocks<K> {
         layout: &Layout,
         moves: &Moves<'_>,
         row: Row,
-        (others, kinds): (&Sets<'_, K>, &mut Vec<u8>),
+        (others, kinds): (&mut Sets<'_, K>, &mut Vec<u8>),
         view: &mut View<'_, K::Cell>,
     ) -> u32 {
         if layout.misere && !K::RANKS {
@@ -216,29 +216,26 @@ impl<K: Kind> Blocks<K> {
 fn stop_ends<K: Kind>(
     series: &[Series],
     row: Row,
-    (others, kinds): (&Sets<'_, K>, &mut Vec<u8>),
+    (others, kinds): (&mut Sets<'_, K>, &mut Vec<u8>),
     view: &View<'_, K::Cell>,
 ) {
-    for column in row
-        .solved
-        .pieces()
-        .filter(|&it| others.may_be_empty(it))
-        .flat_map(Span::each)
-    {
-        let place = (column - row.solved.first) as usize;
-        let exists = |column: i64| match usize::try_from(column - row.solved.first) {
-            Ok(place) => kinds.get(place) != Some(&HOLE),
-            Err(_) => view.get(row.address + column).into() != ABSENT,
-        };
-        let mut begun = series.iter().take_while(|one| one.columns.first <= column);
-        let jumps = |one: &Series| column <= one.columns.last && exists(column + one.first);
-        if others.word(0, column) <= 1
-            && !begun.any(jumps)
-            && exists(column)
-            && others.is_empty(column)
-        {
-            kinds.resize(row.solved.len(), 0);
-            kinds[place] = STOP;
+    for piece in row.solved.pieces() {
+        let may_end = others.may_be_empty(piece);
+        for column in (if may_end { piece } else { Span::NONE }).each() {
+            let exists = |column: i64| match usize::try_from(column - row.solved.first) {
+                Ok(place) => kinds.get(place) != Some(&HOLE),
+                Err(_) => view.get(row.address + column).into() != ABSENT,
+            };
+            let mut begun = series.iter().take_while(|one| one.columns.first <= column);
+            let jumps = |one: &Series| column <= one.columns.last && exists(column + one.first);
+            if others.word(0, column) <= 1
+                && !begun.any(jumps)
+                && exists(column)
+                && others.is_empty(column)
+            {
+                kinds.resize(row.solved.len(), 0);
+                kinds[(column - row.solved.first) as usize] = STOP;
+            }
         }
     }
 }

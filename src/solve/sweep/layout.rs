@@ -388,7 +388,6 @@ impl Layout {
             (self.held * self.strides[0]) as u64 * cell,
             row * (set + SCRATCH) + SCRATCH * set + self.pair_sums * Pairs::BYTES,
         ];
-        bytes[1] += u64::from(!self.streams) * bytes[0].min(GATHERED * cell);
         // A run of options lies along the last axis that has more than one cell.
         let run = self.sides.iter().rfind(|&&side| side > 1).unwrap_or(&0);
         let windows = self.scans().into_iter().filter(|it| it.has_runs()).count();
@@ -414,7 +413,11 @@ impl Layout {
 
     pub fn memory(&self, depth: usize) -> u64 {
         let [shared, each] = self.bytes(depth);
+        // At least a whole row of the board is gathered at a time.
+        let gathered = (self.sides.iter()).fold(GATHERED, |most, &side| most.max(side as u64));
+        let gathered = shared.min(gathered * self.dtype.map_or(1, Dtype::bytes));
         shared
+            .saturating_add(u64::from(!self.streams) * gathered)
             .saturating_add(each.saturating_mul(self.threads as u64))
             .saturating_add(super::factors::Factors::bytes(self.factored()))
     }

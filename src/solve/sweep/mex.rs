@@ -59,7 +59,6 @@ pub(super) fn end_misere<K: Kind>(
         if !sets.may_be_empty(piece) {
             continue;
         }
-        sets.settle();
         for column in piece.each().filter(exists) {
             if sets.is_empty(column) {
                 sets.insert(column, K::Cell::truncate(ZERO));

@@ -3,7 +3,7 @@
 //! That goes cell by cell. But where values are small their patterns recur, so what a stretch of sets
 //! gave is remembered.
 
-use bytemuck::cast;
+use bytemuck::{Zeroable, cast};
 
 use super::kind::{Kind, ZERO};
 use super::row::{HOLE, STOP};
@@ -23,7 +23,7 @@ pub(super) struct Near {
 }
 
 /// Sets of one byte, in the form that [`Kind::widened`] gives.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 struct Stretch {
     /// A bit for each jump.
     jumps: u64,
@@ -53,12 +53,9 @@ impl Near {
                 one_by_one(sets, columns, &self.jumps, (kinds, stop));
                 continue;
             };
-            let blank = Stretch {
-                jumps: 0,
-                sets: before,
-                handed: before,
-            };
-            self.known.resize(REMEMBERED, blank);
+            if self.known.is_empty() {
+                self.known = vec![Stretch::zeroed(); REMEMBERED];
+            }
             let known = &mut self.known[place(before, jumps)];
             if known.jumps == jumps && known.sets == before {
                 for jump in &self.jumps {

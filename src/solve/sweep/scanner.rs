@@ -126,6 +126,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The same for a scan that [`Scan::loops_over_runs`], but it shows the turns of that loop.
+    /// Such a scan is not masked and does not end in a multiple, so its last scope can be left off.
     pub fn scan_runs(&mut self, scan: &'a Scan, visit: &mut dyn FnMut(&Slots, Turns<'_>) -> bool) {
         if scan.tests.iter().all(|test| self.passes(test)) {
             self.scope(
@@ -208,7 +209,8 @@ impl<'a> Scanner<'a> {
                     picks,
                     ..Turns::first(count, scan.cells.first().map_or(0, |cell| cell.1))
                 };
-                return count == 0 || visit(&at.slots, turns);
+                let is_outer = scan.loops_over_runs && scope.slot != scan.column;
+                return count == 0 || (!is_outer || at.spend(count)) && visit(&at.slots, turns);
             }
             for turn in 0..count {
                 if !at.spend(1) {

@@ -169,12 +169,13 @@ impl<'a, K: Kind> Sets<'a, K> {
         }
     }
 
-    /// Whether a set has no position that exists. That is slow to tell if there are strays.
+    /// Whether a set has no position that exists. It settles them all, which may be costly.
     #[inline(always)]
-    pub fn is_empty(&self, column: i64) -> bool {
-        self.word(0, column) <= 1
-            && (1..self.depth).all(|word| self.word(word, column) == 0)
-            && self.strays.iter().all(|it| it.0 != column)
+    pub fn is_empty(&mut self, column: i64) -> bool {
+        if !self.strays.is_empty() {
+            self.settle();
+        }
+        self.word(0, column) <= 1 && (1..self.depth).all(|word| self.word(word, column) == 0)
     }
 
     /// Whether the first word of one of the sets of `columns` has no position that exists.

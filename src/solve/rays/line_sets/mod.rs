@@ -29,7 +29,7 @@ mod tally;
 mod tests;
 mod tier;
 
-use crate::compile::scalar::Compiler;
+use crate::compile::scalar::{Compiler, searches_divisors};
 use crate::formula::Analysis;
 use crate::shape::{Affine, Cause, Rays, Read, Shape, blame};
 use crate::solve::{Candidate, Kernel, Run, Task};
@@ -86,6 +86,9 @@ struct LineSets<'a> {
 impl<'a> LineSets<'a> {
     fn new(task: Task<'a>, shape: &Shape<'_>) -> Read<Self> {
         let mut shape = shape.rays()?.clone();
+        let mut targets = shape.computed.iter().flat_map(|it| &it.targets);
+        let why = "a search for divisors is quicker for one position at a time";
+        Cause::Family.unless(!targets.any(searches_divisors), why)?;
         if task.rules.block.is_some_and(|most| most > 0) {
             let why = "it counts distinct options, and these moves cannot be told apart";
             shape = disjoint::disjoint(shape).ok_or(Cause::Statement("block").because(why))?;
