@@ -4,10 +4,12 @@
 //! Whatever else is not linear stays a [`Call`], of which only the inputs and the range are known.
 
 mod call;
+mod curves;
 mod nest;
 mod order;
 mod quotients;
 mod read;
+mod recipe;
 mod roofs;
 mod slopes;
 mod sources;
@@ -53,6 +55,13 @@ fn heap(heap: usize) -> Affine {
 /// The form that is at least 0 where `form` is not.
 fn opposite(form: &Affine) -> Option<Affine> {
     form.times(-1)?.shifted(-1)
+}
+
+fn tidied(patches: Vec<Patch>, domain: &Facts) -> Option<Vec<Patch>> {
+    patches
+        .into_iter()
+        .filter_map(|patch| patch.tidied(domain).map_or(Some(None), |it| it.map(Some)))
+        .collect()
 }
 
 impl Patch {
@@ -131,6 +140,26 @@ impl Patch {
         let mut facts = self.given(domain);
         facts.0.extend_from_slice(&self.limits);
         facts
+    }
+
+    /// What `forms` of a position say of each part of the option.
+    fn at_targets(&self, forms: &[Affine], heaps: usize) -> Option<Vec<Affine>> {
+        let at = |part: &[Affine], form: &Affine| {
+            form.substituted(&|term| match term {
+                Term::Heap(heap) => part.get(heap).cloned(),
+                Term::Var(_) => None,
+            })
+        };
+        let parts = self.targets.chunks(heaps);
+        parts
+            .flat_map(|part| forms.iter().map(move |form| at(part, form)))
+            .collect()
+    }
+
+    /// Whether no coordinate of its options can be as large as one likes.
+    fn is_bounded(&self, domain: &Facts) -> bool {
+        let facts = self.facts(domain);
+        (self.targets.iter()).all(|target| facts.bounds(target).1.is_some())
     }
 
     /// Whether `other` is proved to have all its moves, by the same variables.

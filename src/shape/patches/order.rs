@@ -1,7 +1,7 @@
 //! The patches of a whole game, in coordinates in which every move leads back and stays in a box.
 
 use super::read::Reader;
-use super::{Call, Nest, Patch, Source, heap, opposite, roofs, sources, symmetry};
+use super::{Patch, heap, opposite, roofs, symmetry, tidied};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{Analysis, Cond};
 use crate::game::{Board, Rules};
@@ -49,28 +49,14 @@ pub(crate) struct Patches {
     /// A convex set that holds the board's positions and all their options.
     pub domain: Facts,
     /// The moves to earlier rows, and within a row.
-    across: Vec<Patch>,
-    along: Vec<Patch>,
+    pub(super) across: Vec<Patch>,
+    pub(super) along: Vec<Patch>,
     /// The points of the domain that fail `only`, and those that meet `stop`.
-    holes: Vec<Patch>,
-    stops: Vec<Patch>,
+    pub(super) holes: Vec<Patch>,
+    pub(super) stops: Vec<Patch>,
     /// For each heap, whether exchanging it with the next leaves the game as it is.
     pub swaps: Vec<bool>,
     pub splits: bool,
-}
-
-/// What a sweep does in each row.
-pub(crate) struct Recipe {
-    pub across: Vec<Source>,
-    pub along: Vec<Source>,
-    /// The options that were set apart from `across` since they lie far back.
-    pub far: Vec<Source>,
-    /// For each source across rows and then each far one, its un-moves if they are wanted and of use.
-    pub undone: Vec<Option<Nest>>,
-    /// Whether the options within a row are just all that come before.
-    pub is_ray: bool,
-    pub holes: Vec<Nest>,
-    pub stops: Vec<Nest>,
 }
 
 impl Shape<'_> {
@@ -166,22 +152,13 @@ impl Patches {
             // A formula may have a value only where play goes on.
             let patches = (reader.patches(written, &Cond::TRUE))
                 .or_else(|| reader.patches(written, &stop.clone().negated()));
-            let patches = patches.and_then(|patches| {
-                let patches =
-                    (groups.iter()).try_fold(patches, |all, it| reader.sorted(all, it))?;
-                // A target that is too large is an error, though `only` would drop it.
-                let is_bounded = |it: &Patch| {
-                    it.targets
-                        .iter()
-                        .all(|target| it.facts(&domain).bounds(target).1.is_some())
-                };
-                (only == Cond::TRUE || patches.iter().all(is_bounded)).then_some(())?;
-                let landed = patches
-                    .into_iter()
-                    .map(|it| Some(it.with(it.at_targets(&existing.0, heaps)?)));
-                tidied(landed.collect::<Option<_>>()?, &domain)
-            });
-            for patch in patches.ok_or(stuck(UNREAD))? {
+            let sort = |all| (groups.iter()).try_fold(all, |all, it| reader.sorted(all, it));
+            // A target that is too large is an error, though `only` would drop it.
+            let patches = (patches.and_then(sort))
+                .filter(|all| only == Cond::TRUE || all.iter().all(|it| it.is_bounded(&domain)))
+                .and_then(|all| landed(all, (&existing.0, heaps), &domain));
+            let patches = patches.ok_or(stuck(UNREAD))?.into_iter();
+            for patch in patches.flat_map(|it| it.as_rays(&domain).unwrap_or_else(|| vec![it])) {
                 let (facts, inside) = (patch.facts(&domain), patch.at_targets(&walls, heaps));
                 // The parts of a split are proved small when it is put in order.
                 if !(heaps == 1
@@ -206,10 +183,9 @@ impl Patches {
         let domain = domain.with(&roofs);
         if !roofs.is_empty() {
             for (rule, patch) in std::mem::take(&mut all) {
-                let below = patch.at_targets(&roofs, heaps);
-                let below = below.and_then(|it| patch.with(it).tidied(&domain));
+                let below = landed(vec![patch], (&roofs, heaps), &domain);
                 let below = below.ok_or(Cause::Rules(vec![rule]).because(UNREAD))?;
-                all.extend(below.map(|it| (rule, it)));
+                all.extend(below.into_iter().map(|it| (rule, it)));
             }
         }
         let most = |axis| is_simplex.then(|| domain.bounds(&heap(axis)).1).flatten();
@@ -389,86 +365,6 @@ impl Patches {
         Some(())
     }
 
-    /// What to do at the positions that have no heap above the next where `swaps` says so.
-    /// Costly options that lie `far` layers back or more are set apart.
-    pub(crate) fn recipe(
-        &self,
-        swaps: &[bool],
-        with_unmoves: bool,
-        far: Option<i64>,
-    ) -> Option<Recipe> {
-        let rising = (0..swaps.len())
-            .filter(|&it| swaps[it])
-            .map(|it| heap(it + 1).plus(-1, &heap(it)));
-        let solved = self.domain.with(&rising.collect::<Option<Vec<_>>>()?);
-        let solved = &Facts(Facts::default().needed(solved.0));
-        let within = |patches: &[Patch]| match swaps.contains(&true) {
-            true => tidied(patches.to_vec(), solved),
-            false => Some(patches.to_vec()),
-        };
-        let (sides, mut stops) = (&self.frame.sides[..], within(&self.stops)?);
-        let mut moves = [within(&self.across)?, within(&self.along)?];
-        let own_stops = stops.len();
-        while let Some(stop) = common_guard(&mut moves) {
-            stops.push(stop);
-        }
-        let [across, along] = moves.map(|it| match stops.len() > own_stops {
-            true => tidied(it, solved),
-            false => Some(it),
-        });
-        let (across, mut along) = (across?, along?);
-        let ray = along
-            .iter()
-            .position(|patch| self.is_ray(patch, solved) == Some(true));
-        if let Some(ray) = ray {
-            along = vec![along.swap_remove(ray)];
-        }
-        let nests = |patches: Vec<Patch>| {
-            patches
-                .iter()
-                .map(|it| Nest::new(it, solved, sides, false))
-                .collect::<Option<_>>()
-        };
-        let mut across = sources::of(across, solved, sides, false)?;
-        let far = far.map_or(Some(Vec::new()), |far| {
-            sources::set_apart(&mut across, far, solved, sides)
-        })?;
-        let undone = |source: &Source| match source {
-            // A turn that serves a whole row is cheap already.
-            Source::List(nest, patch)
-                if with_unmoves && !patch.is_short() && (!nest.is_wide() || nest.is_masked) =>
-            {
-                Nest::new(
-                    &patch.undone(solved, &self.domain)?,
-                    &self.domain,
-                    sides,
-                    true,
-                )
-            }
-            _ => None,
-        };
-        Some(Recipe {
-            undone: across.iter().chain(&far).map(undone).collect(),
-            across,
-            far,
-            along: sources::of(along, solved, sides, true)?,
-            is_ray: ray.is_some(),
-            holes: nests(within(&self.holes)?)?,
-            stops: nests(stops)?,
-        })
-    }
-
-    /// Whether `patch` reaches every earlier point of the row.
-    fn is_ray(&self, patch: &Patch, solved: &Facts) -> Option<bool> {
-        let (last, target) = (patch.targets.len() - 1, patch.targets.last()?);
-        let unit @ (var, _) = patch.unit(target, &[])?;
-        let patch = patch.solved(target, unit, &Affine::term(var))?;
-        let mut earlier = patch.at_targets(&self.domain.0, last + 1)?;
-        earlier.push(heap(last).plus(-1, &Affine::term(var))?.shifted(-1)?);
-        let facts = solved.with(&earlier);
-        Some(patch.calls.is_empty() && patch.limits.iter().all(|limit| facts.ensures(limit)))
-    }
-
     /// Whether no move raises this coordinate. With `leaving`, no move that lowers the first one.
     pub(crate) fn never_raises(&self, axis: usize, leaving: bool) -> bool {
         let stays = |patch: &&Patch| leaving && patch.targets[0] == heap(0);
@@ -491,49 +387,14 @@ const TOO_MANY: &str = "made of few enough cases";
 const LEAVES: &str = "proved to stay near the board";
 const UNREAD: &str = "made of formulas that are proved to have values";
 
-impl Patch {
-    /// What `forms` of a position say of each part of the option.
-    pub(super) fn at_targets(&self, forms: &[Affine], heaps: usize) -> Option<Vec<Affine>> {
-        let at = |part: &[Affine], form: &Affine| {
-            form.substituted(&|term| match term {
-                Term::Heap(heap) => part.get(heap).cloned(),
-                Term::Var(_) => None,
-            })
-        };
-        let parts = self.targets.chunks(heaps);
-        parts
-            .flat_map(|part| forms.iter().map(move |form| at(part, form)))
-            .collect()
-    }
-}
-
-/// Takes from all `moves` a test of the position that they share, and gives the points where play then stops.
-fn common_guard(moves: &mut [Vec<Patch>; 2]) -> Option<Patch> {
-    let all = || moves.iter().flatten();
-    let is_common = |test: &&Call| all().all(|it| it.calls.iter().any(|own| own.is_same(test)));
-    let tests = all().next()?.calls.iter().filter(|it| !it.turns());
-    let (test, fails) =
-        (tests.filter(is_common)).find_map(|it| Some((it.clone(), it.negated()?)))?;
-    // Each copy is known to have a value within bounds of its own.
-    let mut copies = all()
-        .flat_map(|it| &it.calls)
-        .filter(|it| it.is_same(&test));
-    copies.all(|it| it.needs == test.needs).then_some(())?;
-    for patch in moves.iter_mut().flatten() {
-        patch.calls.retain(|it| !it.is_same(&test));
-        patch.limits.extend_from_slice(&test.needs);
-    }
-    Some(Patch {
-        calls: vec![fails],
-        ..Patch::default()
-    })
-}
-
-fn tidied(patches: Vec<Patch>, domain: &Facts) -> Option<Vec<Patch>> {
-    patches
-        .into_iter()
-        .filter_map(|patch| patch.tidied(domain).map_or(Some(None), |it| it.map(Some)))
-        .collect()
+/// The parts of `patches` whose options, of so many `heaps`, keep `forms` at least 0.
+fn landed(
+    patches: Vec<Patch>,
+    (forms, heaps): (&[Affine], usize),
+    domain: &Facts,
+) -> Option<Vec<Patch>> {
+    let landed = |it: &Patch| Some(it.with(it.at_targets(forms, heaps)?));
+    tidied(patches.iter().map(landed).collect::<Option<_>>()?, domain)
 }
 
 /// The first heap, in the frame whose first coordinate is the total.

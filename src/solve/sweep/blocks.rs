@@ -219,6 +219,7 @@ fn stop_ends<K: Kind>(
     (others, kinds): (&mut Sets<'_, K>, &mut Vec<u8>),
     view: &View<'_, K::Cell>,
 ) {
+    others.sort_strays();
     for piece in row.solved.pieces() {
         let may_end = others.may_be_empty(piece);
         for column in (if may_end { piece } else { Span::NONE }).each() {

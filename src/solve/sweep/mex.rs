@@ -55,6 +55,7 @@ pub(super) fn end_misere<K: Kind>(
         }
         Some(_) => Span::NONE,
     };
+    sets.sort_strays();
     for piece in ends.pieces() {
         if !sets.may_be_empty(piece) {
             continue;

@@ -169,13 +169,17 @@ impl<'a, K: Kind> Sets<'a, K> {
         }
     }
 
-    /// Whether a set has no position that exists. It settles them all, which may be costly.
+    /// Gets ready for [`Self::is_empty`]. Settling might clear many words.
+    pub fn sort_strays(&mut self) {
+        self.strays.sort_unstable_by_key(|it| it.0);
+    }
+
+    /// Whether a set has no position that exists. The strays must be sorted.
     #[inline(always)]
-    pub fn is_empty(&mut self, column: i64) -> bool {
-        if !self.strays.is_empty() {
-            self.settle();
-        }
-        self.word(0, column) <= 1 && (1..self.depth).all(|word| self.word(word, column) == 0)
+    pub fn is_empty(&self, column: i64) -> bool {
+        self.word(0, column) <= 1
+            && (1..self.depth).all(|word| self.word(word, column) == 0)
+            && (self.strays.binary_search_by_key(&column, |it| it.0)).is_err()
     }
 
     /// Whether the first word of one of the sets of `columns` has no position that exists.

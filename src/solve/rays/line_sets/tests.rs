@@ -59,6 +59,17 @@ fn solves_computed_moves() {
 }
 
 #[test]
+fn leaves_a_search_for_divisors_to_the_general_solver() {
+    for (rest, is_taken) in [(0, false), (1, true)] {
+        let text = format!("heaps n\nmove n -= sum(1 for d in 1..n if n % d == {rest})");
+        let (game, board) = (Game::parse(&text).unwrap(), Board::new(&[99], 1).unwrap());
+        let context = Context::default();
+        let task = Task::new(game.rules(), &board, Values::Grundy, &context);
+        assert_eq!(plan(task, &Shape::of(task.rules)).is_ok(), is_taken);
+    }
+}
+
+#[test]
 fn solves_rays_that_may_not_land_everywhere() {
     agrees(
         "heaps x, y\nmove x = s for s in 1..x - 1\nmove y -= k for k in 1.. if y - k != x + 30\nmove x -= k, y -= k for k in 1..min(x, y) - 1",

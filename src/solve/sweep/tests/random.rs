@@ -30,6 +30,7 @@ const RULES: Grammar = &[
     ("curve", "3:@name | @name // @(2..3) | @name + @(1..2) | 2 * @name | isqrt(@name) | floor(@name / phi) | (@name + Y) // 2"),
     ("top", "4:X - 1 | X - 2 | X // 2 | X | min(X - 1, Y) | X - Y"),
     ("cone", "abs(k - l) < @(1..3) | @(min | max)(k, l) @(< | >=) @(1..3) | @(1..3) * k @(< | >= | != | ==) @(1..3) * l + @(0..2) | (k + l) % @(2..3) == 0
+        | @((k - l) ** 2 | k * l | isqrt(k) + l | l * l | bits(k * l)) @(< | >= | !=) @(k | k + l | 2 * k * k | 7 | isqrt(k) + k)
         | @(l | 2 * l - 1) @(< | >= | == | !=) @(phi * k | floor(k * sqrt(3)) | ceil((k + l) / phi) | sqrt(2) * (k - 3) + 1/3)
         | @(k | max(k, l)) @(/ | //) @((l + 1) | (min(k, l) + 1)) @(< | <= | > | >= | == | !=) @(1 | 2 | 3/2)"),
     ("factors", "@(X | Y | (X + Y) | (X - k)) % @(3:k | (k + 1)) @(== | != | >) 0 | gcd(k, @(X | Y | X - k)) @(== | != | > | >=) @(1 | 2 | k)

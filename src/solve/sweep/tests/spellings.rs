@@ -3,6 +3,7 @@
 use super::{ALL, EUCLID, layout, plan};
 use crate::shape::patches::First;
 use crate::solve::sweep::layout::Layout;
+use crate::solve::sweep::sources::Source;
 use crate::solve::testing::assert_agrees;
 use crate::table::Values;
 
@@ -138,11 +139,20 @@ fn each_spelling_of_a_cone_has_lines() {
         ("l > sqrt(2) * k - 3/2", true),
         ("2 / 3 < k / l < phi", true),
         ("k <= l <= ceil(k * sqrt(7) / 2) + 1", true),
-        ("k / (l - 90) < 2 - k", false),
+        ("(k - l) ** 2 <= min(k, l)", true),
+        ("abs(k - l) < isqrt(k + l) + bits(k)", true),
+        ("k * l >= 12", true),
+        ("2 * k * k > l * l and l * l > k", true),
+        ("k * k + l * l <= 200", false),
+        ("k & l != 1", false),
+        ("(k - l) ** 2 <= x", false),
+        ("k / (l - 90) < 2 - k", true),
     ] {
         let text = format!("heaps x, y\nmove x -= k, y -= l for k in 1..x, l in 1..y if {guard}");
         let across = layout(&text, &[80], ALL[0]).across;
-        assert_eq!(across.iter().all(|it| it.line.is_some()), is_cone, "{text}");
+        // A short ray is listed, with one loop beside the column's.
+        let is_kept = |it: &Source| it.line.is_some() || it.scan.scopes.len() <= 2;
+        assert_eq!(across.iter().all(is_kept), is_cone, "{text}");
         assert_agrees(&text, &[14], ALL[0], plan);
     }
     let coins = "heaps x[3]\nmove x[i] = t for i in 1..3, t in 0..x[i] - 1 if t not in x";
