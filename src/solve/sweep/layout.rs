@@ -41,6 +41,7 @@ const MOST_CELLS: i64 = 1 << 60;
 
 /// Keeps the sums of pairs below a GiB.
 const MOST_PAIR_SUMS: u64 = 1 << 26;
+const MOST_FOR_MASKS: u64 = 1 << 26;
 
 pub(super) struct Layout {
     pub sides: Vec<i64>,
@@ -79,6 +80,8 @@ pub(super) struct Layout {
     pub threads: usize,
     /// How many sums of pairs a thread may keep, for splits in three or more.
     pub pair_sums: u64,
+    /// The most bytes of masks that a thread may keep.
+    most_for_masks: u64,
     pub level: Level,
 }
 
@@ -210,6 +213,7 @@ impl Layout {
             fewest_in_lockstep: FEWEST_IN_LOCKSTEP,
             block: (64 * band).min(LANES as i64),
             pair_sums: u64::from(parts > 2) * pairs.min(room).min(MOST_PAIR_SUMS),
+            most_for_masks: MOST_FOR_MASKS.min(task.context.memory() / 16 / threads as u64),
             reach,
             held: sides[0].min(reach + batch * threads as i64 + 1),
             mirrors: (0..sides.len())
@@ -278,12 +282,11 @@ impl Layout {
 
     /// The room of each thread's [`Masks`](super::masks::Masks).
     pub fn mask_bytes(&self) -> u64 {
-        const MOST: u64 = 1 << 26;
         let masked = self.scans().into_iter().filter(|it| it.is_masked).count();
         let longest = self.sides.iter().copied().max().unwrap_or(0) as u64;
         (masked as u64 * longest)
             .saturating_mul(4 * self.row_len() + 512)
-            .min(MOST)
+            .min(self.most_for_masks)
     }
 
     pub fn row_len(&self) -> u64 {

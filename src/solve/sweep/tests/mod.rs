@@ -409,6 +409,21 @@ fn a_test_of_the_turn_and_the_column_is_a_mask() {
 }
 
 #[test]
+fn masks_make_do_with_the_memory_that_there_is() {
+    let text = "heaps x, y\nmove x -= k for k in 1.. if gcd(k, y) == 1\nmove y -= 1";
+    task(text, &[2500], ALL[1], |task, _| {
+        let context = &task.context.clone().with_memory(10 << 20);
+        let sweep = super::plan(Task { context, ..task }, &Shape::of(task.rules));
+        assert!(sweep.unwrap().memory() <= context.memory());
+    });
+    task(text, &[30, 90], ALL[0], |task, game| {
+        let context = &task.context.clone().with_memory(1 << 15);
+        let expected = reference_values(game, task.board).unwrap();
+        assert_gives(Task { context, ..task }, &plan, &expected, 0, text);
+    });
+}
+
+#[test]
 fn short_jumps_agree_whether_or_not_their_patterns_recur() {
     let mut rng = fastrand::Rng::with_seed(3);
     for count in 1..10 {
