@@ -141,6 +141,14 @@ fn each_spelling_of_a_cone_has_lines() {
         ("k <= l <= ceil(k * sqrt(7) / 2) + 1", true),
         ("(k - l) ** 2 <= min(k, l)", true),
         ("abs(k - l) < isqrt(k + l) + bits(k)", true),
+        ("k & l != 1", false),
+    ] {
+        let text = format!("heaps x, y\nmove x -= k, y -= l for k in 1..x, l in 1..y if {guard}");
+        let across = layout(&text, &[80], ALL[0]).across;
+        assert_eq!(across.iter().all(|it| it.line.is_some()), is_cone, "{text}");
+        assert_agrees(&text, &[14], ALL[0], plan);
+    }
+    for (guard, is_cone) in [
         ("k * l >= 12", true),
         ("2 * k * k > l * l and l * l > k", true),
         ("k * k + l * l <= 200", false),
