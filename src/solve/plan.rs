@@ -140,26 +140,19 @@ fn far_faster<'a>(
     shape: &Shape<'_>,
 ) -> Option<Box<dyn Kernel + 'a>> {
     let (heaps, rays) = (task.rules.heaps, || shape.rays().ok());
-    let only_jumps = || rays().is_some_and(|it| it.rays.is_empty());
-    let has_a_chance = match kernel.name() {
+    let margin = match kernel.name() {
         // Small values need no search through words.
-        "tiles" | "line sets" if only_jumps() => true,
+        "tiles" | "line sets" if rays()?.rays.is_empty() => 1.0,
         // A sweep lists computed moves in lockstep, and finds some to be linear, as `x -= 2 * y` is.
-        "line sets" if heaps <= 2 => !rays()?.computed.is_empty(),
+        "line sets" if heaps <= 2 && !rays()?.computed.is_empty() => 2.0,
         // These solve every order of the heaps, where a sweep solves one and copies the rest.
-        "line sets" | "row words" => heaps > 2,
-        _ => false,
+        "line sets" | "row words" if heaps > 2 => 2.0,
+        _ => return None,
     };
-    has_a_chance.then_some(())?;
     let (work, rays) = (kernel.work(), rays()?);
     let planning =
         PLANNING[0] + PLANNING[1] * (heaps * heaps * (rays.rays.len() + rays.jumps.len())) as f64;
     (work > WORTH_PLANNING * planning).then_some(())?;
-    let margin = if only_jumps() && kernel.name() != "row words" {
-        1.0
-    } else {
-        2.0
-    };
     (sweep::plan(task, shape).ok())
         .filter(|it| it.memory() <= task.context.memory() && margin * it.work() < work)
 }

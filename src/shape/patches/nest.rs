@@ -189,7 +189,7 @@ fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term
             && values.iter().all(|&value| it.form.coefficient(value) == 0)
     });
     let is_read = (patch.calls.iter()).any(|it| it.reads(column) && !is_mask(it, sides, along));
-    let is_scattered = row(&patch).iter().any(|it| it.coefficient(column) != 0);
+    let is_scattered = scattered(&patch, column).is_some();
     // Within a row, every run is looked at for every cell.
     let is_long =
         along && patch.calls.is_empty() && patch.most_turns().is_none_or(|it| it > MOST_JUMPS);
@@ -205,19 +205,19 @@ fn is_mask(call: &Call, sides: &[i64], along: bool) -> bool {
     is_test && call.turns() && is_shared && !along && sides.last() > Some(&NARROW)
 }
 
-/// The coordinates of the option's row.
-fn row(patch: &Patch) -> &[Affine] {
-    &patch.targets[..patch.targets.len().saturating_sub(1)]
+/// A coordinate of the option's row that depends on the column.
+fn scattered(patch: &Patch, column: Term) -> Option<&Affine> {
+    let (_, row) = patch.targets.split_last()?;
+    row.iter().find(|it| it.coefficient(column) != 0)
 }
 
 /// The patch in variables with which the option's row does not depend on the column, if it does now.
 ///
 /// In `y = z - k, z = z - k` that is `m = z - k`. The variables that are `counted` stay.
 fn aligned(patch: &Patch, column: Term, counted: &[Term]) -> Option<Patch> {
-    let is_scattered = |form: &&Affine| form.coefficient(column) != 0;
-    let target = row(patch).iter().find(is_scattered)?;
+    let target = scattered(patch, column)?;
     let unit @ (var, _) = patch.unit(target, counted)?;
     (!patch.calls.iter().any(|call| call.reads(var))).then_some(())?;
     let patch = patch.solved(target, unit, &Affine::term(var))?;
-    (row(&patch).iter().find(is_scattered).is_none()).then_some(patch)
+    scattered(&patch, column).is_none().then_some(patch)
 }

@@ -65,6 +65,7 @@ impl Shape<'_> {
         let normal = self
             .moves()
             .map(|moves| Patches::of(rules, (&moves, &[]), board));
+        let has_normal = normal.is_some();
         if let Some(Ok(game)) = normal {
             return Ok(game);
         }
@@ -81,7 +82,7 @@ impl Shape<'_> {
         };
         // A short loop is written out if need be, since its variable may pick a heap.
         as_written(1).or_else(|declined| match declined.why {
-            UNREAD if self.moves().is_none() => as_written(LONGEST_RANGE),
+            UNREAD if !has_normal => as_written(LONGEST_RANGE),
             _ => Err(declined),
         })
     }

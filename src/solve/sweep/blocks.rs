@@ -220,9 +220,8 @@ fn stop_ends<K: Kind>(
     view: &View<'_, K::Cell>,
 ) {
     others.sort_strays();
-    for piece in row.solved.pieces() {
-        let may_end = others.may_be_empty(piece);
-        for column in (if may_end { piece } else { Span::NONE }).each() {
+    for piece in row.solved.pieces().filter(|&it| others.may_be_empty(it)) {
+        for column in piece.each() {
             let exists = |column: i64| match usize::try_from(column - row.solved.first) {
                 Ok(place) => kinds.get(place) != Some(&HOLE),
                 Err(_) => view.get(row.address + column).into() != ABSENT,

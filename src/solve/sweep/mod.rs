@@ -91,8 +91,8 @@ impl<'a> Sweep<'a> {
                 && it.cells() / LARGEST_CUBE <= task.board.cells()
                 && !sweep.layout.needs_few_layers()
         });
-        // Options that depend on the column lie far apart, and those that depend on the row side by side.
         let (max, scans) = (task.board.max(), sweep.layout.scans());
+        // Options that depend on the column lie far apart, and those that depend on the row side by side.
         let is_scattered = |it: &&Scan| !it.is_wide && max.len() == 2 || it.multiplies_column;
         // Flags at the end make for short rows.
         let flags = max
