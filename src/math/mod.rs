@@ -11,6 +11,16 @@ pub(crate) use fibonacci::{SMALL_FIBS, fib, small_zeckendorf, zeckendorf};
 pub(crate) use number::{Exact, Number, Surd, Undefined};
 pub(crate) use primal_check::miller_rabin as is_prime;
 
+/// The places of the ones in `bits`, from the lowest.
+#[inline(always)]
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}
+
 /// The least number that is not among `values`.
 pub(crate) fn mex(values: &[u32]) -> u32 {
     let mut seen: BitVec = BitVec::repeat(false, values.len());

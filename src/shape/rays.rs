@@ -3,12 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::normal::Risk;
-use super::{Affine, Cause, Move, Read, Shape, blame, conjuncts, family, moves};
+use super::{Affine, Cause, Move, Read, Region, Shape, blame, conjuncts, family, moves};
 use crate::formula::{Analysis, Cond};
 use crate::game::Rules;
 
 /// The most rays and computed moves. Each costs time at every position, so more are no gain.
 const MOST_RAYS: usize = 1 << 10;
+/// The most cases of an `only` or a `stop`. Each costs time in every row.
+const MOST_CASES: usize = 32;
+const NOT_PLAIN: &str = "some moves are guarded, restricted or raise a heap";
 
 /// Every move of a game, as rays, jumps and computed moves. `only`, `stop` and the rest stay in the rules.
 ///
@@ -64,6 +67,28 @@ impl Lines {
 
 impl Shape<'_> {
     pub(crate) fn lines(&self) -> Read<Lines> {
+        let lines = self.plain_moves()?;
+        Cause::Family.unless(self.unrestricted().is_ok(), NOT_PLAIN)?;
+        Ok(lines)
+    }
+
+    /// The same, but `only` and `stop` may be linear. With the cases in which the first fails, and the second holds.
+    pub(crate) fn restricted_lines(&self) -> Read<(Lines, [Vec<Vec<Affine>>; 2])> {
+        let (lines, rules) = (self.plain_moves()?, self.rules);
+        if self.unrestricted().is_ok() {
+            return Ok((lines, Default::default()));
+        }
+        let cases = |cond: &Cond| {
+            Region::of(cond)?
+                .cases()
+                .filter(|it| it.len() <= MOST_CASES)
+        };
+        let both = Option::zip(cases(&rules.only.clone().negated()), cases(&rules.stop));
+        let both = both.filter(|_| !rules.loopy && rules.block.is_none());
+        Ok((lines, both.ok_or(Cause::Family.because(NOT_PLAIN))?.into()))
+    }
+
+    fn plain_moves(&self) -> Read<Lines> {
         let all = self.rays()?;
         let natural = |vector: &[i64], plain: bool| -> Option<Vec<u64>> {
             let entry = |&entry| u64::try_from(entry).ok().filter(|_| plain);
@@ -71,10 +96,9 @@ impl Shape<'_> {
         };
         let rays = all.rays.iter().map(|it| natural(&it.step, it.is_plain()));
         let jumps = (all.jumps.iter()).map(|it| natural(&it.take, it.guard == Cond::TRUE));
-        let lines = Option::zip(rays.collect(), jumps.collect())
-            .filter(|_| all.computed.is_empty() && self.unrestricted().is_ok());
-        let why = "some moves are guarded, restricted or raise a heap";
-        let (rays, jumps) = lines.ok_or(Cause::Family.because(why))?;
+        let lines =
+            Option::zip(rays.collect(), jumps.collect()).filter(|_| all.computed.is_empty());
+        let (rays, jumps) = lines.ok_or(Cause::Family.because(NOT_PLAIN))?;
         Ok(Lines { rays, jumps })
     }
 

@@ -4,10 +4,12 @@ use std::collections::VecDeque;
 
 use super::LineSets;
 use super::links::Guard;
-use super::mask::{Cursor, bits_of, lanes, low_bits};
+use super::mask::Cursor;
 use crate::compile::scalar::Env;
 use crate::error::Result;
 use crate::formula::Evaluator;
+use crate::math::ones;
+use crate::solve::rays::convex::{bits_of, low_bits};
 
 /// The value of a cell that has none, or none yet.
 pub(super) const NONE: u32 = u32::MAX;
@@ -227,7 +229,7 @@ impl Guard {
         complain: impl Fn(&[u64]) -> Result<()>,
     ) -> Result<u64> {
         let mut met = self.mask.among(asked, cursor);
-        for lane in lanes(std::mem::take(&mut cursor.failed)) {
+        for lane in ones(std::mem::take(&mut cursor.failed)) {
             cursor.seek(lane);
             let truth = Evaluator::new(&cursor.cell).truth(&self.cond);
             let truth = truth.or_else(|_| complain(&cursor.cell).map(|()| false))?;

@@ -2,10 +2,10 @@
 
 use super::LineSets;
 use super::chunk::Chunk;
-use super::mask::lanes;
 use crate::compile::batch::{Batch, Domain, Feed, LANES, NoTable, Program, Question, Runner};
 use crate::error::Result;
 use crate::formula::{Compare, Cond, Evaluator, Expr, Unary};
+use crate::math::ones;
 use crate::shape::Move;
 
 pub(super) struct Computed {
@@ -88,7 +88,7 @@ impl LineSets<'_> {
             let slow = segments.iter().zip(distances.chunks_mut(each)).enumerate();
             for (place, (segment, distances)) in slow {
                 distances.fill(0);
-                for lane in lanes(segment.open) {
+                for lane in ones(segment.open) {
                     let at = |heap: usize| heaps[heap][place * width + lane];
                     let cell = Vec::from_iter((0..along.len()).map(at));
                     for (number, one) in self.computed.moves.iter().enumerate() {

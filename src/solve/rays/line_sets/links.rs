@@ -2,11 +2,12 @@
 
 use super::closure::{Closure, dot};
 use super::frame::{Frame, unit};
-use super::mask::{Convex, Mask};
+use super::mask::Mask;
 use crate::compile::scalar::Compiler;
 use crate::formula::Cond;
 use crate::formula::simplify::Simplifier;
 use crate::shape::{Affine, Ray, Rays, Term};
+use crate::solve::rays::convex::Convex;
 
 /// A condition, compiled and as written.
 pub(super) struct Guard {

@@ -4,10 +4,10 @@ use bytemuck::Pod;
 
 use super::chunk::{Chunk, NONE, Segment};
 use super::closure::dot;
-use super::mask::lanes;
 use super::tier::LANES;
 use crate::error::Result;
 use crate::game::Board;
+use crate::math::ones;
 use crate::solve::Outlet;
 use crate::table::{Slab, Stored, Tape, Values};
 
@@ -169,7 +169,7 @@ impl<'a, T: Item> Pending<'a, T> {
     pub(super) fn load(&mut self, chunk: &mut Chunk) {
         for number in 0..chunk.segments.len() {
             let segment = chunk.segments[number];
-            for lane in lanes(segment.open) {
+            for lane in ones(segment.open) {
                 let place = self.layout.place(&segment, lane);
                 self.items[(place / T::PLACES - self.first) as usize]
                     .load(place, chunk, number, lane);
@@ -222,7 +222,7 @@ impl Item for u32 {
             return pending.items[(segment.place - pending.first) as usize..][..LANES]
                 .copy_from_slice(values);
         }
-        for lane in lanes(segment.on_board) {
+        for lane in ones(segment.on_board) {
             if let Some(item) = pending.item(pending.layout.place(segment, lane)) {
                 *item = values[lane];
             }
@@ -250,7 +250,7 @@ impl Item for u64 {
     #[inline]
     fn store(pending: &mut Pending<'_, Self>, chunk: &Chunk, number: usize) {
         let segment = &chunk.segments[number];
-        for lane in lanes(segment.is_p & segment.on_board) {
+        for lane in ones(segment.is_p & segment.on_board) {
             let place = pending.layout.place(segment, lane);
             if let Some(word) = pending.item(place / 64) {
                 *word |= 1 << (place % 64);

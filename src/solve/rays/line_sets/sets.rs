@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::mask::lanes;
 use super::strips::HANDED;
 use super::tier::LANES;
 use crate::error::Result;
+use crate::math::ones;
 use crate::table::Tape;
 
 /// The lines that one summary covers.
@@ -78,7 +78,7 @@ impl Sets {
     #[inline(always)]
     pub(super) fn extend(&mut self, line: usize, values: &[u32; LANES], cells: u64) {
         let (bits, lines) = (&mut self.bits[line..], self.lines);
-        for lane in lanes(cells) {
+        for lane in ones(cells) {
             let value = values[lane % LANES];
             bits[value as usize / 64 * lines + lane] |= 1 << (value % 64);
         }

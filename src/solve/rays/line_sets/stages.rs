@@ -2,11 +2,11 @@
 
 use super::LineSets;
 use super::chunk::{Chunk, NONE};
-use super::mask::lanes;
 use super::output::{Item, Pending};
 use super::tally::Tally;
 use super::tier::{LANES, Tier};
 use crate::error::Result;
+use crate::math::ones;
 use crate::simd::Level;
 use crate::simd::lanes::{Lanes, Vectorised};
 use crate::solve::{Outlet, Run, wavefront};
@@ -217,7 +217,7 @@ fn value_closed_cells(chunk: &mut Chunk) -> Result<()> {
     chunk.values.clear();
     chunk.values.resize(chunk.segments.len() * LANES, NONE);
     for (segment, values) in chunk.segments.iter().zip(chunk.values.chunks_mut(LANES)) {
-        lanes(segment.exists & !segment.open)
+        ones(segment.exists & !segment.open)
             .for_each(|lane| values[lane] = (!segment.is_p >> lane & 1) as u32);
     }
     Ok(())

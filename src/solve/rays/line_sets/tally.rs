@@ -8,10 +8,10 @@ use std::collections::VecDeque;
 use super::LineSets;
 use super::chunk::{Chunk, Gate, Segment};
 use super::links::Link;
-use super::mask::low_bits;
 use super::strips::{HANDED, Role, Strips};
 use crate::error::Result;
 use crate::simd::Level;
+use crate::solve::rays::convex::low_bits;
 use crate::table::Tape;
 
 /// A count for each of 64 cells, in binary across the words. The last word stays set once it is.

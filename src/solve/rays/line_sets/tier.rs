@@ -12,12 +12,13 @@ use bytemuck::{cast, cast_ref};
 
 use super::LineSets;
 use super::chunk::{Chunk, Gate, NONE, Segment};
-use super::mask::{lanes, low_bits};
 use super::recent::Recent;
 use super::sets::{GROUP, Sets};
 use super::strips::{Role, Strips};
 use crate::error::Result;
+use crate::math::ones;
 use crate::simd::lanes::Lanes;
+use crate::solve::rays::convex::low_bits;
 use crate::table::Tape;
 
 /// The most cells in a segment.
@@ -241,7 +242,7 @@ impl Tier {
             let holes = taken.iter().enumerate().fold(0, |holes, (word, &taken)| {
                 holes | u64::from(taken != !0) << word
             });
-            for word in lanes(holes) {
+            for word in ones(holes) {
                 if cells.segment.open != 0 {
                     self.sweep::<V>(first + word, cells, by_row);
                 }
@@ -271,7 +272,7 @@ impl Tier {
         for ray in &mut self.rays {
             let gate = &gates[ray.gate];
             ray.blocks = ray.sets.blocks(gate.line, len as usize);
-            for lane in lanes(low_bits(len) & !gate.continues) {
+            for lane in ones(low_bits(len) & !gate.continues) {
                 ray.sets.clear(ray.sets.after(gate.line, lane));
             }
         }
@@ -305,7 +306,7 @@ impl Tier {
         for (track, _) in &self.near {
             let Some(ray) = track.ray else { continue };
             let (sets, gate) = (&mut self.rays[ray].sets, &cells.gates[track.gate]);
-            for lane in lanes(gate.lands & wanted) {
+            for lane in ones(gate.lands & wanted) {
                 let value = self
                     .recent
                     .get(cells.segment.index + lane as u64, track.distance);
@@ -374,7 +375,7 @@ impl Tier {
         if hopeful == 0 {
             return;
         }
-        for lane in lanes(hopeful) {
+        for lane in ones(hopeful) {
             let taken = seen[lane % LANES] | in_row & spread(gate.allowed, lane);
             let hole = !taken & taken.wrapping_add(1);
             in_row |= hole & spread(gate.lands >> 1, lane);

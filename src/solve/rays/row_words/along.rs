@@ -1,6 +1,7 @@
 //! The moves that stay within a row.
 
 use super::Move;
+use crate::math::ones;
 
 const KNOWN: usize = 1 << 8;
 
@@ -51,15 +52,16 @@ impl Along {
             keep_first_zero(row);
         } else {
             for index in 0..row.len() {
-                row[index] = self.settle_word(&row[..index], row[index]);
+                row[index] = self.settle_word(&row[..index], row[index], 0);
             }
         }
     }
 
-    /// The P-positions of the word after `done`, of which `wins` are known to be N.
+    /// The P-positions of the word after `done`, of which `wins` are known to be N, but for the `stops`.
     #[inline(always)]
-    fn settle_word(&mut self, done: &[u64], mut wins: u64) -> u64 {
+    pub fn settle_word(&mut self, done: &[u64], mut wins: u64, stops: u64) -> u64 {
         let index = done.len();
+        wins |= ones(stops).fold(stops, |all, stop| all | self.near << stop);
         for &take in &self.jumps {
             wins |= behind(done, take);
         }
@@ -82,9 +84,9 @@ impl Along {
             wins = *after;
         }
         for (stride, reached) in &mut self.rays {
-            reached[index] |= repeated(!wins, *stride);
+            reached[index] |= repeated(!wins | stops, *stride);
         }
-        !wins
+        !wins | stops
     }
 }
 

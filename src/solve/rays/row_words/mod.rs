@@ -5,7 +5,7 @@
 //! P-position. Their union are N-positions, and the moves along the row settle the rest.
 //!
 //! **When.** Outcomes and P-lists of rules that are nothing but rays and jumps, misère or not,
-//! unless the sieve takes them.
+//! unless the sieve takes them. They may have a linear `stop`, and under normal play a linear `only`.
 //!
 //! **Time.** A few vector operations for each move and each 512 positions, which is about what
 //! hashing them takes. A *layer* is the rows with one first heap. Large ones are cut into parts, the
@@ -21,6 +21,7 @@ mod queue;
 mod walk;
 
 use self::front::{RowWordsRun, SLAB_WORDS};
+use super::convex::Convex;
 use crate::game::Board;
 use crate::shape::{Cause, Read, Shape};
 use crate::solve::{Candidate, Kernel, Run, Task};
@@ -35,7 +36,9 @@ pub(crate) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
 
 fn shared_out<'a>(task: Task<'a>, shape: &Shape<'_>, part_words: u64) -> Read<RowWords<'a>> {
     let Task { board, context, .. } = task;
-    let lines = shape.lines()?;
+    let (lines, [holes, stops]) = shape.restricted_lines()?;
+    let why = "under misère play a position that does not exist may leave another with no move";
+    Cause::Family.unless(holes.is_empty() || !task.rules.misere, why)?;
     Cause::Family.unless(board.heaps() > 1, "row words need two heaps or more")?;
     Cause::Values.unless(!task.values.needs_grundy(), "row words hold only outcomes")?;
     let rays = lines
@@ -47,10 +50,14 @@ fn shared_out<'a>(task: Task<'a>, shape: &Shape<'_>, part_words: u64) -> Read<Ro
         .chain(jumps)
         .filter(|it| task.board.contains(&it.takes));
     let (along, across) = fitting.partition(|it| it.rows(task.board) == 0);
+    let row = Vec::from_iter((1..=board.heaps()).map(|it| i64::from(it == board.heaps())));
+    let convex = |cases: &[Vec<_>]| cases.iter().map(|it| Convex::new(it, &row)).collect();
     let mut kernel = RowWords {
         task,
         along,
         across,
+        holes: convex(&holes),
+        stops: convex(&stops),
         words: board.row_len().div_ceil(64),
         layer_rows: board.rows() / (board.max()[0] + 1),
         parts: 1,
@@ -92,6 +99,9 @@ struct RowWords<'a> {
     /// The moves that lower only the last heap.
     along: Vec<Move>,
     across: Vec<Move>,
+    /// The positions that do not exist, and those where play stops.
+    holes: Vec<Convex>,
+    stops: Vec<Convex>,
     /// The words of a row.
     words: u64,
     layer_rows: u64,
@@ -109,7 +119,7 @@ impl Kernel for RowWords<'_> {
 
     fn memory(&self) -> u64 {
         let rays = self.along.iter().filter(|it| it.ray).count();
-        let (mut far, mut near) = (0_u64, rays as u64 + 3);
+        let (mut far, mut near) = (0_u64, rays as u64 + 4);
         for (layers, rows) in self.across.iter().map(|it| self.span(it)) {
             far = far.saturating_add(layers.saturating_mul(self.layer_rows));
             near = near.saturating_add(rows);
@@ -127,7 +137,7 @@ impl Kernel for RowWords<'_> {
     }
 
     fn work(&self) -> f64 {
-        let moves = self.along.len() + self.across.len() + 1;
+        let moves = self.along.len() + self.across.len() + self.holes.len() + self.stops.len() + 1;
         self.task.board.rows() as f64 * moves as f64 * (10.0 + self.words as f64 / 2.0)
     }
 
@@ -167,6 +177,32 @@ mod tests {
                 &Sample::random(&mut rng, heaps).text(),
                 &bounds,
                 values,
+                fine,
+            );
+        }
+    }
+
+    #[test]
+    fn agrees_where_play_stops_and_positions_do_not_exist() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        for round in 0..60 {
+            let heaps = 2 + round % 2;
+            let mut test = || {
+                let [a, b] = [0; 2].map(|_| rng.i8(-3..=3));
+                let op = rng.choice(["<=", ">", "==", "!="]).unwrap();
+                format!("{a} * x{heaps} + {b} * x1 + x2 {op} {}", rng.i8(-9..70))
+            };
+            let (stop, only) = (format!("{} and {} or {}", test(), test(), test()), test());
+            let mut text = Sample::random(&mut rng, heaps).text();
+            if round % 3 > 0 && !text.contains("misere") {
+                text += &format!("only {only} or x1 == 0\n");
+            }
+            let mut bounds = vec![rng.u64(1..5); heaps - 1];
+            bounds.push([9, 63, 64, 140][rng.usize(..4)]);
+            assert_agrees(
+                &format!("{text}stop {stop}"),
+                &bounds,
+                Values::Outcome,
                 fine,
             );
         }

@@ -1,5 +1,7 @@
 //! The walk down the rows of a layer.
 
+use bytemuck::cast_slice;
+
 use super::RowWords;
 use super::across::Across;
 use super::along::Along;
@@ -7,39 +9,46 @@ use super::queue::RowQueue;
 use crate::error::Result;
 use crate::game::Board;
 use crate::simd::Level;
+use crate::solve::rays::convex::{Convex, bits_of};
 use crate::table::Tape;
 
 pub(super) struct Walk<'a> {
     board: &'a Board,
+    holes: &'a [Convex],
+    stops: &'a [Convex],
     misere: bool,
     level: Level,
-    /// The other heaps of the next row.
-    prefix: Vec<u64>,
+    /// The first position of the next row.
+    start: Vec<u64>,
     along: Along,
     across: Vec<Across>,
     spare: Vec<u64>,
+    /// The positions of the row that are P since play stops there. It is clear between rows.
+    stopped: Vec<u64>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(kernel: &RowWords<'a>) -> Self {
+    pub fn new(kernel: &'a RowWords<'a>) -> Self {
         let (board, words) = (kernel.task.board, kernel.words as usize);
         let near = |it| RowQueue::new(kernel.span(it).1 as usize * words);
         Self {
             board,
+            holes: &kernel.holes,
+            stops: &kernel.stops,
             misere: kernel.task.rules.misere,
             level: kernel.task.context.level(),
-            prefix: vec![0; board.heaps() - 1],
+            start: vec![0; board.heaps()],
             along: Along::new(&kernel.along, words),
             across: (kernel.across.iter().map(|it| Across::new(it, near(it)))).collect(),
             spare: vec![0; words],
+            stopped: vec![0; words],
         }
     }
 
     /// Goes to a row. The queues stay as they are, which is right for the first row of any layer:
     /// no move that is possible there uses them.
     pub fn go_to(&mut self, row: u64) {
-        self.prefix = self.board.position(row * self.board.row_len());
-        self.prefix.pop();
+        self.start = self.board.position(row * self.board.row_len());
     }
 
     pub fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
@@ -66,7 +75,7 @@ impl<'a> Walk<'a> {
             row.fill(0);
             let mut first_with_move = self.along.least();
             for (across, far) in self.across.iter_mut().zip(&mut *far) {
-                if across.is_possible(&self.prefix) {
+                if across.is_possible(&self.start) {
                     across.mark_wins(far, row);
                     first_with_move = first_with_move.min(across.columns());
                 }
@@ -76,7 +85,20 @@ impl<'a> Walk<'a> {
                     *word |= !u64::MAX.unbounded_shl((first_with_move - first).min(64) as u32);
                 }
             }
-            self.along.settle(row);
+            mark(self.holes, &self.start, row);
+            if self.misere {
+                mark(self.stops, &self.start, row);
+            }
+            if !self.misere && mark(self.stops, &self.start, &mut self.stopped) {
+                self.spare.fill(0);
+                mark(self.holes, &self.start, &mut self.spare);
+                for index in 0..words {
+                    let stops = std::mem::take(&mut self.stopped[index]) & !self.spare[index];
+                    row[index] = self.along.settle_word(&row[..index], row[index], stops);
+                }
+            } else {
+                self.along.settle(row);
+            }
             self.pass(far, row);
         }
     }
@@ -85,8 +107,23 @@ impl<'a> Walk<'a> {
     #[inline(always)]
     pub fn pass(&mut self, far: &mut [RowQueue], row: &[u64]) {
         for (across, far) in self.across.iter_mut().zip(far) {
-            across.pass(far, &self.prefix, row, &mut self.spare[..row.len()]);
+            across.pass(far, &self.start, row, &mut self.spare[..row.len()]);
         }
-        self.board.advance(&mut self.prefix);
+        self.board
+            .advance(&mut self.start[..self.board.heaps() - 1]);
     }
+}
+
+/// Sets the bits of the row from `start` that lie in one of `cases`, and says whether there are any.
+#[inline(always)]
+fn mark(cases: &[Convex], start: &[u64], row: &mut [u64]) -> bool {
+    let mut has_some = false;
+    for case in cases {
+        let columns = case.columns(cast_slice(start), 64 * row.len() as i64);
+        for word in columns.start / 64..(columns.end + 63) / 64 {
+            row[word as usize] |= bits_of(&columns, 64 * word);
+        }
+        has_some |= !columns.is_empty();
+    }
+    has_some
 }
