@@ -21,6 +21,35 @@ pub(crate) trait Bytes: Copy {
     /// One bit a lane, lowest first: whether the two bytes have a bit in common.
     fn meets(self, other: Self) -> u64;
 
+    /// The same for 64 `bytes`, and one that is the same for all.
+    #[inline(always)]
+    fn bits(bytes: &[u8; 64], wanted: u8) -> u64 {
+        let mut bits = 0;
+        for first in (0..bytes.len()).step_by(Self::LANES) {
+            bits |= Self::load(&bytes[first..]).meets(Self::splat(wanted)) << first;
+        }
+        bits
+    }
+
+    /// All ones or all zeros for each of `bits`.
+    #[inline(always)]
+    fn spread(bits: u64) -> [u8; 64] {
+        let mut bytes: [u8; 64] = bytemuck::cast(bits.to_le_bytes().map(|it| [it; 8]));
+        for (place, byte) in bytes.iter_mut().enumerate() {
+            *byte = if *byte & 1 << (place % 8) == 0 { 0 } else { !0 };
+        }
+        bytes
+    }
+
+    /// Fills `target`, which is no longer, from the first of `bytes`.
+    #[inline(always)]
+    fn copy(bytes: &[u8; 64], target: &mut [u8]) {
+        match target.first_chunk_mut() {
+            Some(whole) => *whole = *bytes,
+            None => target.copy_from_slice(&bytes[..target.len()]),
+        }
+    }
+
     #[inline(always)]
     fn splat(byte: u8) -> Self {
         Self::repeat(u128::from_le_bytes([byte; 16]))
@@ -74,7 +103,7 @@ impl Bytes for PortableBytes {
 #[allow(unused_macros, reason = "a portable build has no registers")]
 macro_rules! vector {
     ($name:ident($register:ty), $load:ident, $repeat:ident, $xor:ident, $add:ident,
-     $look_up:ident, |$left:ident, $right:ident| $meets:expr) => {
+     $look_up:ident, |$left:ident, $right:ident| $meets:expr $(, $more:item)*) => {
         #[derive(Clone, Copy)]
         pub(in crate::simd) struct $name($register);
 
@@ -118,6 +147,8 @@ macro_rules! vector {
                 // SAFETY: as above.
                 unsafe { $meets }
             }
+
+            $($more)*
         }
     };
 }
@@ -183,6 +214,19 @@ pub(super) mod x86 {
         _mm512_xor_si512,
         _mm512_adds_epu8,
         _mm512_shuffle_epi8,
-        |left, right| _mm512_test_epi8_mask(left, right)
+        |left, right| _mm512_test_epi8_mask(left, right),
+        #[inline(always)]
+        fn spread(bits: u64) -> [u8; 64] {
+            // SAFETY: `vectorise` found the instructions.
+            bytemuck::cast(unsafe { _mm512_movm_epi8(bits) })
+        },
+        #[inline(always)]
+        fn copy(bytes: &[u8; 64], target: &mut [u8]) {
+            let mask = !u64::MAX.unbounded_shl(target.len().min(64) as u32);
+            // SAFETY: as above, and the mask has no lane past the target.
+            unsafe {
+                _mm512_mask_storeu_epi8(target.as_mut_ptr().cast(), mask, bytemuck::cast(*bytes))
+            }
+        }
     );
 }

@@ -286,6 +286,7 @@ impl Known {
                 (least, apply(Sub, &power, &one))
             }
             Bit => (zero, one),
+            Gcd if x.is_nonzero() || y.is_nonzero() => (one, size().most),
             Gcd => (zero, size().most),
             Valuation | Zeckendorf => (zero, None),
             Binomial if x.at_least(0) => (zero, None),

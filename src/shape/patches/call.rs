@@ -92,6 +92,28 @@ impl Call {
         (&self.function, &self.inputs) == (&other.function, &other.inputs)
     }
 
+    /// The same, but the operands of a sum, a gcd and the like may have changed places.
+    pub(super) fn is_alike(&self, other: &Self) -> bool {
+        let inputs = [&self.inputs[..], &other.inputs];
+        match (&self.function, &other.function) {
+            _ if self.is_same(other) => true,
+            (Function::Value(var, x), Function::Value(same, y)) => {
+                var == same && are_alike(inputs, x, y)
+            }
+            (
+                Function::Test(Cond::Compare(op, a, b)),
+                Function::Test(Cond::Compare(same, c, d)),
+            ) => {
+                let both = |c, d| are_alike(inputs, a, c) && are_alike(inputs, b, d);
+                op == same && both(c, d) || op.mirrored() == *same && both(d, c)
+            }
+            (Function::Coprime(truth), Function::Coprime(same)) => {
+                truth == same && inputs[0].iter().eq(inputs[1].iter().rev())
+            }
+            _ => false,
+        }
+    }
+
     pub(super) fn result(&self) -> Option<Term> {
         match self.function {
             Function::Value(var, _) => Some(var),
@@ -110,11 +132,23 @@ impl Call {
 
     /// Whether its value never falls as `term` rises.
     pub(super) fn rises_with(&self, term: Term) -> bool {
-        (self.inputs.iter().zip(&self.trends)).all(|(input, trend)| match input.coefficient(term) {
-            0 => true,
-            1.. => trend.never_falls,
-            _ => trend.never_rises,
+        self.keeps_to(term, 1)
+    }
+
+    /// The same for its value times a `sign`.
+    fn keeps_to(&self, term: Term, sign: i64) -> bool {
+        (self.inputs.iter().zip(&self.trends)).all(|(input, trend)| {
+            match sign * input.coefficient(term) {
+                0 => true,
+                1.. => trend.never_falls,
+                _ => trend.never_rises,
+            }
         })
+    }
+
+    /// Whether it reads `term`, and its value never falls as that rises, or else never rises.
+    pub(crate) fn moves_with(&self, term: Term) -> bool {
+        self.reads(term) && (self.keeps_to(term, 1) || self.keeps_to(term, -1))
     }
 
     /// Whether the loops change one input at most, and its value moves one way with that.
@@ -148,6 +182,21 @@ impl Call {
             .iter_mut()
             .chain(&mut self.needs)
             .chain(&mut self.lemmas)
+    }
+}
+
+/// Whether two formulas, each of its own `inputs`, differ only in the order of operands that commute.
+fn are_alike(inputs: [&[Affine]; 2], x: &Expr, y: &Expr) -> bool {
+    use Binary::{Add, And, Gcd, Max, Min, Mul, Or, Xor};
+    match (x, y) {
+        (Expr::Const(_), _) => x == y,
+        (Expr::Heap(a), Expr::Heap(b)) => inputs[0][*a] == inputs[1][*b],
+        (Expr::Unary(op, a), Expr::Unary(same, b)) => op == same && are_alike(inputs, a, b),
+        (Expr::Binary(op, a, b), Expr::Binary(same, c, d)) if op == same => {
+            let both = |c, d| are_alike(inputs, a, c) && are_alike(inputs, b, d);
+            both(c, d) || matches!(op, Add | And | Gcd | Max | Min | Mul | Or | Xor) && both(d, c)
+        }
+        _ => false,
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod call;
 mod curves;
+mod factors;
 mod nest;
 mod order;
 mod quotients;
@@ -113,6 +114,12 @@ impl Patch {
         matches!(term, Term::Var(_)) && self.calls.iter().all(|call| call.result() != Some(term))
     }
 
+    /// Whether `term` depends on the position alone.
+    fn is_fixed(&self, term: Term) -> bool {
+        matches!(term, Term::Heap(_))
+            || (self.calls.iter()).any(|it| it.result() == Some(term) && !it.turns())
+    }
+
     /// A loop variable of `form` that is not in `used` and has the coefficient 1 or -1.
     fn unit(&self, form: &Affine, used: &[Term]) -> Option<(Term, i64)> {
         // Solving for it must not make a call read the value of a call, which may be its own.
@@ -164,7 +171,7 @@ impl Patch {
 
     /// Whether `other` is proved to have all its moves, by the same variables.
     fn lies_in(&self, other: &Self, domain: &Facts) -> bool {
-        let has = |call: &Call| self.calls.iter().any(|own| own.is_same(call));
+        let has = |call: &Call| self.calls.iter().any(|own| own.is_alike(call));
         let is_alike = self.targets == other.targets && other.calls.iter().all(has);
         is_alike && {
             let (facts, needs) = (

@@ -152,6 +152,25 @@ impl Nest {
         (self.scopes.last()).is_some_and(|it| matches!(it.term, Term::Heap(_)))
     }
 
+    /// Whether one turn of the other loops gives all cells options in the same row.
+    pub(crate) fn is_in_one_row(&self) -> bool {
+        let Some((_, row)) = self.targets.split_last() else {
+            return false;
+        };
+        let column = Term::Heap(row.len());
+        let mut values = self.scopes.iter().flat_map(|it| &it.value);
+        row.iter().all(|it| it.coefficient(column) == 0) && !values.any(|it| it.reads(column))
+    }
+
+    /// Whether this heap has a say in its turns, or in the last coordinate of an option.
+    pub(crate) fn reads(&self, heap: usize) -> bool {
+        let own = (self.scopes.iter()).flat_map(|it| it.value.iter().chain(&it.tests));
+        let inputs = own.chain(&self.tests).flat_map(|it| &it.inputs);
+        let limits = self.scopes.iter().flat_map(|it| &it.limits);
+        (limits.chain(inputs).chain(self.targets.last()))
+            .any(|it| it.coefficient(Term::Heap(heap)) != 0)
+    }
+
     /// The most that an option lies back on the first axis.
     pub(crate) fn reach(&self) -> Option<i64> {
         let back = |part: &[Affine]| self.facts.bounds(&heap(0).plus(-1, &part[0])?).1;

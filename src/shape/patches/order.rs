@@ -1,5 +1,7 @@
 //! The patches of a whole game, in coordinates in which every move leads back and stays in a box.
 
+use std::collections::BTreeSet;
+
 use super::read::Reader;
 use super::{Patch, heap, opposite, roofs, symmetry, tidied};
 use crate::formula::simplify::Simplifier;
@@ -48,6 +50,8 @@ pub(crate) struct Patches {
     pub frame: Frame,
     /// A convex set that holds the board's positions and all their options.
     pub domain: Facts,
+    /// The same in the table's coordinates.
+    pub unturned: Facts,
     /// The moves to earlier rows, and within a row.
     pub(super) across: Vec<Patch>,
     pub(super) along: Vec<Patch>,
@@ -57,6 +61,9 @@ pub(crate) struct Patches {
     /// For each heap, whether exchanging it with the next leaves the game as it is.
     pub swaps: Vec<bool>,
     pub splits: bool,
+    /// Whether some moves across lead forward within their layer, to positions that have no move within it.
+    /// Solving the layer once then gives their values, and solving it again gives all.
+    pub twice: bool,
 }
 
 impl Shape<'_> {
@@ -208,6 +215,7 @@ impl Patches {
                 first: First::Heap(0),
                 sides,
             },
+            unturned: domain.clone(),
             domain,
             across: Vec::new(),
             along: Vec::new(),
@@ -215,68 +223,44 @@ impl Patches {
             stops,
             swaps,
             splits: rules.splits(),
+            twice: false,
         };
         if heaps == 1 {
             game.domain
                 .0
                 .extend([heap(1), Affine::new([(Term::Heap(1), -1)], 0)]);
         }
-        if let Err(rising) = game.put_in_order(&all, heaps) {
-            if let Some(turned) = game.turned(First::Last, all.iter().map(|it| &it.1)) {
-                return Ok(turned);
-            }
-            let by_total = |it| {
-                if it == Term::Heap(0) {
-                    less_the_rest(heaps)
-                } else {
-                    Affine::term(it)
-                }
-            };
-            (game
-                .by_total(&mut all, &|it| Some(by_total(it)), total)
-                .filter(|_| heaps > 1))
-            .ok_or(rising.clone())?;
-            game.put_in_order(&all, heaps).map_err(|_| rising)?;
-        }
-        Ok(game)
+        let Err(rising) = game.put_in_order(&all, heaps) else {
+            return Ok(game);
+        };
+        let moves = || all.iter().map(|it| &it.1);
+        (game.turned(First::Last, moves()))
+            .or_else(|| (heaps > 1).then(|| game.by_total(moves(), total))?)
+            .ok_or(rising)
     }
 
-    /// Changes to the frame whose first coordinate is the total, in which the heaps are `value`.
-    fn by_total(
-        &mut self,
-        all: &mut [(usize, Patch)],
-        value: &dyn Fn(Term) -> Option<Affine>,
-        total: i64,
-    ) -> Option<()> {
-        for form in &mut self.domain.0 {
-            *form = form.substituted(value)?;
-        }
-        let moves = all.iter_mut().map(|(_, patch)| patch);
-        for patch in moves.chain(&mut self.holes).chain(&mut self.stops) {
-            *patch = patch.substituted(value)?;
-            if let Some((first, rest)) = patch.targets.split_first_mut() {
-                *first = rest
-                    .iter()
-                    .try_fold(first.clone(), |sum, it| sum.plus(1, it))?;
-            }
-        }
-        // No move raises the total, so the rest of the box is never reached.
-        self.domain
-            .0
-            .push(Affine::new([(Term::Heap(0), -1)], total));
-        (self.frame.first, self.frame.sides[0]) = (First::Total, total + 1);
-        self.swaps.fill(false);
-        Some(())
+    /// Whether a call of a move would be the same all along a row, were the total the first coordinate.
+    pub(crate) fn reads_total(&self) -> bool {
+        let last = Term::Heap(self.frame.sides.len() - 1);
+        let calls = (self.across.iter().chain(&self.along)).flat_map(|it| &it.calls);
+        calls.filter(|call| call.reads(last)).any(|call| {
+            (call.inputs.iter()).all(|it| it.coefficient(Term::Heap(0)) == it.coefficient(last))
+        })
     }
 
-    /// The same game with another heap `first`, if its moves lead back in that order too.
+    /// The same game with something else `first`, if its moves lead back in that order too.
     pub(crate) fn reordered(&self, first: First) -> Option<Self> {
-        self.turned(first, self.across.iter().chain(&self.along))
+        let moves = self.across.iter().chain(&self.along);
+        (self.frame.first == First::Heap(0)).then_some(())?;
+        match first {
+            First::Total => self.by_total(moves, self.frame.sides.iter().map(|it| it - 1).sum()),
+            _ => self.turned(first, moves),
+        }
     }
 
     /// The same with these `moves`, which need not be in order yet.
-    fn turned<'a>(&self, first: First, mut moves: impl Iterator<Item = &'a Patch>) -> Option<Self> {
-        (self.frame.first == First::Heap(0) && self.swaps.contains(&false)).then_some(())?;
+    fn turned<'a>(&self, first: First, moves: impl Iterator<Item = &'a Patch>) -> Option<Self> {
+        self.swaps.contains(&false).then_some(())?;
         let heaps = self.frame.sides.len();
         let axis = |heap| first.axis(heap, heaps);
         let (mut sides, mut swaps) = (vec![0; heaps], vec![false; heaps - 1]);
@@ -286,26 +270,93 @@ impl Patches {
                 swaps[axis(heap).min(axis(heap - 1))] = self.swaps[heap - 1];
             }
         }
-        let image = |patch: &Patch| symmetry::image(patch, axis);
-        let images = |patches: &[Patch]| patches.iter().map(image).collect::<Option<Vec<_>>>();
         let domain = (self.domain.0.iter()).map(|it| it.substituted(&symmetry::moved(axis)));
+        let (frame, domain) = (Frame { first, sides }, domain.collect::<Option<_>>()?);
+        self.in_frame((frame, Facts(domain), swaps), moves, |it| {
+            symmetry::image(it, axis)
+        })
+    }
+
+    /// The same in order of the total, up to the `most` that is wanted.
+    fn by_total<'a>(&self, moves: impl Iterator<Item = &'a Patch>, most: i64) -> Option<Self> {
+        let (first, mut sides) = (First::Total, self.frame.sides.clone());
+        let heaps = sides.len();
+        let value = |term| match term {
+            Term::Heap(0) => Some(less_the_rest(heaps)),
+            _ => Some(Affine::term(term)),
+        };
+        let image = |patch: &Patch| {
+            let mut patch = patch.substituted(&value)?;
+            if let Some((first, rest)) = patch.targets.split_first_mut() {
+                *first = (rest.iter()).try_fold(first.clone(), |sum, it| sum.plus(1, it))?;
+            }
+            Some(patch)
+        };
+        let domain = self.domain.0.iter().map(|it| it.substituted(&value));
+        let mut domain = Facts(domain.collect::<Option<_>>()?);
+        // No move raises the total, so the rest of the box is never reached.
+        domain.0.push(Affine::new([(Term::Heap(0), -1)], most));
+        sides[0] = most + 1;
+        let swaps = vec![false; heaps - 1];
+        self.in_frame((Frame { first, sides }, domain, swaps), moves, image)
+    }
+
+    /// The game in a frame where each patch has an `image`, if `moves` lead back there.
+    fn in_frame<'a>(
+        &self,
+        (frame, domain, swaps): (Frame, Facts, Vec<bool>),
+        moves: impl Iterator<Item = &'a Patch>,
+        image: impl Fn(&Patch) -> Option<Patch>,
+    ) -> Option<Self> {
+        (frame.sides[0] <= LONGEST_SIDE).then_some(())?;
+        let images = |patches: &[Patch]| patches.iter().map(&image).collect::<Option<Vec<_>>>();
         let mut game = Self {
-            frame: Frame { first, sides },
-            domain: Facts(domain.collect::<Option<_>>()?),
+            frame,
+            domain,
+            unturned: self.unturned.clone(),
             across: Vec::new(),
             along: Vec::new(),
             holes: images(&self.holes)?,
             stops: images(&self.stops)?,
             swaps,
             splits: false,
+            twice: false,
         };
-        moves.try_for_each(|it| game.place(image(it)?))?;
-        Some(game)
+        let moves: Vec<_> = moves.map(image).collect::<Option<_>>()?;
+        if moves.iter().all(|it| game.place(it.clone()).is_some()) {
+            return Some(game);
+        }
+        (game.twice, game.along) = (true, Vec::new());
+        game.across = tidied(moves, &game.domain)?;
+        (game.frame.first == First::Total).then_some(())?;
+        game.prove_layers_are_left().map(|()| game)
+    }
+
+    /// Proves that no move leads to a later layer, and that no two in a row stay within one.
+    fn prove_layers_are_left(&self) -> Option<()> {
+        let mut staying = Vec::new();
+        for patch in &self.across {
+            let fall = heap(0).plus(-1, &patch.targets[0])?;
+            patch.facts(&self.domain).ensures(&fall).then_some(())?;
+            staying.extend(patch.with([fall.times(-1)?]).tidied(&self.domain)?);
+        }
+        for second in &staying {
+            let facts = second.facts(&self.domain);
+            let terms = facts.0.iter().flat_map(Affine::terms).map(|it| it.0);
+            let vars = BTreeSet::from_iter(terms.filter(|it| matches!(it, Term::Var(_))));
+            let starts = vars
+                .into_iter()
+                .fold(facts, |facts, var| facts.without(var));
+            for first in &staying {
+                let both = first.with(first.at_targets(&starts.0, self.frame.sides.len())?);
+                both.facts(&self.domain).is_empty().then_some(())?;
+            }
+        }
+        Some(())
     }
 
     /// Cuts each patch by the first coordinate that it changes, which must fall.
     fn put_in_order(&mut self, all: &[(usize, Patch)], heaps: usize) -> Read<()> {
-        (self.across, self.along) = (Vec::new(), Vec::new());
         for (rule, patch) in all {
             let placed = if heaps == 1 {
                 self.place_parts(patch)
@@ -375,6 +426,18 @@ impl Patches {
                 fall == Affine::default() || patch.facts(&self.domain).ensures(&fall)
             })
         })
+    }
+
+    /// The most moves in a row that stay within a layer, if that is 0 or 1.
+    pub(crate) fn most_in_a_layer(&self) -> Option<i64> {
+        let leaves = |patch: &Patch| {
+            let fall = heap(0)
+                .plus(-1, &patch.targets[0])
+                .and_then(|it| it.shifted(-1));
+            fall.is_some_and(|fall| patch.facts(&self.domain).ensures(&fall))
+        };
+        let all_leave = || self.along.is_empty() && self.across.iter().all(leaves);
+        (self.twice || all_leave()).then_some(self.twice.into())
     }
 
     /// The most options of a position, if that is small.

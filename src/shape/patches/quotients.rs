@@ -1,17 +1,56 @@
-//! Turns `k <= x // y` into `k * y <= x`, so that both spellings of Euclid's game give the same patch.
+//! Turns `k <= x // y` into `k * y <= x`, and `k * y + k * z` into `k * (y + z)`, so that all spellings of
+//! Euclid's game give the same patch.
 
 use super::{Call, Function, Patch};
 use crate::formula::{Binary, Expr};
 use crate::shape::{Affine, Facts, Term};
 
 impl Patch {
-    /// Drops each quotient that only bounds a loop whose product with the divisor is there anyway.
+    /// Joins products, and drops each quotient that only bounds a loop whose product with the divisor is there anyway.
     pub(super) fn multiply_out(&mut self, domain: &Facts) {
+        let pairs = |len| (0..len).flat_map(move |a| (0..len).map(move |b| [a, b]));
+        while let Some(patch) = pairs(self.calls.len()).find_map(|it| self.joined(it, domain)) {
+            *self = patch;
+        }
         for place in (0..self.calls.len()).rev() {
             if let Some(patch) = self.without_quotient(place, domain) {
                 *self = patch;
             }
         }
+    }
+
+    /// The patch with one product for the two at `places`, if they share a factor and only come together.
+    fn joined(&self, places: [usize; 2], domain: &Facts) -> Option<Self> {
+        let is_product = |&it: &usize| {
+            matches!(
+                self.calls[it].function,
+                Function::Value(_, Expr::Binary(Binary::Mul, ..))
+            )
+        };
+        (places[0] != places[1] && places.iter().all(is_product)).then_some(())?;
+        let (facts, [first, second]) = (self.facts(domain), places.map(|it| &self.calls[it]));
+        let (kept, times, x) = operands(first, Binary::Mul, &facts)?;
+        let (gone, _, y) = operands(second, Binary::Mul, &facts).filter(|it| it.1 == times)?;
+        let mut forms = self.targets.iter().chain(&self.limits);
+        let form = forms.find(|it| it.coefficient(kept) != 0)?;
+        let ratio = form.coefficient(gone) / form.coefficient(kept);
+
+        let mut patch = self.with(first.needs.iter().chain(&second.needs).cloned());
+        patch
+            .calls
+            .retain(|it| ![Some(kept), Some(gone)].contains(&it.result()));
+        patch = patch.replaced(kept, &Affine::new([(kept, 1), (gone, -ratio)], 0))?;
+        let (facts, sum) = (patch.facts(domain), x.plus(ratio, &y)?);
+        let is_gone = facts
+            .0
+            .iter()
+            .chain(&patch.targets)
+            .all(|it| it.coefficient(gone) == 0);
+        let is_known = [&times, &sum].iter().all(|it| it.coefficient(kept) == 0);
+        (is_gone && is_known && facts.ensures(&sum)).then_some(())?;
+        let product = Expr::binary(Binary::Mul, times.to_expr(), sum.to_expr());
+        patch.calls.push(Call::value(kept, &product, &facts)?);
+        Some(patch)
     }
 
     fn without_quotient(&self, place: usize, domain: &Facts) -> Option<Self> {

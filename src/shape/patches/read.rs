@@ -3,6 +3,8 @@
 //! Formulas are met in the order in which the rule evaluates them, and each must be proved to have a
 //! value from what is known by then. So a rule that could raise an error is never read.
 
+use std::cmp::Ordering;
+
 use super::{Call, Function, Patch, opposite, slopes};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{Analysis, Binary, Compare, Cond, Expr, Items, Known, Leaf, Loop, Unary};
@@ -19,7 +21,7 @@ const LAST_TURN: i64 = 1 << 36;
 
 pub(super) struct Reader<'a> {
     /// The positions that the patches must be right for.
-    domain: &'a Facts,
+    pub domain: &'a Facts,
     next_var: usize,
     cases_left: usize,
 }
@@ -90,7 +92,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn each<T, U>(
+    pub fn each<T, U>(
         &mut self,
         cases: Vec<T>,
         mut step: impl FnMut(&mut Self, T) -> Option<Vec<U>>,
@@ -207,7 +209,9 @@ impl<'a> Reader<'a> {
             patch.calls.push(test?);
             return Some(vec![patch]);
         };
-        if let Some(patches) = self.about_factors(&patch, (*op, x, y), truth) {
+        if let Some(patches) = (self.about_factors(&patch, (*op, x, y), truth))
+            .or_else(|| self.about_sizes(&patch, (*op, x, y), truth))
+        {
             return Some(patches);
         }
         let gap = Expr::binary(Binary::Sub, x.clone(), y.clone());
@@ -234,62 +238,31 @@ impl<'a> Reader<'a> {
                 at.given(patch, &Cond::Compare(*op, gap.clone(), Expr::int(0)), truth)
             });
         };
-        patch.calls.push(test);
-        Some(vec![patch])
-    }
-
-    /// The same, if the comparison asks whether one number divides another or is coprime to it.
-    fn about_factors(
-        &mut self,
-        patch: &Patch,
-        (op, x, y): (Compare, &Expr, &Expr),
-        truth: bool,
-    ) -> Option<Vec<Patch>> {
-        if let (Expr::Binary(Binary::Mod, a, divisor), Expr::Binary(Binary::Mod, b, same)) = (x, y)
-            && divisor == same
-            && matches!(op, Compare::Eq | Compare::Ne)
-        {
-            // Two remainders are equal if the divisor divides the gap.
-            let (gap, facts) = (
-                Affine::of(a)?.plus(-1, &Affine::of(b)?)?,
-                patch.facts(self.domain),
-            );
-            let gap = [gap.times(-1)?, gap]
-                .into_iter()
-                .find(|it| facts.ensures(it))?;
-            let rest = Expr::binary(Binary::Mod, gap.to_expr(), (**divisor).clone());
-            return self.about_factors(patch, (op, &rest, &Expr::int(0)), truth);
-        }
-        let (known, mut patch) = (patch.calls.len(), patch.clone());
-        let mut plain = |side: &Expr| match side {
-            Expr::Binary(op @ (Binary::Mod | Binary::Gcd), x, y) => Some(Expr::binary(
-                *op,
-                self.linear(&mut patch, &without_multiples(x, y))?,
-                self.linear(&mut patch, y)?,
-            )),
-            _ => side.as_i64().map(Expr::int),
-        };
-        let cond = Cond::Compare(op, plain(x)?, plain(y)?);
-        // A value for each turn, as in `n % (d * d)`, costs more than a test of many turns at once.
-        (!patch.calls[known..].iter().any(Call::turns)).then_some(())?;
-        let test = Call::test(&cond, truth, &patch.facts(self.domain))
-            .filter(|it| !matches!(it.function, Function::Test(_)))?;
-        if let (Function::Divides(true), [number, divisor]) = (&test.function, &test.inputs[..])
-            && !divisor.has_vars()
-            && patch.unit(number, &[]).is_some()
-        {
-            // The loop then runs over multiples.
-            self.next_var += 1;
-            let times = Affine::term(Term::Var(self.next_var));
-            patch
-                .limits
-                .extend([number.plus(-1, &times)?, times.clone()]);
-            let product = Expr::binary(Binary::Mul, times.to_expr(), divisor.to_expr());
-            let gap = number.plus(-1, &Affine::of(&self.linear(&mut patch, &product)?)?)?;
-            patch.limits.extend([gap.times(-1)?, gap]);
-        } else {
-            patch.calls.push(test);
-        }
+        // The normal form may have made `r != 0` into `r < 0 or r > 0`, and `r == 0` into `r <= 0`.
+        let facts = patch.facts(self.domain);
+        let known = facts.analysis(&gap).of(&gap);
+        let orders = [
+            (Ordering::Less, !known.at_least(0)),
+            (
+                Ordering::Equal,
+                !(known.exceeds(0) || known.is_integer() && known.at_most(-1)),
+            ),
+            (Ordering::Greater, !known.at_most(0)),
+        ];
+        let passing = orders
+            .into_iter()
+            .filter(|&(order, may)| may && op.holds(order) == truth);
+        patch
+            .calls
+            .push(match Vec::from_iter(passing.map(|it| it.0))[..] {
+                [] => return Some(Vec::new()),
+                [Ordering::Equal] => Call::test(
+                    &Cond::Compare(Compare::Eq, x.clone(), y.clone()),
+                    true,
+                    &facts,
+                )?,
+                _ => test,
+            });
         Some(vec![patch])
     }
 
@@ -312,7 +285,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The parts of `patch` on each of which `expr` is affine, with that form.
-    fn value(&mut self, mut patch: Patch, expr: &Expr) -> Option<Vec<(Patch, Affine)>> {
+    pub fn value(&mut self, mut patch: Patch, expr: &Expr) -> Option<Vec<(Patch, Affine)>> {
         match expr {
             _ if let Some(form) = Affine::of(expr) => Some(vec![(patch, form)]),
             Expr::If(test, yes, no) => {
@@ -374,7 +347,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `expr`, with a new variable of `patch` for each part that a [`Region`] could not hold.
-    fn linear(&mut self, patch: &mut Patch, expr: &Expr) -> Option<Expr> {
+    pub fn linear(&mut self, patch: &mut Patch, expr: &Expr) -> Option<Expr> {
         let turns = |it: &Expr| Affine::of(it).is_some_and(|form| form.has_vars());
         match expr {
             _ if Affine::of(expr).is_some() => return Some(expr.clone()),
@@ -416,11 +389,10 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
-        self.next_var += 1;
-        let var = Term::Var(self.next_var);
         if let Expr::Binary(op @ (Binary::FloorDiv | Binary::Mod), x, y) = expr
             && let Some((dividend, divisor)) = Affine::of(x).zip(y.as_i64().filter(|&it| it > 0))
         {
+            let var = self.new_var();
             let rest = dividend.plus(-divisor, &Affine::term(var))?;
             let result = if *op == Binary::Mod {
                 rest.to_expr()
@@ -432,6 +404,17 @@ impl<'a> Reader<'a> {
                 .extend([rest.times(-1)?.shifted(divisor - 1)?, rest]);
             return Some(result);
         }
+        self.call(patch, expr)
+    }
+
+    pub fn new_var(&mut self) -> Term {
+        self.next_var += 1;
+        Term::Var(self.next_var)
+    }
+
+    /// A variable of `patch` that is the value of `expr`.
+    pub fn call(&mut self, patch: &mut Patch, expr: &Expr) -> Option<Expr> {
+        let var = self.new_var();
         let call = Call::value(var, expr, &patch.facts(self.domain))?;
         let formula = |call: &Call| match &call.function {
             Function::Value(_, formula) => Some((formula.clone(), call.inputs.clone())),
@@ -452,21 +435,6 @@ fn is_piecewise(op: Binary, x: &Expr, y: &Expr) -> bool {
         Binary::Add | Binary::Sub | Binary::Min | Binary::Max => !is_fraction(x) && !is_fraction(y),
         Binary::Mul => x.as_i64().or(y.as_i64()).is_some(),
         _ => false,
-    }
-}
-
-/// `x` less those of its terms that are multiples of `y`, as in `(x - k * y) % y`.
-fn without_multiples(x: &Expr, y: &Expr) -> Expr {
-    match x {
-        Expr::Binary(op @ (Binary::Add | Binary::Sub), a, b) => {
-            Expr::binary(*op, without_multiples(a, y), without_multiples(b, y))
-        }
-        Expr::Binary(Binary::Mul, a, b)
-            if (**a == *y || **b == *y) && Affine::of(a).and(Affine::of(b)).is_some() =>
-        {
-            Expr::int(0)
-        }
-        _ => x.clone(),
     }
 }
 

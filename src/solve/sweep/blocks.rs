@@ -12,7 +12,9 @@ use super::mex::Mex;
 use super::near::Near;
 use super::row::{HOLE, Row, STOP};
 use super::sets::Sets;
+use super::stack::Stack;
 use super::within::Series;
+use crate::simd::lanes::{Lanes, Vectorised};
 use crate::table::Cell;
 
 /// A shorter jump would make for blocks that are not worth their set-up.
@@ -48,21 +50,35 @@ struct Ray {
 
 impl<'a> Moves<'a> {
     /// `None` unless blocks suit `series`, which are in the order of their first columns and their distances.
+    #[inline(always)]
     pub fn of<K: Kind>(series: &'a [Series], row: Row) -> Option<Self> {
         series.iter().all(|one| one.step == 1).then_some(())?;
         let (jumps, ray) = match Ray::ending(series, row.solved) {
             Some((ray, count)) => (&series[..series.len() - count], Some(ray)),
             None => (series, None),
         };
+        Some(Self {
+            all: series,
+            ray,
+            ..Self::of_jumps::<K>(jumps, row.depth)?
+        })
+    }
+
+    /// The same for `jumps` among which no ray is looked for, if values so far need this `depth`.
+    pub fn of_jumps<K: Kind>(jumps: &'a [Series], depth: usize) -> Option<Self> {
         let suit = match K::RANKS {
             true => jumps.iter().all(|one| -one.first >= NEAR),
-            false => row.depth == 1 || jumps.len() <= FEW_JUMPS,
+            false => depth == 1 || jumps.len() <= FEW_JUMPS,
         };
         suit.then_some(Self {
-            all: series,
+            all: jumps,
             jumps,
-            ray,
+            ray: None,
         })
+    }
+
+    pub fn are_few(&self) -> bool {
+        self.jumps.len() <= FEW_JUMPS
     }
 
     /// The words that the sets of `columns` need. No value exceeds the number of options, so greater ones need not be kept.
@@ -116,7 +132,7 @@ impl<K: Kind> Blocks<K> {
     }
 
     /// Fills in the row, whose options in earlier rows are in `others`, and gives a bound on its cells.
-    #[inline(always)]
+    #[inline(never)]
     pub fn solve(
         &mut self,
         layout: &Layout,
@@ -128,6 +144,43 @@ impl<K: Kind> Blocks<K> {
         if layout.misere && !K::RANKS {
             stop_ends(moves.all, row, (others, kinds), view);
         }
+        layout.level.vectorise(Work {
+            blocks: self,
+            layout,
+            moves,
+            row,
+            others,
+            kinds,
+            view,
+        })
+    }
+}
+
+/// The arguments of [`Blocks::solve`].
+struct Work<'a, 's, 'g, K: Kind> {
+    blocks: &'a mut Blocks<K>,
+    layout: &'a Layout,
+    moves: &'a Moves<'a>,
+    row: Row,
+    others: &'a mut Sets<'s, K>,
+    kinds: &'a [u8],
+    view: &'a mut View<'g, K::Cell>,
+}
+
+impl<K: Kind> Vectorised for Work<'_, '_, '_, K> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> u32 {
+        let Self {
+            blocks,
+            layout,
+            moves,
+            row,
+            others,
+            kinds,
+            view,
+        } = self;
         let (level, start, mut top) = (layout.level, view.place(row.address) as i64, ZERO);
         let place = |column: i64| (start + column) as usize;
         let mut ray = moves.ray.map(|ray| {
@@ -136,7 +189,7 @@ impl<K: Kind> Blocks<K> {
                 Span::new(ray.first, row.solved.last).and(row.solved),
             );
             let columns = Span::new(ray.first, ray.first + ray.step - 1);
-            (ray, Sets::<K>::whole(&mut self.ray, columns, depth))
+            (ray, Sets::<K>::whole(&mut blocks.ray, columns, depth))
         });
         let far = moves.jumps.iter().map(|one| -one.first);
         let longest = (far.filter(|&distance| distance >= NEAR))
@@ -148,7 +201,7 @@ impl<K: Kind> Blocks<K> {
             let mut columns = Span::new(first, row.solved.last.min(first + longest - 1));
             columns.end_at(row.solved.first);
             columns = others.alike(columns);
-            self.near.jumps.clear();
+            blocks.near.jumps = 0;
             for one in moves.jumps.iter().filter(|one| -one.first < NEAR) {
                 let last = one.columns.last;
                 let options = Span::new(
@@ -157,7 +210,7 @@ impl<K: Kind> Blocks<K> {
                 );
                 columns.end_at(options.first);
                 columns.end_at(options.last + 1);
-                (self.near.jumps).extend(options.holds(first).then_some(-one.first as usize));
+                blocks.near.jumps |= u64::from(options.holds(first)) << -one.first;
             }
             if let Some((ray, sets)) = &mut ray {
                 if first == sets.origin + ray.step {
@@ -175,25 +228,33 @@ impl<K: Kind> Blocks<K> {
                 continue;
             }
 
-            let room = if self.near.jumps.is_empty() {
-                0
+            // Sets of one byte are solved where they lie.
+            let mut sets = if size_of::<K::Word>() == 1 {
+                others.onward(columns.first)
             } else {
-                Near::ROOM
+                let room = if blocks.near.jumps == 0 {
+                    0
+                } else {
+                    Near::ROOM
+                };
+                let padded = Span::new(columns.first, columns.last + room);
+                let mut sets =
+                    Sets::<K>::whole(&mut blocks.sets, padded, moves.depth(others, columns));
+                sets.merge(others, columns);
+                sets
             };
-            let padded = Span::new(columns.first, columns.last + room);
-            let mut sets = Sets::<K>::whole(&mut self.sets, padded, moves.depth(others, columns));
-            sets.merge(others, columns);
             if let Some((_, ray)) = ray.as_ref().filter(|it| columns.first >= it.0.first) {
                 sets.merge(ray, columns);
             }
+            let mut stack = Stack::new(layout, view);
             for one in moves.jumps {
                 let known = Span::new(columns.first, columns.first - one.first - 1);
                 let own = one.columns.and(columns).and(known);
                 if !own.is_empty() {
-                    let cells = view.read(place(own.first + one.first), own.len() + OVERRUN);
-                    sets.insert_each(own.first, cells, own.len(), level);
+                    stack.push(own, [row.address + own.first + one.first], &mut sets);
                 }
             }
+            stack.flush(&mut sets);
             let kinds = kinds.get((columns.first - row.solved.first) as usize..);
             let kinds = kinds.and_then(|it| it.get(..columns.len())).unwrap_or(&[]);
             let cells = view.write(place(columns.first), columns.len());
@@ -202,8 +263,14 @@ impl<K: Kind> Blocks<K> {
                 continue;
             }
             let stop = ZERO + u32::from(layout.misere);
-            self.near.hand_on(&mut sets, cells.len(), (kinds, stop));
-            top = top.max(self.mex.fill(level, &mut sets, kinds, None, cells));
+            if blocks.near.jumps != 0 {
+                if blocks.near.solve::<V, K>(&sets, (kinds, stop), cells) {
+                    top = top.max(u8::BITS);
+                    continue;
+                }
+                blocks.near.hand_on(&mut sets, cells.len(), (kinds, stop));
+            }
+            top = top.max(blocks.mex.fill(level, &mut sets, kinds, None, cells));
             for (cell, &kind) in cells.iter_mut().zip(kinds) {
                 *cell = [*cell, K::Cell::truncate(stop)][usize::from(kind == STOP)];
             }

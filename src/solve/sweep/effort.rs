@@ -3,6 +3,7 @@
 use super::factors::Factors;
 use super::form::Span;
 use super::layout::Layout;
+use super::rays::LEAST_RUN;
 use super::sample::Sample;
 use super::scanner::Scanner;
 use super::sources::Source;
@@ -11,15 +12,16 @@ use crate::shape::patches::First;
 const SAMPLES: u64 = 32;
 
 /// Nanoseconds: for a cell and a row that are pushed, a row that is solved, a source in a row, one that
-/// is scanned for each cell, a run, an option or a word, and an option that misses the cache.
+/// is scanned for each cell, a run, a progression, an option or a word, and an option that lies far from the last.
 const PUSHED: f64 = 0.1;
 const PUSHED_ROW: f64 = 4.0;
 const ROW: f64 = 40.0;
 const SOURCE: f64 = 15.0;
 const CELL: f64 = 20.0;
 const RUN: f64 = 8.0;
+const PROGRESSION: f64 = 25.0;
 const ITEM: f64 = 0.5;
-const MISS: f64 = 4.0;
+const SCATTERED: f64 = 2.0;
 /// A cell that is pushed from a grid in another order.
 const TURNED: f64 = 1.0;
 /// A cell, a scan or an option in lockstep.
@@ -72,13 +74,30 @@ pub(super) fn of(layout: &Layout) -> f64 {
             if scan.gate.within(Span::ALL, slots).holds(slots[column - 1]) {
                 let (is_here, mut own) = (!scan.columns(here, slots).is_empty(), Sample::default());
                 own.add(&[scan], here.first, &mut scanner);
-                scanner.is_halted = false;
+                scanner.budget.is_halted = false;
                 let (runs, options) = (own.runs as f64, own.options as f64);
                 let in_lockstep = layout.in_lockstep
                     || span.len() >= layout.fewest_in_lockstep && own.suits_lockstep(lanes > 1.0);
+                let mut multiples = SOURCE;
+                let left = scan.multiples().map(|all| {
+                    all.each(scan.columns(span, &scanner.slots), &scanner.slots, |it| {
+                        let each = if it.step == 1 {
+                            ITEM / lanes
+                        } else {
+                            SCATTERED
+                        };
+                        let read = if it.gap == 0 {
+                            it.count.min(LEAST_RUN)
+                        } else {
+                            it.count
+                        };
+                        multiples += PROGRESSION + each * read as f64;
+                        true
+                    })
+                });
                 cost += source
-                    + match (scan.multiplies_column, scan.is_wide) {
-                        (true, _) => RUN * runs / len + MISS * options,
+                    + match (left.is_some_and(Span::is_empty), scan.is_wide) {
+                        (true, _) => multiples / len,
                         (_, true) if !layout.in_lockstep => (RUN / len + ITEM / lanes) * options,
                         _ if !is_here => 0.0,
                         _ if in_lockstep => IN_LOCKSTEP * (1.0 + options),
@@ -97,7 +116,8 @@ pub(super) fn of(layout: &Layout) -> f64 {
     };
     let cells: f64 = layout.sides.iter().map(|&side| side as f64).product();
     let row = layout.sides[column].max(layout.batch * i64::from(layout.in_lockstep));
+    let passes = if layout.twice { 2.0 } else { 1.0 };
     let is_turned = layout.first != First::Heap(0);
     (PUSHED + TURNED * f64::from(is_turned) + PUSHED_ROW / row as f64) * cells
-        + (0..SAMPLES).map(&mut sample).sum::<f64>() / SAMPLES as f64
+        + passes * (0..SAMPLES).map(&mut sample).sum::<f64>() / SAMPLES as f64
 }

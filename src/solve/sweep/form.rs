@@ -9,7 +9,7 @@ pub(super) type Slots = [i64; SLOTS];
 pub(super) const SLOTS: usize = 64;
 
 /// The integers from `first` to `last`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Span {
     pub first: i64,
     pub last: i64,
@@ -76,6 +76,16 @@ impl Span {
         }
     }
 
+    /// The same, but it spares the division where the limit holds throughout.
+    #[inline(always)]
+    pub fn narrowed(self, factor: i64, rest: i64) -> Self {
+        let worst = if factor < 0 { self.last } else { self.first };
+        match factor.checked_mul(worst) {
+            Some(term) if term >= -rest => self,
+            _ => self.limited(factor, rest),
+        }
+    }
+
     /// Its parts of about a vector's worth of cells.
     pub fn pieces(self) -> impl Iterator<Item = Self> {
         const PIECE: i64 = 64;
@@ -89,7 +99,7 @@ impl Span {
 }
 
 /// An affine form of the slots.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Form {
     pub constant: i64,
     /// Its first terms, or zeros. Most forms have no others, and so are evaluated with no loop.
@@ -104,6 +114,13 @@ impl Form {
         let mut terms = Vec::from_iter(others.chain([sum]).filter(|&(_, factor)| factor != 0));
         self.first = std::array::from_fn(|_| terms.pop().unwrap_or_default());
         self.others = terms;
+    }
+
+    /// The same, less its terms in `slots`.
+    pub fn without(&self, slots: impl Iterator<Item = usize>) -> Self {
+        let mut form = self.clone();
+        slots.for_each(|slot| form.add(slot, self.factor(slot).wrapping_neg()));
+        form
     }
 
     pub fn shift(&mut self, amount: i64) {

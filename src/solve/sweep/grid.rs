@@ -8,6 +8,7 @@ use bytemuck::{Pod, cast_slice_mut};
 use memmap2::MmapMut;
 
 use crate::error::{Error, Result};
+use crate::simd::prefetch;
 
 /// How many cells a vector may read past those that it wants.
 pub(super) const OVERRUN: usize = 64;
@@ -102,6 +103,12 @@ impl<C: Pod> View<'_, C> {
     #[inline(always)]
     pub fn get(&self, address: i64) -> C {
         self.read(self.place(address), 1)[0]
+    }
+
+    /// Any place will do.
+    #[inline(always)]
+    pub fn prefetch(&self, place: usize) {
+        prefetch(self.start.wrapping_add(place));
     }
 
     #[inline(always)]

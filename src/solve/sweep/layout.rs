@@ -36,18 +36,24 @@ const FEWEST_STRIPS: i64 = 4;
 const FEWEST_IN_LOCKSTEP: usize = 24;
 /// The most threads for a lone heap in lockstep. With each, more options must wait for the heaps of the others.
 const MOST_IN_LOCKSTEP: usize = 4;
+/// It takes so many times as many heaps at once if no scan needs lockstep itself.
+const LONG_BLOCK: i64 = 4;
+/// A cell has a number or two to factor, and one trial costs as much as sieving many numbers.
+const SIEVED_PER_CELL: i64 = 512;
 /// No machine holds a larger grid, and addresses in it do not overflow.
 const MOST_CELLS: i64 = 1 << 60;
 
 /// Keeps the sums of pairs below a GiB.
 const MOST_PAIR_SUMS: u64 = 1 << 26;
-const MOST_FOR_MASKS: u64 = 1 << 26;
+const MOST_KEPT: u64 = 1 << 26;
 
 pub(super) struct Layout {
     pub sides: Vec<i64>,
     pub strides: Vec<i64>,
     /// The bounds of the domain on each axis, given those before it.
     axes: Vec<Bounds>,
+    /// Its bounds on the last heap, given the others.
+    pub table_row: Bounds,
     /// For each axis, whether a position is copied from its mirror image if it lies below the axis before.
     pub mirrors: Vec<bool>,
     pub across: Vec<Source>,
@@ -57,7 +63,7 @@ pub(super) struct Layout {
     pub holes: Vec<Source>,
     pub stops: Vec<Source>,
     pub is_ray: bool,
-    /// Whether it is a lone heap whose options are listed in lockstep.
+    /// Whether it is a lone heap whose options are listed in lockstep. Its jumps are then its last sources.
     pub in_lockstep: bool,
     /// The fewest cells of a row that are listed so, and the most at a time, which are whole words of outcomes.
     pub fewest_in_lockstep: usize,
@@ -65,6 +71,8 @@ pub(super) struct Layout {
     pub misere: bool,
     pub splits: bool,
     pub first: First,
+    /// As [`Patches::twice`].
+    pub twice: bool,
     /// Whether the grid's order is the table's, so that each layer can be pushed as it is done.
     pub streams: bool,
     /// The type of a cell, or `None` for outcomes.
@@ -80,8 +88,8 @@ pub(super) struct Layout {
     pub threads: usize,
     /// How many sums of pairs a thread may keep, for splits in three or more.
     pub pair_sums: u64,
-    /// The most bytes of masks that a thread may keep.
-    most_for_masks: u64,
+    /// The most bytes that a thread may keep of what rows have in common.
+    most_kept: u64,
     pub level: Level,
 }
 
@@ -102,7 +110,7 @@ impl Layout {
         let far =
             (is_lone && task.context.threads() > 1).then(|| heaps * task.context.threads() as i64);
         // Un-moves are made on two axes only.
-        let recipe = game.recipe(swaps, !has_numbers && sides.len() == 2, far)?;
+        let recipe = game.recipe(swaps, !has_numbers && sides.len() == 2 && !game.twice, far)?;
         let mut strides = vec![1_i64; sides.len()];
         for axis in (1..sides.len()).rev() {
             strides[axis - 1] = strides[axis].checked_mul(sides[axis])?;
@@ -139,7 +147,7 @@ impl Layout {
         let mut far = Source::compile(&recipe.far, &sides, &strides, compiler)?;
         for (source, nest) in across.iter_mut().chain(&mut far).zip(recipe.undone) {
             // Each of its multipliers serves a run of the row.
-            let nest = nest.filter(|_| !source.scan.multiplies_column);
+            let nest = nest.filter(|_| source.scan.multiples().is_none());
             source.undone = nest.and_then(|nest| Scan::new(&nest, &strides, compiler));
         }
         let mut lists = |nests: &[Nest]| -> Option<Vec<_>> {
@@ -152,21 +160,22 @@ impl Layout {
 
         // No value exceeds the number of options, nor the length of the longest play.
         let longest: i64 = sides.iter().map(|side| side - 1).sum();
-        let only_lowers = || (1..sides.len()).all(|axis| game.never_raises(axis, false));
+        let only_lowers = (1..sides.len()).all(|axis| game.never_raises(axis, false));
+        let moves = match only_lowers {
+            true => Some(longest),
+            false => game.most_in_a_layer().map(|most| (most + 1) * sides[0]),
+        };
         let ranks = Ranks::of(task);
         let (dtype, bound) = if ranks.is_some() {
-            let moves = if only_lowers() {
-                longest
-            } else {
-                sides.iter().product()
-            };
+            let moves = moves.unwrap_or_else(|| sides.iter().product());
             (moves <= LONGEST.into()).then_some((Dtype::Uint32, Some(0)))?
         } else {
+            // Under misère play a position with no option has the value 1.
             let bounds = [
-                game.most_options(),
-                (!game.splits && only_lowers()).then_some(longest),
+                game.most_options().map(|most| most.max(1)),
+                moves.filter(|_| !game.splits).map(|moves| moves + 1),
             ];
-            let bound = bounds.into_iter().flatten().min().map(|bound| bound + 1);
+            let bound = bounds.into_iter().flatten().min();
             // The sum of two values can need one more bit than either.
             let dtype = bound
                 .filter(|_| !game.splits)
@@ -179,6 +188,7 @@ impl Layout {
             && board.eq(sides[..task.board.heaps()].iter().copied());
         let is_shared = is_large
             && task.context.threads() > 1
+            && !game.twice
             && match sides.len() {
                 2 => {
                     let is_plain_ray = recipe.is_ray && stops.is_empty();
@@ -213,7 +223,7 @@ impl Layout {
             fewest_in_lockstep: FEWEST_IN_LOCKSTEP,
             block: (64 * band).min(LANES as i64),
             pair_sums: u64::from(parts > 2) * pairs.min(room).min(MOST_PAIR_SUMS),
-            most_for_masks: MOST_FOR_MASKS.min(task.context.memory() / 16 / threads as u64),
+            most_kept: MOST_KEPT.min(task.context.memory() / 16 / threads as u64),
             reach,
             held: sides[0].min(reach + batch * threads as i64 + 1),
             mirrors: (0..sides.len())
@@ -222,6 +232,7 @@ impl Layout {
             sides,
             strides,
             axes,
+            table_row: Bounds::on_axis(&game.unturned.0, task.board.heaps() - 1)?,
             across,
             along,
             far,
@@ -231,10 +242,11 @@ impl Layout {
             misere: task.rules.misere,
             splits: game.splits,
             first: game.frame.first,
+            twice: game.twice,
             streams,
             dtype: has_numbers.then_some(dtype.min(Dtype::Uint32)),
             ranks,
-            largest: bound.unwrap_or(longest),
+            largest: bound.map_or(longest, |it| it.min(longest + 1)),
             batch,
             threads,
             level: task.context.level(),
@@ -242,6 +254,16 @@ impl Layout {
         if is_lone && lone_heap_suits_lockstep(&layout) {
             layout.across.append(&mut layout.far);
             layout.across.iter_mut().for_each(|it| it.undone = None);
+            layout.across.sort_by_key(|it| it.scan.jump());
+            if layout.across.iter().all(|it| {
+                it.scan.jump().is_some()
+                    || it
+                        .scan
+                        .progressions(0)
+                        .is_some_and(|it| it.level().is_none())
+            }) {
+                layout.block *= LONG_BLOCK;
+            }
             (layout.in_lockstep, layout.batch) = (true, layout.block);
             layout.threads = task.context.threads().min(MOST_IN_LOCKSTEP);
         }
@@ -276,7 +298,8 @@ impl Layout {
 
     /// The room of each thread's [`Rays`](super::rays::Rays).
     pub fn ray_bytes(&self) -> u64 {
-        let is_used = self.scans().iter().any(|scan| scan.ends_in_multiple);
+        let is_used =
+            (self.scans().iter()).any(|it| it.ends_in_multiple || it.has_scattered_multiples());
         u64::from(is_used) * ((self.held * self.strides[0]) as u64 / 8 + (1 << 16))
     }
 
@@ -286,7 +309,13 @@ impl Layout {
         let longest = self.sides.iter().copied().max().unwrap_or(0) as u64;
         (masked as u64 * longest)
             .saturating_mul(4 * self.row_len() + 512)
-            .min(self.most_for_masks)
+            .min(self.most_kept)
+    }
+
+    /// The room of each thread's [`Readings`](super::readings::Readings).
+    pub fn reading_bytes(&self) -> u64 {
+        let is_used = self.sides.len() > 2 && !self.is_ray && !self.along.is_empty();
+        u64::from(is_used) * (self.most_kept / 8).min(self.row_len().saturating_pow(2) << 10)
     }
 
     pub fn row_len(&self) -> u64 {
@@ -363,13 +392,17 @@ impl Layout {
         scans
     }
 
-    /// The largest number whose factors it needs.
+    /// The largest number whose factors are worth a table.
     pub fn factored(&self) -> i64 {
-        self.scans()
-            .iter()
-            .map(|scan| scan.factored)
-            .max()
-            .unwrap_or(0)
+        let worth = (self.sides[0] * self.strides[0]).saturating_mul(SIEVED_PER_CELL);
+        let own = |scan: &&Scan| {
+            scan.factored.min(if scan.asks_for_primes() {
+                i64::MAX
+            } else {
+                worth
+            })
+        };
+        self.scans().iter().map(own).max().unwrap_or(0)
     }
 
     /// The bytes that all threads share, and those of each, when sets have `depth` words.
@@ -401,7 +434,7 @@ impl Layout {
         let is_pending = self.in_lockstep || !self.is_ray && !self.along.is_empty();
         let pending = u64::from(is_pending) * self.block.min(*run) as u64;
         bytes[1] += pending * (set + Pending::<Outcomes>::BYTES);
-        bytes[1] += u64::from(is_pending) * Near::BYTES;
+        bytes[1] += u64::from(is_pending) * (Near::BYTES + self.reading_bytes());
         Source::each(&self.across, &mut |source| {
             if let Some(line) = &source.line {
                 let share = &mut bytes[usize::from(line.lead > 0)];

@@ -6,13 +6,13 @@ use super::form::{Form, Span};
 use super::grid::{OVERRUN, View};
 use super::kind::{Kind, ZERO};
 use super::layout::Layout;
-use super::multiples::Multiples;
 use super::points::count_up;
 use super::rays::Rays;
 use super::sample::Sample;
 use super::scan::Scan;
 use super::scanner::{Scanner, Turns};
 use super::sets::{Sets, low_bits};
+use super::stack::Stack;
 use super::sums::{self, Pairs, SHORT_VALUES};
 use super::window::Windows;
 use crate::compile::batch::LANES;
@@ -35,8 +35,7 @@ pub(super) struct Lister<'a, 'g, K: Kind> {
     scratch: &'a mut Scratch<K>,
     /// Whether un-moves have marked the row.
     pub is_marked: bool,
-    misere: bool,
-    fewest_in_lockstep: usize,
+    layout: &'a Layout,
     /// The slot of the column.
     pub column: usize,
     pub level: Level,
@@ -101,7 +100,7 @@ impl Marks {
 impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
     #[inline(always)]
     pub fn new(
-        layout: &Layout,
+        layout: &'a Layout,
         scanner: &'a mut Scanner<'g>,
         view: &'a View<'g, K::Cell>,
         scratch: &'a mut Scratch<K>,
@@ -112,20 +111,32 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             view,
             scratch,
             is_marked,
-            misere: layout.misere,
-            fewest_in_lockstep: layout.fewest_in_lockstep,
+            layout,
             column: layout.sides.len() - 1,
             level: layout.level,
         }
     }
 
-    /// Adds to `sets` the options that `scan` has for `columns`, which it has narrowed down.
     #[inline(always)]
-    pub fn list(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
-        if scan.multiplies_column {
-            return self.list_multiples(scan, columns, sets);
-        } else if !scan.is_plain {
-            return self.list_each(scan, columns, sets);
+    pub fn stack(&self) -> Stack<'a, 'g, K> {
+        Stack::new(self.layout, self.view)
+    }
+
+    /// Adds to `sets`, or to the `stack` for them, the options that `scan` has for `columns`, which it has narrowed down.
+    #[inline(always)]
+    pub fn list(
+        &mut self,
+        scan: &'g Scan,
+        columns: Span,
+        sets: &mut Sets<'_, K>,
+        stack: &mut Stack<'a, 'g, K>,
+    ) {
+        if !scan.is_plain {
+            // For outcomes, a cell that is won needs no more options.
+            if !scan.is_wide {
+                stack.flush(sets);
+            }
+            return self.list_each(scan, columns, sets, stack);
         }
         self.scanner.slots[self.column] = columns.first;
         let cells = Cells {
@@ -133,65 +144,88 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             first: scan.cells[0].0.at(&self.scanner.slots),
             step: scan.cells[0].1,
         };
-        wide(
+        run(
             cells,
-            Turns::first(columns.len(), cells.step),
-            columns.first,
+            (columns, self.layout),
             sets,
-            self.level,
+            stack,
+            scan.is_in_one_row,
         );
     }
 
     /// All that is left to do for a scan whose un-moves have marked the row: misère play must know which cells have no option.
     pub fn find_options(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
-        for column in (if self.misere { columns } else { Span::NONE }).each() {
+        for column in (if self.layout.misere {
+            columns
+        } else {
+            Span::NONE
+        })
+        .each()
+        {
             if sets.word(0, column) == 0 {
                 self.list_all(scan, Span::new(column, column), sets);
             }
         }
     }
 
-    /// Large columns have few multiples each, so there the loop over the columns goes inside.
-    fn list_multiples(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
-        let multipliers = Multiples::of(scan).multipliers(columns, &self.scanner.slots);
-        let (view, level, len) = (self.view, self.level, columns.len());
-        if let Some(multipliers) = multipliers.filter(|it| it.len().pow(2) <= FEW_COLUMNS * len) {
-            self.scanner
-                .scan_across(scan, columns, multipliers, |slots, turns| {
-                    let cells = Cells {
-                        view,
-                        first: scan.cells[0].0.at(slots),
-                        step: turns.step,
-                    };
-                    level.run(
-                        #[inline(always)]
-                        || wide(cells, turns, slots[scan.column], sets, level),
-                    );
-                });
-        } else if len <= FEW_COLUMNS {
-            self.list_all(scan, columns, sets);
-        } else {
-            let middle = columns.first.midpoint(columns.last);
-            self.list_multiples(scan, Span::new(columns.first, middle), sets);
-            self.list_multiples(scan, Span::new(middle + 1, columns.last), sets);
-        }
-    }
-
-    /// Lists the cells' options in lockstep if they are few.
+    /// Lists the cells' options in progressions or in lockstep, if they are few.
     #[inline(never)]
-    fn list_each(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
+    fn list_each(
+        &mut self,
+        scan: &'g Scan,
+        columns: Span,
+        sets: &mut Sets<'_, K>,
+        stack: &mut Stack<'a, 'g, K>,
+    ) {
         if scan.loops_over_runs {
-            return self.list_runs(scan, columns, sets);
-        } else if scan.is_wide
+            return self.list_runs(scan, columns, sets, stack);
+        }
+        let are_few = !(scan.multiples().is_some()
+            || scan.is_wide
             || scan.cells.len() > 1
-            || columns.len() < self.fewest_in_lockstep
-            || !Sample::of_row(&[scan], columns, self.scanner)
-                .suits_lockstep(!K::GRUNDY && !K::RANKS)
-        {
+            || columns.len() < self.layout.fewest_in_lockstep)
+            && Sample::of_row(&[scan], columns, self.scanner)
+                .suits_lockstep(!K::GRUNDY && !K::RANKS);
+        let (view, layout, level) = (self.view, self.layout, self.level);
+        let rays = &mut self.scratch.rays;
+        if !are_few && scan.multiples().is_none() {
             return self.list_all(scan, columns, sets);
         }
-        let (view, level, mut batch) =
-            (self.view, self.level, [K::Cell::zeroed(); LANES + OVERRUN]);
+        let columns = self
+            .scanner
+            .progressions(scan, (self.column, columns), |it| {
+                let cells = Cells {
+                    view,
+                    first: it.address,
+                    step: it.step,
+                };
+                let is_p = |turn| cells.get(turn).into() == ZERO;
+                match it.gap {
+                    gap if it.is_stair => sets.insert_stair(
+                        (it.cell, gap),
+                        view.read(view.place(it.address), it.count),
+                        level,
+                    ),
+                    0 if !K::GRUNDY && !K::RANKS && (0..it.count.min(FEW_COLUMNS)).any(is_p) => {
+                        sets.insert(it.cell, K::Cell::truncate(ZERO))
+                    }
+                    0 if let Some(set) = rays.set(cells, it.count) => (set.iter().enumerate())
+                        .for_each(|(word, &bits)| sets.join(word, it.cell, bits)),
+                    1 if it.count >= FEW_COLUMNS || it.step == 1 => {
+                        let columns = Span::new(it.cell, it.cell + it.count as i64 - 1);
+                        run(cells, (columns, layout), sets, stack, scan.is_in_one_row)
+                    }
+                    gap => {
+                        sets.insert_apart((it.cell, gap), (0..it.count).map(|turn| cells.get(turn)))
+                    }
+                }
+            });
+        if columns.is_empty() {
+            return;
+        } else if !are_few {
+            return self.list_all(scan, columns, sets);
+        }
+        let mut batch = [K::Cell::zeroed(); LANES + OVERRUN];
         (self.scanner).in_lockstep(scan, (self.column, columns), &mut |columns, addresses| {
             level.run(
                 #[inline(always)]
@@ -207,12 +241,18 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
     }
 
     /// Takes the last loop here, since a run may be only a vector or two long.
-    fn list_runs(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
+    fn list_runs(
+        &mut self,
+        scan: &'g Scan,
+        columns: Span,
+        sets: &mut Sets<'_, K>,
+        stack: &mut Stack<'a, 'g, K>,
+    ) {
         let [.., outer, inner] = &scan.scopes[..] else {
             unreachable!("the scan loops over runs")
         };
         let ((cell, step), limits) = (&scan.cells[0], &mut self.scratch.limits);
-        let (view, level, step) = (self.view, self.level, *step);
+        let (view, layout, step) = (self.view, self.layout, *step);
         self.scanner.slots[inner.slot] = 0;
         self.scanner.scan_runs(scan, &mut |slots, turns| {
             let limit =
@@ -220,23 +260,43 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             limits.clear();
             limits.extend(inner.bounds.0.iter().map(limit));
             let (origin, gain) = (cell.at(slots), cell.factor(outer.slot));
-            level.run(
-                #[inline(always)]
-                || {
-                    for turn in 0..turns.count {
-                        let turn = turns.picks.map_or(turn as i64, |picks| picks[turn].into());
-                        let run = limits.iter().fold(columns, |run, [factor, rest, gain]| {
-                            run.limited(*factor, rest + gain * turn)
-                        });
-                        if !run.is_empty() {
-                            let first = origin.wrapping_add(gain.wrapping_mul(turn));
-                            let first = first.wrapping_add(step.wrapping_mul(run.first));
-                            let cells = Cells { view, first, step };
-                            wide(cells, Turns::first(run.len(), step), run.first, sets, level);
-                        }
-                    }
-                },
-            );
+            let own = |turn: i64| {
+                let limit = |own: Span, [factor, rest, gain]: &[i64; 3]| {
+                    own.limited(*factor, rest + gain * turn)
+                };
+                limits.iter().fold(columns, limit)
+            };
+            let first = |turn: i64, own: Span| {
+                (origin.wrapping_add(gain.wrapping_mul(turn)))
+                    .wrapping_add(step.wrapping_mul(own.first))
+            };
+            if step == 1
+                && scan.is_in_one_row
+                && turns.picks.is_none()
+                && limits.iter().all(|it| it[2] == 0)
+            {
+                let own = own(0);
+                let turns = 0..if own.is_empty() {
+                    0
+                } else {
+                    turns.count as i64
+                };
+                stack.push(own, turns.map(|turn| first(turn, own)), sets);
+                return true;
+            }
+            turns.each(|turn| {
+                let own = own(turn as i64);
+                if !own.is_empty() {
+                    let first = first(turn as i64, own);
+                    run(
+                        Cells { view, first, step },
+                        (own, layout),
+                        sets,
+                        stack,
+                        scan.is_in_one_row,
+                    );
+                }
+            });
             true
         });
     }
@@ -278,10 +338,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
                 },
             };
             match scan.cells.len() {
-                1 if scan.is_wide => level.run(
-                    #[inline(always)]
-                    || wide(part(0), turns, column, sets, *level),
-                ),
+                1 if scan.is_wide => wide(part(0), turns, column, sets, *level),
                 1 if scan.ends_in_multiple
                     && let Some(set) = rays.set(part(0), turns.count) =>
                 {
@@ -355,9 +412,47 @@ impl<'a, C: Cell> Cells<'a, '_, C> {
     }
 }
 
-/// An option for each of some cells, from `column` on.
+/// An option for each of some `columns`.
 #[inline(always)]
+fn run<K: Kind>(
+    cells: Cells<'_, '_, K::Cell>,
+    (columns, layout): (Span, &Layout),
+    sets: &mut Sets<'_, K>,
+    stack: &mut Stack<'_, '_, K>,
+    is_in_one_row: bool,
+) {
+    match cells.step {
+        _ if columns.len() == 1 => sets.insert(columns.first, cells.get(0)),
+        // Under normal play, only an option that is P says anything of an outcome.
+        0 if !K::GRUNDY && !K::RANKS && !layout.misere && cells.get(0).into() != ZERO => {}
+        1 if is_in_one_row => stack.push(columns, [cells.first], sets),
+        step => wide(
+            cells,
+            Turns::first(columns.len(), step),
+            columns.first,
+            sets,
+            layout.level,
+        ),
+    }
+}
+
+/// An option for each of some cells, from `column` on.
+#[inline(never)]
 fn wide<K: Kind>(
+    cells: Cells<'_, '_, K::Cell>,
+    turns: Turns<'_>,
+    column: i64,
+    sets: &mut Sets<'_, K>,
+    level: Level,
+) {
+    level.run(
+        #[inline(always)]
+        || wide_in_vectors(cells, turns, column, sets, level),
+    );
+}
+
+#[inline(always)]
+fn wide_in_vectors<K: Kind>(
     cells: Cells<'_, '_, K::Cell>,
     turns: Turns<'_>,
     column: i64,

@@ -49,10 +49,7 @@ impl<'a> Scanner<'a> {
         (axis, cells): (usize, Span),
         visit: &mut dyn FnMut(&[i64], &[i64]),
     ) {
-        let cells = match axis == scan.column {
-            true => scan.columns(cells, &self.slots),
-            false => scan.gate.within(cells, &self.slots),
-        };
+        let cells = scan.cells_on(axis, cells, &self.slots);
         self.slots[scan.column] = 0;
         let mut room = self.lockstep.take().unwrap_or_default();
         let mut points = room.points.pop().unwrap_or_default();
@@ -256,7 +253,7 @@ impl<'a> Lockstep<'_, 'a> {
                 #[inline(always)]
                 || pick_natural(own.last(0), &mut self.room.picks),
             );
-            if count == 0 || !self.scanner.spend(count) {
+            if count == 0 || !self.scanner.budget.spend(count) {
                 break;
             } else if count < own.len {
                 let fewer = self.picked(count, &own);
@@ -324,7 +321,7 @@ impl<'a> Lockstep<'_, 'a> {
             if has_column {
                 points.pop();
             }
-            if at.scanner.spend(points.len) {
+            if at.scanner.budget.spend(points.len) {
                 at.assign(depth, value, tests, points);
             }
         };

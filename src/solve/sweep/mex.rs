@@ -4,6 +4,7 @@ use super::form::Span;
 use super::kind::{ABSENT, Kind, ZERO};
 use super::row::HOLE;
 use super::sets::{Sets, low_bits};
+use crate::math::ones;
 use crate::simd::Level;
 use crate::table::Cell;
 
@@ -177,5 +178,19 @@ fn outcomes<K: Kind>(
 fn clear_holes<C: Cell>(kinds: &[u8], cells: &mut [C]) {
     for (cell, &kind) in cells.iter_mut().zip(kinds) {
         *cell = C::truncate(if kind == HOLE { ABSENT } else { (*cell).into() });
+    }
+}
+
+/// The least cell of a value that is neither in a word that was `seen`, nor that of another option.
+#[inline(always)]
+pub(super) fn least_lacking(seen: impl Fn(usize) -> u64, is_option: impl Fn(u32) -> bool) -> u32 {
+    let mut word = 0;
+    loop {
+        let mut lacking =
+            ones(!(seen(word) | u64::from(word == 0))).map(|it| (64 * word + it) as u32);
+        match lacking.find(|&it| !is_option(it)) {
+            Some(cell) => return cell,
+            None => word += 1,
+        }
     }
 }

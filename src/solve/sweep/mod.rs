@@ -23,19 +23,23 @@ mod lengths;
 mod listing;
 mod lockstep;
 mod masks;
+mod matrix;
 mod mex;
 mod multiples;
 mod near;
 mod output;
 mod pending;
 mod points;
+mod progressions;
 mod rays;
+mod readings;
 mod row;
 mod sample;
 mod scan;
 mod scanner;
 mod sets;
 mod sources;
+mod stack;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -93,7 +97,8 @@ impl<'a> Sweep<'a> {
         });
         let (max, scans) = (task.board.max(), sweep.layout.scans());
         // Options that depend on the column lie far apart, and those that depend on the row side by side.
-        let is_scattered = |it: &&Scan| !it.is_wide && max.len() == 2 || it.multiplies_column;
+        let is_scattered =
+            |it: &&Scan| !it.is_wide && max.len() == 2 || it.has_scattered_multiples();
         // Flags at the end make for short rows.
         let flags = max
             .iter()
@@ -104,16 +109,19 @@ impl<'a> Sweep<'a> {
             0 => scans.iter().any(is_scattered).then_some(First::Last),
             _ => Some(First::Heap(max.len() - flags)),
         };
-        let others = [
-            cube.and_then(|cube| Some((shape.patches(&cube).ok()?, CUBE_GAIN))),
-            first.and_then(|first| Some((game.reordered(first)?, TURNED_GAIN))),
-        ];
+        let by_total = (max.len() > 1 && game.reads_total()).then_some(First::Total);
+        let turned = [first, by_total].into_iter().flatten();
+        let others = (cube.and_then(|cube| Some((shape.patches(&cube).ok()?, CUBE_GAIN))))
+            .into_iter()
+            .chain(turned.filter_map(|first| Some((game.reordered(first)?, TURNED_GAIN))));
         let work = LazyCell::new(|| sweep.work());
-        let better = others.iter().flatten().find_map(|(game, gain)| {
-            Self::of(task, game, band)
-                .filter(|it| it.memory() <= task.context.memory() && gain * it.work() < *work)
+        let better = others.filter_map(|(game, gain)| {
+            let other = Self::of(task, &game, band)?;
+            let own = (other.memory() <= task.context.memory()).then(|| gain * other.work())?;
+            (own < *work).then_some((own, other))
         });
-        Ok(better.unwrap_or(sweep))
+        let best = better.min_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(best.map_or(sweep, |(_, other)| other))
     }
 
     /// The sweep of a `game` whose box holds the task's board. `None` if a number is too large.

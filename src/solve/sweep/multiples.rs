@@ -6,9 +6,6 @@ use super::form::{Form, SLOTS, Slots, Span};
 use super::scan::{Scan, Scope};
 use super::scanner::Turns;
 
-/// Larger multipliers are not tried with a whole run of columns, since their products might overflow.
-const LARGEST_MULTIPLIER: i64 = 1 << 15;
-
 #[derive(Clone, Copy)]
 pub(super) struct Multiples<'a> {
     scan: &'a Scan,
@@ -85,23 +82,5 @@ impl<'a> Multiples<'a> {
         let (cell, by_product) = &self.scan.cells[0];
         let step = cell.factor(var).wrapping_add(by_product.wrapping_mul(gain));
         (!turns.is_empty()).then_some(Turns::first(turns.len(), step))
-    }
-
-    /// A span that holds the multipliers of all `columns`, unless some are large.
-    pub fn multipliers(self, columns: Span, slots: &Slots) -> Option<Span> {
-        let (var, column) = (self.multiplier.slot, self.scan.column);
-        let mut ends = [*slots; 2];
-        (ends[0][column], ends[1][column]) = (columns.first, columns.last);
-        (ends[0][var], ends[1][var]) = (0, 0);
-        let is_small = |it: i64| it.abs() <= LARGEST_MULTIPLIER;
-        let own = self.factors.into_iter().find(|it| it.factor(column) == 0)?;
-        is_small(own.at(&ends[0])).then_some(())?;
-        // A limit is linear in the column, so a multiplier that ever meets it does so at one end.
-        let mut hull = Span::ALL;
-        for pair in self.limits(var, &ends[0]).zip(self.limits(var, &ends[1])) {
-            let [a, b] = [pair.0, pair.1].map(|(value, gain)| hull.limited(gain, value));
-            hull = a.hull(b);
-        }
-        (hull.is_empty() || is_small(hull.first) && is_small(hull.last)).then_some(hull)
     }
 }

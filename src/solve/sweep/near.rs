@@ -1,138 +1,137 @@
 //! Short jumps along a row: each cell hands its value on to the sets that lie a jump ahead.
 //!
-//! That goes cell by cell. But where values are small their patterns recur, so what a stretch of sets
-//! gave is remembered.
+//! Where values are small that goes a value at a time, with a bit for each cell. The patterns
+//! of bits mostly recur, so what each gave is remembered.
 
-use bytemuck::{Zeroable, cast};
+use bytemuck::{cast, cast_slice_mut};
 
-use super::kind::{Kind, ZERO};
+use super::kind::{ABSENT, Kind, ZERO};
 use super::row::{HOLE, STOP};
 use super::sets::Sets;
+use crate::math::ones;
+use crate::simd::bytes::Bytes;
+use crate::simd::lanes::{LANES, Lanes};
+use crate::table::Cell;
 
 const STRETCH: usize = 64;
-/// Fewer cells at the end are not worth making up to a stretch.
-const SHORTEST: usize = 12;
-/// How many stretches are remembered.
-const REMEMBERED: usize = 1 << 10;
+const REMEMBERED: usize = 1 << 12;
 
 #[derive(Default)]
 pub(super) struct Near {
-    /// The lengths of the jumps, which are below 64.
-    pub jumps: Vec<usize>,
-    known: Vec<Stretch>,
-}
-
-/// Sets of one byte, in the form that [`Kind::widened`] gives.
-#[derive(Clone, Copy, Zeroable)]
-struct Stretch {
-    /// A bit for each jump.
-    jumps: u64,
-    sets: [u8; STRETCH],
-    handed: [u8; STRETCH],
+    /// A bit for the length of each jump.
+    pub jumps: u64,
+    /// The jumps and the cells that lack a value, the cells that then take it, and those of the next stretch that see it.
+    known: Vec<[u64; 4]>,
 }
 
 impl Near {
-    /// The sets past the last cell that values may be handed on to.
-    pub const ROOM: i64 = 2 * STRETCH as i64;
-    pub const BYTES: u64 = (REMEMBERED * size_of::<Stretch>()) as u64;
+    /// The sets past the last cell that [`Self::hand_on`] may write.
+    pub const ROOM: i64 = STRETCH as i64;
+    pub const BYTES: u64 = (REMEMBERED * size_of::<[u64; 4]>()) as u64;
 
-    /// Hands on the values of the first `len` cells. A `stop` is the cell of a position where play stops.
+    /// Fills `cells` from the first of `sets`, unless a value is too large for a byte.
+    /// A `stop` is the cell of a position where play stops.
+    #[inline(always)]
+    pub fn solve<V: Lanes, K: Kind>(
+        &mut self,
+        sets: &Sets<'_, K>,
+        (kinds, stop): (&[u8], u32),
+        cells: &mut [K::Cell],
+    ) -> bool {
+        self.known.resize(REMEMBERED, [0; 4]);
+        let mut seen = [0; u8::BITS as usize];
+        for (first, cells) in (0..).step_by(STRETCH).zip(cells.chunks_mut(STRETCH)) {
+            let (mut bytes, mut values) = ([0; STRETCH], [ABSENT as u8; STRETCH]);
+            for (byte, &word) in bytes.iter_mut().zip(&sets.words[first..][..STRETCH]) {
+                *byte = K::widened(word) as u8;
+            }
+            let (mut open, mut stops) = (!0 >> (STRETCH - cells.len()), 0);
+            for (place, &kind) in kinds.iter().skip(first).take(STRETCH).enumerate() {
+                open ^= u64::from(kind == HOLE || kind == STOP) << place;
+                stops |= u64::from(kind == STOP) << place;
+            }
+            let before = std::mem::take(&mut seen);
+            for cell in ZERO..if K::GRUNDY { u8::BITS } else { ZERO + 1 } {
+                let own_stops = if cell == stop { stops } else { 0 };
+                let reached = ones(own_stops).fold(0, |all, it| all | u128::from(self.jumps) << it);
+                let barred = V::Bytes::bits(&bytes, 1 << cell) | before[cell as usize];
+                let [own, later] = self.settle(open & !(barred | reached as u64));
+                seen[cell as usize] = later | (reached >> STRETCH) as u64;
+                give::<V>(&mut values, own | own_stops, cell);
+                open &= !own;
+                if open == 0 && (stops == 0 || cell >= stop) {
+                    break;
+                }
+            }
+            if !K::GRUNDY {
+                give::<V>(
+                    &mut values,
+                    open | if stop > ZERO { stops } else { 0 },
+                    ZERO + 1,
+                );
+            } else if open != 0 {
+                return false;
+            }
+            if size_of::<K::Cell>() == 1 {
+                V::Bytes::copy(&values, cast_slice_mut(cells));
+            } else {
+                (cells.iter_mut().zip(values))
+                    .for_each(|(cell, it)| *cell = K::Cell::truncate(it.into()));
+            }
+        }
+        true
+    }
+
+    /// Of the cells that are `free` to take a value, those that do, and the later cells that then see it.
+    #[inline(always)]
+    fn settle(&mut self, mut free: u64) -> [u64; 2] {
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let place = ((free ^ self.jumps).wrapping_mul(ODD) >> (64 - REMEMBERED.ilog2())) as usize;
+        let [jumps, known, mut taken, mut later] = self.known[place];
+        if (jumps, known) != (self.jumps, free) {
+            let known = free;
+            (taken, later) = (0, 0);
+            while free != 0 {
+                let first = free.trailing_zeros();
+                (taken, later) = (taken | 1 << first, later | self.jumps >> 1 >> (63 - first));
+                free &= !((self.jumps | 1) << first);
+            }
+            self.known[place] = [self.jumps, known, taken, later];
+        }
+        [taken, later]
+    }
+
+    /// Hands on the Grundy values of the first `len` cells, one by one.
     #[inline(always)]
     pub fn hand_on<K: Kind>(
-        &mut self,
+        &self,
         sets: &mut Sets<'_, K>,
         len: usize,
         (kinds, stop): (&[u8], u32),
     ) {
-        let jumps = self.jumps.iter().fold(0, |all, jump| all | 1 << jump);
-        for first in (0..if jumps == 0 { 0 } else { len }).step_by(STRETCH) {
-            let columns = first..len.min(first + STRETCH);
-            let kinds = kinds.get(columns.clone()).unwrap_or(&[]);
-            let is_plain = columns.len() >= SHORTEST && kinds.iter().fold(0, |a, b| a | b) == 0;
-            let Some(before) = is_plain.then(|| bytes::<K>(&sets.words[first..])).flatten() else {
-                one_by_one(sets, columns, &self.jumps, (kinds, stop));
-                continue;
+        let (pitch, words) = (sets.pitch, &mut *sets.words);
+        for column in 0..len {
+            let (mut place, mut free) = (column, !(K::widened(words[column]) | 1));
+            while free == 0 {
+                place += pitch;
+                free = !K::widened(words[place]);
+            }
+            let (place, bit) = match kinds.get(column) {
+                Some(&HOLE) => continue,
+                Some(&STOP) => (column, 1 << stop),
+                _ => (place, free & free.wrapping_neg()),
             };
-            if self.known.is_empty() {
-                self.known = vec![Stretch::zeroed(); REMEMBERED];
-            }
-            let known = &mut self.known[place(before, jumps)];
-            if known.jumps == jumps && known.sets == before {
-                for jump in &self.jumps {
-                    let words = &mut sets.words[first + jump..][..STRETCH];
-                    for (word, &bit) in words.iter_mut().zip(&known.handed) {
-                        *word = K::union(*word, K::narrowed(bit.into()));
-                    }
-                }
-                continue;
-            }
-            one_by_one(sets, first..first + STRETCH, &self.jumps, (&[], stop));
-            let after = bytes::<K>(&sets.words[first..]);
-            if let Some(after) = after.filter(|it| it.iter().all(|set| set | 1 != u8::MAX)) {
-                *known = Stretch {
-                    jumps,
-                    sets: before,
-                    handed: after.map(|set| handed::<K>(!u64::from(set | 1)) as u8),
-                };
-            }
-        }
-    }
-}
-
-/// The first words of a stretch of sets, if each fits a byte.
-#[inline(always)]
-fn bytes<K: Kind>(words: &[K::Word]) -> Option<[u8; STRETCH]> {
-    let words: &[_; STRETCH] = words.first_chunk()?;
-    let mut bytes = [0; STRETCH];
-    for (byte, &word) in bytes.iter_mut().zip(words) {
-        *byte = K::widened(word) as u8;
-    }
-    let all = words.iter().fold(words[0], |all, &it| K::union(all, it));
-    (K::widened(all) <= u8::MAX.into()).then_some(bytes)
-}
-
-#[inline(always)]
-fn place(sets: [u8; STRETCH], jumps: u64) -> usize {
-    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let words: [u64; STRETCH / 8] = cast(sets);
-    let mix = |hash: u64, word: &u64| (hash.rotate_left(29) ^ word).wrapping_mul(ODD);
-    let [low, high] = [&words[..4], &words[4..]].map(|half| half.iter().fold(jumps, mix));
-    (mix(low, &high) >> (64 - REMEMBERED.ilog2())) as usize
-}
-
-/// The bit that a cell hands on, given those that are `free` in its set. Of outcomes only P counts.
-#[inline(always)]
-fn handed<K: Kind>(free: u64) -> u64 {
-    free & if K::GRUNDY {
-        free.wrapping_neg()
-    } else {
-        1 << ZERO
-    }
-}
-
-#[inline(always)]
-fn one_by_one<K: Kind>(
-    sets: &mut Sets<'_, K>,
-    columns: std::ops::Range<usize>,
-    jumps: &[usize],
-    (kinds, stop): (&[u8], u32),
-) {
-    let (pitch, words) = (sets.pitch, &mut *sets.words);
-    for (turn, column) in columns.enumerate() {
-        let (mut place, mut free) = (column, !(K::widened(words[column]) | 1));
-        while free == 0 {
-            place += pitch;
-            free = !K::widened(words[place]);
-        }
-        let (place, bit) = match kinds.get(turn) {
-            Some(&HOLE) => continue,
-            Some(&STOP) => (column, handed::<K>(1 << stop)),
-            _ => (place, handed::<K>(free)),
-        };
-        if K::GRUNDY || bit != 0 {
-            for ahead in jumps.iter().map(|jump| place + jump) {
+            for ahead in ones(self.jumps).map(|jump| place + jump) {
                 words[ahead] = K::union(words[ahead], K::narrowed(bit));
             }
         }
     }
+}
+
+/// Gives a `cell` to those of `values` that have a bit in `which`. They have none yet.
+#[inline(always)]
+fn give<V: Lanes>(values: &mut [u8; STRETCH], which: u64, cell: u32) {
+    let [old, which] = [*values, V::Bytes::spread(which)].map(cast::<_, [u32; LANES]>);
+    let new = V::from_raw(&which).and(V::splat(cell * 0x0101_0101));
+    *values = cast(V::from_raw(&old).or(new).to_raw());
 }

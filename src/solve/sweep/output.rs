@@ -5,13 +5,15 @@ use std::ops::Range;
 use bytemuck::cast_slice;
 use rayon::prelude::*;
 
+use super::form::Span;
 use super::grid::{OVERRUN, View};
-use super::kind::{ABSENT, Kind};
+use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
-use super::sets::low_bits;
 use crate::error::Result;
 use crate::game::Board;
 use crate::shape::patches::First;
+use crate::simd::bytes::Bytes;
+use crate::simd::lanes::{Lanes, Vectorised};
 use crate::simd::prefetch;
 use crate::solve::Outlet;
 use crate::table::{Cell, Dtype, Flow, Slab};
@@ -52,9 +54,9 @@ impl<K: Kind> Output<K> {
         out: &mut Outlet<'_>,
     ) -> Result<()> {
         if self.board.heaps() == 1 {
-            // Outcomes are packed in eights, and only the last batch is no whole number of those.
             let len = layers.clone().count();
-            let padded = len.next_multiple_of(if K::GRUNDY || K::RANKS { 1 } else { 8 });
+            // Outcomes are packed in whole words, and only the last batch is no whole number of those.
+            let padded = len.next_multiple_of(if K::GRUNDY || K::RANKS { 1 } else { 64 });
             return self.add(layout, view.read(layers.start as usize, padded), len, out);
         }
         let cells = layout.sides[1..].iter().product::<i64>();
@@ -80,6 +82,7 @@ impl<K: Kind> Output<K> {
         view: &View<'_, K::Cell>,
         out: &mut Outlet<'_>,
     ) -> Result<()> {
+        // It has two heaps or more, since a lone one is in table order.
         let heaps = self.board.heaps();
         let stride = |axis: usize| match layout.first {
             First::Total if axis > 0 => layout.strides[axis] + layout.strides[0],
@@ -87,47 +90,42 @@ impl<K: Kind> Output<K> {
         };
         let (len, step) = (self.board.row_len(), stride(heaps - 1));
         let strides = Vec::from_iter((0..heaps).map(stride));
-        let mut slab = Vec::new();
+        let grid = view.read(0, (layout.held * layout.strides[0]) as usize);
+        let (mut slab, mut rows, mut slots) = (Vec::new(), Vec::new(), [0; _]);
         while self.done < self.board.cells() {
-            let rows = (GATHERED / len).clamp(1, MOST_ROWS);
             let mut position = self.board.position(self.done);
-            let first = |_| -> i64 {
-                let first = (position.iter().zip(&strides))
-                    .map(|(&x, it)| x as i64 * it)
-                    .sum();
+            let wanted = (GATHERED / len)
+                .clamp(1, MOST_ROWS)
+                .min((self.board.cells() - self.done) / len);
+            rows.clear();
+            while rows.len() < wanted as usize {
+                (slots.iter_mut().zip(&position)).for_each(|(slot, &x)| *slot = x as i64);
+                let mut first: i64 = slots.iter().zip(&strides).map(|(x, it)| x * it).sum();
+                let (axis, all) = (heaps - 2, Span::new(0, len as i64 - 1));
+                let count =
+                    (self.board.max()[axis] + 1 - position[axis]).min(wanted - rows.len() as u64);
+                for _ in 0..count {
+                    // A short row is read sooner than it is cut down.
+                    let is_short = all.len() < TILE_COLUMNS;
+                    rows.push((
+                        first,
+                        if is_short {
+                            all
+                        } else {
+                            layout.table_row.within(all, &slots)
+                        },
+                    ));
+                    (first, slots[axis]) = (first + strides[axis], slots[axis] + 1);
+                }
+                position[axis] += count - 1;
                 self.board.advance(&mut position[..heaps - 1]);
-                first
-            };
-            let rows = rows.min((self.board.cells() - self.done) / len);
-            let firsts = Vec::from_iter((0..rows).map(first));
-            let (len, count) = (len as usize, firsts.len() * len as usize);
-            let grid = view.read(0, (layout.held * layout.strides[0]) as usize);
-            slab.resize(count + OVERRUN, K::Cell::truncate(0));
+            }
+            let (len, count) = (len as usize, rows.len() * len as usize);
+            slab.resize(count + OVERRUN, K::Cell::truncate(ABSENT));
             let height = TILE_ROWS * TILE_COLUMNS.div_ceil(len);
             let tiles = slab[..count].par_chunks_mut(height * len);
-            (tiles.zip(firsts.par_chunks(height))).for_each(|(rows, firsts)| {
-                for corner in (0..len).step_by(TILE_COLUMNS) {
-                    let ahead = corner + TILE_COLUMNS..len.min(corner + 2 * TILE_COLUMNS);
-                    for start in ahead.map(|column| {
-                        grid.as_ptr()
-                            .wrapping_offset(column as isize * step as isize)
-                    }) {
-                        for &first in firsts
-                            .iter()
-                            .step_by(64 / size_of::<K::Cell>())
-                            .chain(firsts.last())
-                        {
-                            prefetch(start.wrapping_offset(first as isize));
-                        }
-                    }
-                    for (row, first) in rows.chunks_mut(len).zip(firsts) {
-                        let cells = row[corner..len.min(corner + TILE_COLUMNS)].iter_mut();
-                        for (cell, column) in cells.zip(corner as i64..) {
-                            *cell = grid[(first + column * step) as usize];
-                        }
-                    }
-                }
-            });
+            (tiles.zip(rows.par_chunks(height)))
+                .for_each(|(cells, rows)| read(grid, rows, step, cells));
             self.add(layout, &slab, count, out)?;
         }
         Ok(())
@@ -149,41 +147,24 @@ impl<K: Kind> Output<K> {
         };
         for first in (0..len).step_by(most) {
             let end = len.min(first + most);
-            layout.level.run(
-                #[inline(always)]
-                || {
-                    if let Some(ranks) = layout.ranks.filter(|_| K::RANKS) {
-                        let length = |cell: u32| {
-                            if cell == ABSENT {
-                                u32::MAX
-                            } else {
-                                ranks.length(cell)
-                            }
+            match layout.ranks {
+                _ if !K::GRUNDY && !K::RANKS => layout.level.vectorise(Pack {
+                    cells: cast_slice(&cells[first..]),
+                    shape: ((end - first).div_ceil(row), row),
+                    words: &mut self.words,
+                }),
+                ranks => layout.level.run(
+                    #[inline(always)]
+                    || {
+                        let value = |cell: u32| match ranks.filter(|_| K::RANKS) {
+                            Some(ranks) if cell != ABSENT => ranks.length(cell),
+                            _ => cell.wrapping_sub(1),
                         };
-                        return (self.values).extend(
-                            cells[first..end]
-                                .iter()
-                                .map(|&it| K::Cell::truncate(length(it.into()))),
-                        );
-                    } else if K::GRUNDY {
-                        return self.values.extend(
-                            cells[first..end]
-                                .iter()
-                                .map(|&cell| K::Cell::truncate(cell.into().wrapping_sub(1))),
-                        );
-                    }
-                    let (bytes, padded) = (cast_slice::<_, u8>(cells), row.next_multiple_of(8));
-                    for row in (first..end)
-                        .step_by(row)
-                        .map(|start| &bytes[start..][..padded])
-                    {
-                        let (whole, rest) = row.as_chunks::<64>();
-                        self.words.extend(whole.iter().map(|bytes| low_bits(bytes)));
-                        self.words
-                            .extend((!rest.is_empty()).then(|| low_bits(rest)));
-                    }
-                },
-            );
+                        let values = cells[first..end].iter().map(|&it| value(it.into()));
+                        self.values.extend(values.map(K::Cell::truncate));
+                    },
+                ),
+            }
             self.count(end - first, out)?;
         }
         Ok(())
@@ -228,5 +209,55 @@ impl<K: Kind> Output<K> {
         self.values.clear();
         self.words.clear();
         Ok(Flow::stop_if(self.done == self.board.cells()))
+    }
+}
+
+/// Adds to `words` the outcomes of so many rows of so many `cells`, which run on to a whole word.
+struct Pack<'a> {
+    cells: &'a [u8],
+    shape: (usize, usize),
+    words: &'a mut Vec<u64>,
+}
+
+impl Vectorised for Pack<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let ((rows, len), known) = (self.shape, self.words.len());
+        let width = len.div_ceil(64);
+        self.words.resize(known + rows * width, 0);
+        for (row, words) in self.words[known..].chunks_exact_mut(width).enumerate() {
+            let cells = self.cells[row * len..][..64 * width].as_chunks().0;
+            for (word, cells) in words.iter_mut().zip(cells) {
+                *word = V::Bytes::bits(cells, ZERO as u8);
+            }
+        }
+    }
+}
+
+/// Fills `cells` with some `rows` of the table. Each has its address in the grid and the columns that lie in the domain.
+fn read<C: Cell>(grid: &[C], rows: &[(i64, Span)], step: i64, cells: &mut [C]) {
+    let (len, width) = (cells.len() / rows.len(), TILE_COLUMNS as i64);
+    let all = rows.iter().map(|it| it.1).fold(Span::NONE, Span::hull);
+    cells.fill(C::truncate(ABSENT));
+    for corner in all.each().step_by(TILE_COLUMNS) {
+        let tile =
+            |number: i64| Span::new(corner + number * width, corner + (number + 1) * width - 1);
+        for (first, own) in rows.iter().step_by(64 / size_of::<C>()).chain(rows.last()) {
+            for column in tile(1).and(*own).each() {
+                prefetch(
+                    grid.as_ptr()
+                        .wrapping_offset((first + column * step) as isize),
+                );
+            }
+        }
+        for (row, (first, own)) in cells.chunks_mut(len).zip(rows) {
+            let own = tile(0).and(*own);
+            let cells = row.iter_mut().skip(own.first as usize).take(own.len());
+            for (cell, column) in cells.zip(own.first..) {
+                *cell = grid[(first + column * step) as usize];
+            }
+        }
     }
 }

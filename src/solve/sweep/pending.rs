@@ -11,10 +11,12 @@ use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::lengths::{rank_of, ranks};
 use super::points::count_up;
+use super::progressions::Progression;
 use super::row::{HOLE, STOP};
 use super::scan::Scan;
 use super::scanner::Scanner;
 use super::sets::{Sets, low_bits};
+use crate::simd::Level;
 use crate::table::Cell;
 
 /// The distances that a word has bits for.
@@ -40,6 +42,7 @@ pub(super) struct Pending<K: Kind> {
     depth: usize,
     sets: Vec<K::Word>,
     near: Vec<u64>,
+    has_near: bool,
     /// For each `NEAR` cells, the place of a cell in the block and how far back an option lies.
     waiting: Vec<Vec<(u32, u32)>>,
 }
@@ -54,43 +57,139 @@ impl<K: Kind> Pending<K> {
             depth: 0,
             sets: Vec::new(),
             near: Vec::new(),
+            has_near: false,
             waiting: Vec::new(),
         }
     }
 
-    /// Lists the options of a `block` of the stretch, when the first `solved` cells have their values.
-    pub fn list<'g>(
+    /// Begins on a `block` of the stretch, with no option listed.
+    pub fn begin(
         &mut self,
-        stretch: &Stretch<'_, 'g, '_, K>,
-        (block, solved): (Span, i64),
+        stretch: &Stretch<'_, '_, '_, K>,
+        block: Span,
         depth: usize,
-        scanner: &mut Scanner<'g>,
-        view: &View<'_, K::Cell>,
+        level: Level,
     ) {
         (self.block, self.depth) = (block, depth);
         self.sets.clear();
-        self.near.clear();
+        if std::mem::take(&mut self.has_near) {
+            self.near.clear();
+        }
         self.near.resize(block.len(), 0);
         self.waiting.iter_mut().for_each(Vec::clear);
         self.waiting.resize(block.len().div_ceil(NEAR), Vec::new());
         let mut sets = Sets::<K>::within(&mut self.sets, block.len(), block.first, depth);
         if let Some(others) = stretch.others {
-            scanner.level.run(
+            level.run(
                 #[inline(always)]
                 || sets.merge(others, block),
             );
         }
-        let (solved, level) = (
-            view.read(view.place(stretch.address), solved as usize),
-            scanner.level,
-        );
-        for scan in stretch.scans {
-            scanner.in_lockstep(scan, (stretch.axis, block), &mut |cells, addresses| {
+    }
+
+    /// Lists the block's options by some `scans`, when the first `solved` cells have their values.
+    pub fn list<'g>(
+        &mut self,
+        stretch: &Stretch<'_, 'g, '_, K>,
+        (scans, solved): (&[&'g Scan], i64),
+        scanner: &mut Scanner<'g>,
+        view: &View<'_, K::Cell>,
+    ) {
+        let solved = view.read(view.place(stretch.address), solved as usize);
+        for scan in scans {
+            let (cells, level) = (
+                scan.cells_on(stretch.axis, self.block, &scanner.slots),
+                scanner.level,
+            );
+            scanner.slots[scan.column] = 0;
+            let left = scanner.progressions(scan, (stretch.axis, cells), |it| {
+                self.add_progression((it, stretch.address), solved, level)
+            });
+            if left.is_empty() {
+                continue;
+            }
+            scanner.in_lockstep(scan, (stretch.axis, left), &mut |cells, addresses| {
                 level.run(
                     #[inline(always)]
                     || self.add(cells, (addresses, stretch.address), solved),
                 )
             });
+        }
+    }
+
+    /// Whether every listed option lies before the block.
+    pub fn are_all_earlier(&self) -> bool {
+        let is_earlier = |&(place, distance): &(u32, u32)| place < distance;
+        let mut waiting = self.waiting.iter();
+        !self.has_near
+            && waiting.all(|it| it.len() < NEAR * MOST_WAITING && it.iter().all(is_earlier))
+    }
+
+    /// Ends such a block and gives its sets, once the cells before it are `solved`, unless they need more `depth`.
+    pub fn sets(&mut self, solved: &[K::Cell], depth: usize) -> Option<Sets<'_, K>> {
+        let block = std::mem::replace(&mut self.block, Span::NONE);
+        (depth <= self.depth).then_some(())?;
+        let mut sets = Sets::within(&mut self.sets, block.len(), block.first, self.depth);
+        for &(place, distance) in self.waiting.iter().flatten() {
+            let cell = block.first + i64::from(place);
+            sets.insert(cell, solved[cell as usize - distance as usize]);
+        }
+        Some(sets)
+    }
+
+    /// Adds the options of a progression, where cell 0 has the address `origin`.
+    fn add_progression(
+        &mut self,
+        (it, origin): (Progression, i64),
+        solved: &[K::Cell],
+        level: Level,
+    ) {
+        let (all, first) = (Span::new(0, it.count as i64 - 1), it.address - origin);
+        let (cell, option) = (
+            |turn| it.cell + it.gap * turn,
+            |turn| first + it.step * turn,
+        );
+        let known = all.narrowed(-it.step, solved.len() as i64 - 1 - first);
+        if !known.is_empty() {
+            let (block, cells) = (self.block, (cell(known.first), it.gap));
+            let mut sets = Sets::<K>::within(&mut self.sets, block.len(), block.first, self.depth);
+            let values = (known.first..known.last + 1).map(|turn| solved[option(turn) as usize]);
+            match it.is_stair || (it.gap, it.step) == (1, 1) {
+                true => sets.insert_stair(
+                    cells,
+                    &solved[option(known.first) as usize..][..known.len()],
+                    level,
+                ),
+                false => sets.insert_apart(cells, values),
+            }
+        }
+        let (later, distance) = (
+            all.narrowed(it.step, first - solved.len() as i64),
+            it.cell - first,
+        );
+        if it.step == it.gap && distance <= NEAR as i64 && !later.is_empty() {
+            for turn in later.first..later.last + 1 {
+                self.near[(cell(turn) - self.block.first) as usize] |= 1 << (distance - 1);
+            }
+            self.has_near = true;
+            return;
+        }
+        for turn in later.first..later.last + 1 {
+            for next in 0..if it.is_stair { it.gap } else { 1 } {
+                self.put_off(cell(turn) + next, option(turn));
+            }
+        }
+    }
+
+    /// Notes an `option` of a `cell` that has no value yet.
+    #[inline(always)]
+    fn put_off(&mut self, cell: i64, option: i64) {
+        let (place, distance) = ((cell - self.block.first) as usize, (cell - option) as usize);
+        if distance <= NEAR {
+            self.near[place] |= 1 << (distance - 1);
+            self.has_near = true;
+        } else if self.waiting[place / NEAR].len() < NEAR * MOST_WAITING {
+            self.waiting[place / NEAR].push((place as u32, distance as u32));
         }
     }
 
@@ -116,21 +215,15 @@ impl<K: Kind> Pending<K> {
                 );
             }
             if let distance @ ..=NEAR = (cells[0] - option) as usize {
+                self.has_near = true;
                 let rest = near[place..][taken..cells.len()].iter_mut();
                 return rest.for_each(|near| *near |= 1 << (distance - 1));
             }
         }
         for (cell, address) in cells[taken..].iter().zip(&addresses[taken..]) {
-            let (place, option) = ((cell - first) as usize, address - origin);
-            match (solved.get(option as usize), (cell - option) as usize) {
-                (Some(&value), _) => insert::<K>(words, size, place, value),
-                (_, distance @ ..=NEAR) => near[place] |= 1 << (distance - 1),
-                (_, distance) => {
-                    let waiting = &mut self.waiting[place / NEAR];
-                    if waiting.len() < NEAR * MOST_WAITING {
-                        waiting.push((place as u32, distance as u32));
-                    }
-                }
+            match solved.get((address - origin) as usize) {
+                Some(&value) => insert::<K>(&mut self.sets, size, (cell - first) as usize, value),
+                None => self.put_off(*cell, address - origin),
             }
         }
     }
@@ -146,10 +239,11 @@ impl<K: Kind> Pending<K> {
         view: &mut View<'_, K::Cell>,
     ) -> u32 {
         let (mut first, mut len, mut top) = (stretch.cells.first, layout.block, ZERO);
-        while first <= stretch.cells.last && !scanner.is_halted {
+        while first <= stretch.cells.last && !scanner.budget.is_halted {
             let block = Span::new(first, first + len - 1).and(stretch.cells);
-            if self.block.each() != block.each() || self.depth < depth {
-                self.list(stretch, (block, first), depth, scanner, view);
+            if self.block != block || self.depth < depth {
+                self.begin(stretch, block, depth, layout.level);
+                self.list(stretch, (stretch.scans, first), scanner, view);
             }
             if (self.waiting.iter()).any(|it| it.len() == NEAR * MOST_WAITING) {
                 len = NEAR as i64;

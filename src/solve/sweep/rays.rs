@@ -9,7 +9,7 @@ use super::kind::Kind;
 use super::listing::Cells;
 
 /// A shorter run is read sooner than it is looked up.
-const LEAST_RUN: usize = 32;
+pub(super) const LEAST_RUN: usize = 32;
 /// What a ray takes beside its words, in a table that may be half empty.
 const RAY_BYTES: usize = 160;
 

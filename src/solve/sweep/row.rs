@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use bytemuck::Zeroable;
 
+use super::blocks::Moves;
 use super::form::{Slots, Span};
 use super::grid::{OVERRUN, View};
 use super::kind::{ABSENT, Kind};
@@ -12,11 +13,12 @@ use super::lengths;
 use super::listing::{Lister, Scratch};
 use super::mex::{Mex, end_misere};
 use super::pending::Stretch;
+use super::scan::Scan;
 use super::scanner::Scanner;
 use super::sets::Sets;
 use super::sources::{Kept, Source};
 use super::unmoves::Unmoves;
-use super::within::Within;
+use super::within::{Series, Within};
 use crate::error::Result;
 
 /// What a cell is, if it is not an ordinary position.
@@ -71,7 +73,7 @@ impl<K: Kind> Solver<K> {
             kinds: Vec::new(),
             mex: Mex::default(),
             before: Vec::new(),
-            within: Within::new(),
+            within: Within::new(layout),
         }
     }
 
@@ -120,17 +122,60 @@ impl<K: Kind> Solver<K> {
                 scanner,
             );
         }
+        let scans = Vec::from_iter(layout.across.iter().map(|it| &it.scan));
+        let (others, jumps) = scans.split_at(scans.partition_point(|it| it.jump().is_none()));
         let stretch = Stretch {
             axis: 0,
             cells: heaps,
             address: 0,
-            scans: &Vec::from_iter(layout.across.iter().map(|it| &it.scan)),
+            scans: &scans,
             others: None,
             kinds: &self.kinds,
         };
-        let pending = &mut self.within.pending;
-        pending.list(&stretch, (heaps, solved), layout.depth(top), scanner, view);
-        Ok(pending.solve(layout, &stretch, layout.depth(wait()?), scanner, view))
+        let (
+            Within {
+                pending, blocks, ..
+            },
+            depth,
+        ) = (&mut self.within, layout.depth(top));
+        pending.begin(&stretch, heaps, depth, layout.level);
+        pending.list(&stretch, (others, solved), scanner, view);
+
+        // Where only jumps lead from one of the heaps to another, they are solved as a row is.
+        let series = |scan: &&Scan| {
+            let (columns, first) = (scan.gate.within(heaps, &scanner.slots), scan.jump()?);
+            (!columns.is_empty()).then_some(Series {
+                columns,
+                first,
+                step: 1,
+                line: None,
+            })
+        };
+        let mut series = Vec::from_iter(jumps.iter().filter_map(series));
+        series.sort_by_key(|one| one.columns.first);
+        let moves = Moves::of_jumps::<K>(&series, depth).filter(|_| pending.are_all_earlier());
+        if moves.is_none() {
+            pending.list(&stretch, (jumps, solved), scanner, view);
+        }
+        let depth = layout.depth(wait()?);
+        if let Some(moves) = moves
+            && let Some(mut sets) = pending.sets(view.read(0, heaps.first as usize), depth)
+        {
+            let row = Row {
+                address: 0,
+                first: 0,
+                solved: heaps,
+                depth,
+            };
+            return Ok(blocks.solve(layout, &moves, row, (&mut sets, &mut self.kinds), view));
+        }
+        Ok(pending.solve(layout, &stretch, depth, scanner, view))
+    }
+
+    /// Forgets what it has read of the current layer, so that it can be solved again.
+    pub fn forget(&mut self, layout: &Layout) {
+        Kept::forget(&mut self.across);
+        self.scratch = Scratch::new(layout);
     }
 
     /// Fills in the row, and gives a bound on its cells that is right to the word.
@@ -152,7 +197,7 @@ impl<K: Kind> Solver<K> {
                 row.depth
             },
         );
-        let is_marked = self.unmoves.mark(layout, scanner, view);
+        let is_marked = !self.unmoves.are_over() && self.unmoves.mark(layout, scanner, view);
         if is_marked {
             let marks = view.read((row.address + row.solved.first) as usize, len + OVERRUN);
             sets.insert_each(row.solved.first, marks, len, level);
@@ -191,11 +236,13 @@ impl<K: Kind> Solver<K> {
         mark(kinds, HOLE, holes, (layout, column, row.solved), scanner);
         let mut is_ray = layout.is_ray;
         if has_stop || !is_ray && open(&self.along, &layout.along, now).next().is_some() {
-            let along = (layout, &self.along[..]);
-            let deep = self.within.read(along, row, scanner);
-            is_ray = !has_stop && deep.is_empty() && self.within.is_ray(row, kinds);
-            if !is_ray {
-                return (self.within).solve(along, (row, &deep), (&mut sets, kinds), scanner, view);
+            let (along, known) = ((layout, &self.along[..]), (&mut sets, &mut *kinds));
+            match self
+                .within
+                .solve(along, (row, !has_stop), known, scanner, view)
+            {
+                Some(top) => return top,
+                None => is_ray = true,
             }
         }
 
@@ -241,11 +288,23 @@ pub(super) fn open<'a, K: Kind>(
 }
 
 /// Gives a `kind` to those of `cells` that one of `sources` has a point for, and says whether there are any.
-#[inline]
+#[inline(always)]
 fn mark<'a>(
     kinds: &mut Vec<u8>,
     kind: u8,
     sources: impl Iterator<Item = &'a Source>,
+    cells: (&Layout, usize, Span),
+    scanner: &mut Scanner<'a>,
+) -> bool {
+    sources.fold(false, |any, it| {
+        any | mark_one(kinds, kind, &it.scan, cells, scanner)
+    })
+}
+
+fn mark_one<'a>(
+    kinds: &mut Vec<u8>,
+    kind: u8,
+    scan: &'a Scan,
     (layout, axis, cells): (&Layout, usize, Span),
     scanner: &mut Scanner<'a>,
 ) -> bool {
@@ -255,15 +314,13 @@ fn mark<'a>(
         turns(&mut kinds[(first - cells.first) as usize..]);
         has_some = true;
     };
-    for Source { scan, .. } in sources {
-        if axis != scan.column || !scan.is_wide && cells.len() >= layout.fewest_in_lockstep {
-            scanner.in_lockstep(scan, (axis, cells), &mut |found, _| {
-                mark(cells.first, &mut |kinds| {
-                    (found.iter()).for_each(|cell| kinds[(cell - cells.first) as usize] = kind)
-                })
-            });
-            continue;
-        }
+    if axis != scan.column || !scan.is_wide && cells.len() >= layout.fewest_in_lockstep {
+        scanner.in_lockstep(scan, (axis, cells), &mut |found, _| {
+            mark(cells.first, &mut |kinds| {
+                (found.iter()).for_each(|cell| kinds[(cell - cells.first) as usize] = kind)
+            })
+        });
+    } else {
         scanner.scan(scan, cells, &mut |slots, turns| {
             mark(slots[axis], &mut |kinds| match turns.picks {
                 _ if !scan.is_wide => kinds[0] = kind,

@@ -6,8 +6,8 @@ use super::layout::Layout;
 use super::scan::Scan;
 use super::scanner::Scanner;
 
-/// How many heaps of a lone one are looked at.
-const HEAPS: usize = 32;
+/// How many cells of a board are looked at.
+const CELLS: usize = 32;
 /// The most runs that are followed for one scan of one cell.
 const MOST_RUNS: u64 = 1 << 12;
 /// An option costs more in lockstep. So many make up for the set-up of a cell, a scan or a run without it.
@@ -27,6 +27,8 @@ pub(super) struct Sample {
     pub runs: u64,
     pub options: u64,
     turns: u64,
+    /// Those of the turns that lie between divisors, and so are not really taken.
+    skipped: u64,
 }
 
 impl Sample {
@@ -47,7 +49,7 @@ impl Sample {
             if !(scan.gate.within(Span::ALL, slots)).holds(slots[scan.column - 1]) {
                 continue;
             }
-            let (before, mut runs) = (scanner.spent, 0);
+            let (before, mut runs) = (scanner.budget.spent, 0);
             scanner.scan(scan, Span::new(column, column), &mut |_, turns| {
                 (runs, self.options) = (runs + 1, self.options + turns.count as u64);
                 runs < MOST_RUNS
@@ -56,18 +58,22 @@ impl Sample {
             if self.is_lone || !scan.is_wide {
                 (self.scans, self.runs) = (self.scans + 1, self.runs + runs);
             }
+            if scan.scopes.iter().any(|it| it.turn_of_divisor.is_some()) {
+                self.skipped += scanner.budget.spent - before;
+            }
             // Lockstep would test each turn that factors rule out for next to nothing.
             *match scan.sifts_by_factors() {
                 true => &mut self.options,
                 false => &mut self.turns,
-            } += scanner.spent - before;
+            } += scanner.budget.spent - before;
         }
     }
 
     pub fn suits_lockstep(&self, is_outcome: bool) -> bool {
         let set_ups = self.cells + self.scans + self.runs;
         self.options <= OPTIONS_PER_SET_UP * set_ups + self.turns / TURNS_PER_OPTION
-            && !(is_outcome && self.turns + self.options > MOST_OUTCOME_TURNS * self.cells)
+            && !(is_outcome
+                && self.turns + self.options > MOST_OUTCOME_TURNS * self.cells + self.skipped)
     }
 }
 
@@ -87,10 +93,28 @@ pub(super) fn lone_heap_suits_lockstep(layout: &Layout) -> bool {
     let mut rng = fastrand::Rng::with_seed(0);
     (sources.iter()).all(|it| it.line.is_none() && it.scan.cells.len() == 1)
         && !heaps.is_empty()
-        && (0..HEAPS).all(|_| {
+        && (0..CELLS).all(|_| {
             scanner.slots[0] = rng.i64(heaps.first.midpoint(heaps.last)..=heaps.last);
             sample.add(&scans, 0, &mut scanner);
-            !scanner.is_halted
+            !scanner.budget.is_halted
         })
         && sample.suits_lockstep(layout.dtype.is_none())
+}
+
+/// About how many turns and options a cell of two axes would take, for the scans that have un-moves.
+pub(super) fn spared_turns(layout: &Layout) -> u64 {
+    let sources = layout.across.iter().chain(&layout.far);
+    let scans = Vec::from_iter(sources.filter(|it| it.undone.is_some()).map(|it| &it.scan));
+    let (factors, mut sample) = (Factors::default(), Sample::default());
+    let mut scanner = Scanner::new(&factors, layout.level, &|| false);
+    let (rows, mut rng) = (layout.span(0, &scanner.slots), fastrand::Rng::with_seed(0));
+    let mut within = |span: Span| (!span.is_empty()).then(|| rng.i64(span.each()));
+    for _ in 0..CELLS {
+        scanner.slots[0] = within(rows).unwrap_or(0);
+        let columns = layout.solved(1, layout.span(1, &scanner.slots), &scanner.slots);
+        if let Some(column) = within(columns).filter(|_| !scanner.budget.is_halted) {
+            sample.add(&scans, column, &mut scanner);
+        }
+    }
+    (sample.turns + sample.options).saturating_sub(sample.skipped) / sample.cells.max(1)
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use super::form::{Bounds, Form, Names, SLOTS, Slots, Span};
+use super::progressions::Progressions;
 use crate::compile::batch::{Domain, Program, Question};
 use crate::compile::scalar::{Compiler, Int, Test};
 use crate::formula::{Binary, Compare, Cond, Expr, Predicate};
@@ -33,14 +34,17 @@ pub(super) struct Scan {
     pub is_masked: bool,
     /// Whether each of its [`Self::columns`] has one option of one part, with no loop or test.
     pub is_plain: bool,
+    /// Whether the row of an option is the same for all cells of a row, at each turn.
+    pub is_in_one_row: bool,
     /// Whether each cell has one loop, and there is no call.
     pub is_one_loop: bool,
     /// Whether it ends with a loop, each turn of which gives every cell of a run one option.
     pub loops_over_runs: bool,
     /// Whether it ends with a loop and a multiple of its variable, as in `k * y`, so that its options are evenly spaced.
     pub ends_in_multiple: bool,
-    /// Whether that loop is its only one, and multiplies the column. Then each turn has evenly spaced options for a run of cells.
-    pub multiplies_column: bool,
+    pub progressions: Option<Progressions>,
+    /// A bit for each heap of the row that its turns depend on, or the column of an option does.
+    pub reads: u64,
     /// The largest number whose factors it needs.
     pub factored: i64,
 }
@@ -165,10 +169,13 @@ impl Scan {
         let is_untested = nest.tests.iter().chain(tests.clone()).next().is_none();
         let ends_in_multiple =
             cells.len() == 1 && ends_in_multiple(&scopes, column) && has_small_product(nest);
+        // The cells of a lone heap differ in the first slot.
+        let axis = if strides == [1, 1] { 0 } else { column };
         Some(Self {
             gate: names.bounds(&nest.gate, Term::Heap(column - 1))?,
             tests: nest.tests.iter().map(compile).collect::<Option<_>>()?,
             is_plain: scopes.len() == 1 && cells.len() == 1 && is_untested,
+            is_in_one_row: nest.is_in_one_row(),
             is_one_loop: matches!(&scopes[..], [first, last] if first.slot == column && last.value.is_none())
                 && !cells.is_empty()
                 && is_untested,
@@ -176,7 +183,11 @@ impl Scan {
                 && matches!(&scopes[..], [.., outer, last] if outer.value.is_none() && last.slot == column && last.tests.is_empty()),
             is_masked: nest.is_masked && matches!(cells[..], [(_, 1)]),
             ends_in_multiple,
-            multiplies_column: ends_in_multiple && multiplies_column(&scopes, column),
+            progressions: match &cells[..] {
+                [(cell, _)] => Progressions::of(nest, (&scopes, &names), cell, axis),
+                _ => None,
+            },
+            reads: (0..column).fold(0, |all, it| all | u64::from(nest.reads(it)) << it),
             scopes,
             column,
             cells,
@@ -196,6 +207,37 @@ impl Scan {
         })
     }
 
+    /// Its progressions, if it has some for cells that differ in `axis`.
+    #[inline(always)]
+    pub fn progressions(&self, axis: usize) -> Option<&Progressions> {
+        self.progressions.as_ref().filter(|it| it.axis == axis)
+    }
+
+    /// Its progressions along a row, if they are of multiples, which no other way lists faster.
+    #[inline(always)]
+    pub fn multiples(&self) -> Option<&Progressions> {
+        self.progressions(self.column)
+            .filter(|it| it.are_multiples())
+    }
+
+    /// Whether it multiplies something for each cell, so that its options lie far apart.
+    pub fn has_scattered_multiples(&self) -> bool {
+        !self.is_wide && self.multiples().is_some()
+    }
+
+    /// If it takes a fixed amount from a lone heap: what that adds to the heap.
+    pub fn jump(&self) -> Option<i64> {
+        let (cell, _) = self.cells.first()?;
+        let is_jump = self.is_plain && self.scopes[0].bounds.0.is_empty() && cell.factor(0) == 1;
+        is_jump.then_some(cell.constant)
+    }
+
+    /// Whether it may test a number for being prime at each turn.
+    pub fn asks_for_primes(&self) -> bool {
+        let mut tests = self.scopes.iter().flat_map(|it| &it.tests);
+        tests.any(|it| matches!(it.code, Code::Prime(_)))
+    }
+
     /// Whether a cell has one option at most.
     pub fn is_single(&self) -> bool {
         let is_fixed = |it: &Scope| it.value.is_some() || it.pinned_by.is_some();
@@ -206,6 +248,14 @@ impl Scan {
     pub fn has_runs(&self) -> bool {
         let is_untested = self.scopes.last().is_some_and(|it| it.tests.is_empty());
         !self.is_wide && is_untested && matches!(self.cells[..], [(_, -1 | 1)])
+    }
+
+    /// A part of some `cells`, which differ in `axis`, outside which it has no option.
+    pub fn cells_on(&self, axis: usize, cells: Span, slots: &Slots) -> Span {
+        match axis == self.column {
+            true => self.columns(cells, slots),
+            false => self.gate.within(cells, slots),
+        }
     }
 
     /// A part of `columns` outside which it has no option.
@@ -316,22 +366,6 @@ fn ends_in_multiple(scopes: &[Scope], column: usize) -> bool {
             .inputs
             .iter()
             .any(|input| input.factor(outer.slot) == 0)
-}
-
-fn multiplies_column(scopes: &[Scope], column: usize) -> bool {
-    let [
-        first,
-        _,
-        Scope {
-            value: Some(call), ..
-        },
-    ] = scopes
-    else {
-        return false;
-    };
-    first.slot == column
-        && first.tests.is_empty()
-        && call.inputs.iter().any(|input| input.factor(column) == 0)
 }
 
 /// Whether every loop is of a length that can be run, and every term of every limit is small.

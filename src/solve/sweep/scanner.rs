@@ -7,6 +7,7 @@ use super::form::{SLOTS, Slots, Span};
 use super::lockstep;
 use super::masks::Masks;
 use super::multiples::Multiples;
+use super::progressions::Progression;
 use super::scan::{Code, Compiled, Scan, Scope};
 use super::sets::low_bits;
 use crate::compile::batch::{Answers, Batch, Feed, LANES, Mask, NoTable, Program, Runner};
@@ -21,6 +22,8 @@ const BATCH: i64 = LANES as i64;
 const LEAST_BATCH: usize = 32;
 /// With more turns than this, the runs between divisors are long enough to take whole.
 const LEAST_GAPPED: usize = 128;
+/// Fewer cells than this are not worth the search for where a value changes.
+const LEAST_LEVEL: usize = 128;
 /// So many turns take some milliseconds at most.
 const ASK_EVERY: u64 = 1 << 17;
 pub(super) const TOTAL: &str = "a call has a value wherever its needs are met";
@@ -68,11 +71,29 @@ pub(super) struct Scanner<'a> {
     pub level: Level,
     pub lockstep: Option<Box<lockstep::Scratch>>,
     pub masks: Option<Box<Masks>>,
+    pub budget: Budget<'a>,
+    runners: Vec<(&'a Program, Runner<'a>)>,
+}
+
+/// The turns that were taken.
+pub(super) struct Budget<'a> {
     /// It is asked as turns are `spent`. Once it has said no, every scan is cut short.
     may_go_on: &'a dyn Fn() -> bool,
     pub spent: u64,
     pub is_halted: bool,
-    runners: Vec<(&'a Program, Runner<'a>)>,
+}
+
+impl Budget<'_> {
+    /// Counts some turns, and says whether to go on.
+    #[inline(always)]
+    pub fn spend(&mut self, turns: usize) -> bool {
+        let round = self.spent / ASK_EVERY;
+        self.spent += turns as u64;
+        if self.spent / ASK_EVERY > round {
+            self.is_halted |= !(self.may_go_on)();
+        }
+        !self.is_halted
+    }
 }
 
 /// How the loops outside should go on.
@@ -95,9 +116,11 @@ impl<'a> Scanner<'a> {
             level,
             lockstep: None,
             masks: None,
-            may_go_on,
-            spent: 0,
-            is_halted: false,
+            budget: Budget {
+                may_go_on,
+                spent: 0,
+                is_halted: false,
+            },
             runners: Vec::new(),
         }
     }
@@ -116,7 +139,7 @@ impl<'a> Scanner<'a> {
             let is_inside = !column.bounds.within(columns, &self.slots).is_empty();
             self.slots[column.slot % SLOTS] = columns.first;
             let span = last.bounds.within(Span::ALL, &self.slots);
-            if is_inside && !span.is_empty() && self.spend(1) {
+            if is_inside && !span.is_empty() && self.budget.spend(1) {
                 self.slots[last.slot % SLOTS] = span.first;
                 visit(&self.slots, Turns::first(span.len(), scan.cells[0].1));
             }
@@ -138,26 +161,60 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Shows `visit` a run of `columns` for each of `multipliers`, if the scan multiplies the column.
-    pub fn scan_across(
+    /// Shows `visit` the progressions that `scan` has for some of `cells`, which differ in `axis`, and gives the other cells.
+    #[inline(always)]
+    pub fn progressions(
         &mut self,
-        scan: &'a Scan,
-        columns: Span,
-        multipliers: Span,
-        mut visit: impl FnMut(&Slots, Turns<'_>),
-    ) {
-        if !scan.tests.iter().all(|test| self.passes(test)) {
-            return;
+        scan: &Scan,
+        (axis, mut cells): (usize, Span),
+        mut visit: impl FnMut(Progression),
+    ) -> Span {
+        let Some(progressions) = scan.progressions(axis) else {
+            return cells;
+        };
+        loop {
+            let own = match progressions.level() {
+                Some(scope) => self.level_part(&scan.scopes[scope], (axis, cells)),
+                None => cells,
+            };
+            let left = progressions.each(own, &self.slots, |it| {
+                visit(it);
+                self.budget.spend(it.count)
+            });
+            if own.is_empty() {
+                return cells;
+            } else if own == cells {
+                return left;
+            }
+            cells.first = own.last + 1;
         }
-        let multiples = Multiples::of(scan);
-        for multiplier in multipliers.each() {
-            if !self.spend(columns.len()) {
-                return;
-            }
-            self.slots[scan.scopes[1].slot] = multiplier;
-            if let Some(turns) = multiples.run(scan.column, columns, &mut self.slots) {
-                visit(&self.slots, turns);
-            }
+    }
+
+    /// The first of `cells` at which `scope` has one value, unless they are few. It puts that in the slots.
+    fn level_part(&mut self, scope: &Scope, (axis, cells): (usize, Span)) -> Span {
+        let (Some(call), LEAST_LEVEL..) = (&scope.value, cells.len()) else {
+            return Span::NONE;
+        };
+        let mut at = |cell: i64| {
+            self.slots[axis] = cell;
+            self.evaluate(call)
+        };
+        let (value, mut same, mut other) = (at(cells.first), cells.first, cells.last + 1);
+        let mut next = cells.last;
+        while same + 1 < other {
+            *(if at(next) == value {
+                &mut same
+            } else {
+                &mut other
+            }) = next;
+            next = same.midpoint(other);
+        }
+        self.slots[scope.slot] = value.clamp(-scope.too_large(), scope.too_large());
+        let is_worth = same - cells.first >= LEAST_LEVEL as i64 - 1;
+        if is_worth {
+            Span::new(cells.first, same)
+        } else {
+            Span::NONE
         }
     }
 
@@ -197,7 +254,7 @@ impl<'a> Scanner<'a> {
                 ..Turns::first(span.len(), 1)
             };
             self.slots[scope.slot % SLOTS] = span.first;
-            let goes_on = self.spend(span.len()) && visit(&self.slots, turns);
+            let goes_on = self.budget.spend(span.len()) && visit(&self.slots, turns);
             self.masks = Some(masks);
             return if goes_on { Next::Turn } else { Next::Stop };
         }
@@ -210,10 +267,11 @@ impl<'a> Scanner<'a> {
                     ..Turns::first(count, scan.cells.first().map_or(0, |cell| cell.1))
                 };
                 let is_outer = scan.loops_over_runs && scope.slot != scan.column;
-                return count == 0 || (!is_outer || at.spend(count)) && visit(&at.slots, turns);
+                return count == 0
+                    || (!is_outer || at.budget.spend(count)) && visit(&at.slots, turns);
             }
             for turn in 0..count {
-                if !at.spend(1) {
+                if !at.budget.spend(1) {
                     return false;
                 }
                 at.slots[scope.slot % SLOTS] =
@@ -227,7 +285,7 @@ impl<'a> Scanner<'a> {
         };
         if is_last && let Some(gaps) = self.gaps(scope, span) {
             let goes_on =
-                self.spend(span.len()) && gaps.into_iter().all(|it| turns(self, it, None));
+                self.budget.spend(span.len()) && gaps.into_iter().all(|it| turns(self, it, None));
             return if goes_on { Next::Turn } else { Next::Stop };
         }
         let goes_on = scope.tests.is_empty() && turns(self, span, None)
@@ -235,25 +293,14 @@ impl<'a> Scanner<'a> {
                 let (mut picks, mut goes_on) = (self.spare.pop().unwrap_or_default(), true);
                 while goes_on && !span.is_empty() {
                     let batch = self.pick(scope, span, &mut picks);
-                    goes_on =
-                        self.spend(batch.len().min(LANES)) && turns(self, batch, Some(&picks));
+                    goes_on = self.budget.spend(batch.len().min(LANES))
+                        && turns(self, batch, Some(&picks));
                     span.first = batch.last + 1;
                 }
                 self.spare.push(picks);
                 goes_on
             };
         if goes_on { Next::Turn } else { Next::Stop }
-    }
-
-    /// Counts some turns, and says whether to go on.
-    #[inline(always)]
-    pub fn spend(&mut self, turns: usize) -> bool {
-        let round = self.spent / ASK_EVERY;
-        self.spent += turns as u64;
-        if self.spent / ASK_EVERY > round {
-            self.is_halted |= !(self.may_go_on)();
-        }
-        !self.is_halted
     }
 
     /// The runs of `span` between divisors, if the scope asks only for turns that are none.

@@ -4,7 +4,9 @@ use bytemuck::{Zeroable, cast_slice_mut};
 
 use super::form::Span;
 use super::kind::Kind;
+use super::progressions::WIDEST_STAIR;
 use crate::simd::Level;
+use crate::table::Cell;
 
 /// The bytes of a vector.
 const VECTOR: usize = 64;
@@ -82,6 +84,20 @@ impl<'a, K: Kind> Sets<'a, K> {
             origin: columns.first,
             depth,
             tall: if is_tall { Span::ALL } else { Span::NONE },
+            strays: Vec::new(),
+        }
+    }
+
+    /// Its sets from `column` on, if they have one word.
+    #[inline(always)]
+    pub fn onward(&mut self, column: i64) -> Sets<'_, K> {
+        let first = self.place(0, column);
+        Sets {
+            words: &mut self.words[first..],
+            pitch: self.pitch - first,
+            origin: column,
+            depth: 1,
+            tall: Span::ALL,
             strays: Vec::new(),
         }
     }
@@ -216,6 +232,25 @@ impl<'a, K: Kind> Sets<'a, K> {
         self.words[place] = K::union(self.words[place], bits);
     }
 
+    /// How many words the first `len` cells of some `runs` may need. Often only a few cells of the board are large.
+    #[inline(always)]
+    fn words_for(&self, runs: &[&[K::Cell]], len: usize) -> usize {
+        const LANES: usize = 32;
+        if !K::DEEP || self.depth <= 2 || len < LANES {
+            return if K::DEEP { self.depth } else { 1 };
+        }
+        let mut all = [K::Cell::zeroed(); LANES];
+        for run in runs {
+            for cells in run[..len.next_multiple_of(LANES)].as_chunks::<LANES>().0 {
+                for (all, &cell) in all.iter_mut().zip(cells) {
+                    *all = K::Cell::truncate((*all).into() | cell.into());
+                }
+            }
+        }
+        let top = all.iter().fold(0, |top, &cell| top | cell.into());
+        self.depth.min(top as usize / 64 + 1)
+    }
+
     /// Adds one of `cells` to each of `len` sets from `column` on, unless it is too large for them.
     /// The cells run on for a vector.
     #[inline(always)]
@@ -224,18 +259,12 @@ impl<'a, K: Kind> Sets<'a, K> {
         if !K::DEEP {
             return join_each::<K, _>(&mut self.words[first..], cells, len, K::bit);
         }
-        // A pass for each word beats a step for each cell, while words are fewer than about a vector's lanes.
-        let most_passes = match level {
-            Level::Avx512 => 6,
-            Level::Avx2 => 3,
-            Level::Neon | Level::Portable => 1,
-        };
         let (columns, is_large) = (
             Span::new(column, column + len as i64 - 1),
             |cell: &K::Cell| K::word(*cell) > 0,
         );
-        let (passes, large) = match depth <= most_passes {
-            true => (depth, 0),
+        let (passes, large) = match depth <= most_passes(level) {
+            true => (self.words_for(&[cells], len), 0),
             false if self.is_tall(columns) && len < VECTOR => (1, len as u32),
             false => (
                 1,
@@ -254,10 +283,7 @@ impl<'a, K: Kind> Sets<'a, K> {
             return;
         }
         for word in 0..passes {
-            let bit = |cell: K::Cell| {
-                let place = u64::from(cell.into()).wrapping_sub(64 * word as u64);
-                K::narrowed(if place < 64 { 1 << place } else { 0 })
-            };
+            let bit = |cell| bit_in::<K>(word, cell);
             join_each::<K, _>(&mut self.words[first + word * pitch..], cells, len, bit);
         }
         let large = (column..)
@@ -267,6 +293,80 @@ impl<'a, K: Kind> Sets<'a, K> {
         for (column, &cell) in large.filter(|it| K::word(*it.1) < depth) {
             self.insert(column, cell);
         }
+    }
+
+    /// The same for several `runs` of cells.
+    #[inline(always)]
+    pub fn insert_runs(&mut self, columns: Span, runs: &[&[K::Cell]], level: Level) {
+        if K::DEEP && self.depth > most_passes(level) {
+            for run in runs {
+                self.insert_each(columns.first, run, columns.len(), level);
+            }
+            return;
+        }
+        for word in 0..self.words_for(runs, columns.len()) {
+            let first = self.place(word, columns.first);
+            let bit = |cell| bit_in::<K>(word, cell);
+            let words = &mut self.words[first..];
+            match size_of::<K::Word>() {
+                1 => join_all::<VECTOR, K>(words, runs, columns.len(), bit),
+                _ => join_all::<{ VECTOR / 2 }, K>(words, runs, columns.len(), bit),
+            }
+        }
+    }
+
+    /// Adds one of `cells` to each of some sets that are a `gap` apart from `column` on, unless it is too large for them.
+    #[inline(always)]
+    pub fn insert_apart(
+        &mut self,
+        (column, gap): (i64, i64),
+        cells: impl Iterator<Item = K::Cell>,
+    ) {
+        let (mut place, depth) = (self.place(0, column), self.depth);
+        if gap == 0 {
+            // A store for each would wait for the one before.
+            let mut first = K::Word::zeroed();
+            for cell in cells {
+                first = K::union(first, bit_in::<K>(0, cell));
+                if (1..depth).contains(&K::word(cell)) {
+                    self.insert(column, cell);
+                }
+            }
+            return self.join(0, column, first);
+        } else if K::DEEP && depth > 1 {
+            let cells = (0..).zip(cells).filter(|it| K::word(it.1) < depth);
+            return cells.for_each(|(turn, cell)| self.insert(column + gap * turn, cell));
+        }
+        let words = &mut *self.words;
+        for cell in cells {
+            words[place] = K::union(words[place], bit_in::<K>(0, cell));
+            place += gap as usize;
+        }
+    }
+
+    /// The same, but each cell also goes to the sets within the gap.
+    #[inline(never)]
+    pub fn insert_stair(&mut self, (column, gap): (i64, i64), cells: &[K::Cell], level: Level) {
+        const STEPS: usize = 128;
+        let (gap, mut batch) = (
+            gap as usize,
+            [K::Cell::zeroed(); STEPS * WIDEST_STAIR + VECTOR],
+        );
+        level.run(
+            #[inline(always)]
+            || {
+                for (cells, column) in cells.chunks(STEPS).zip((column..).step_by(STEPS * gap)) {
+                    if gap == 1 {
+                        batch[..cells.len()].copy_from_slice(cells);
+                    } else {
+                        for (step, &cell) in cells.iter().enumerate() {
+                            batch[step * gap % (STEPS * WIDEST_STAIR)..][..WIDEST_STAIR].fill(cell);
+                        }
+                    }
+                    self.insert_each(column, &batch, cells.len() * gap, level);
+                }
+            },
+        );
     }
 
     /// Adds `cell` to each of `len` sets from `column` on.
@@ -336,6 +436,25 @@ impl<'a, K: Kind> Sets<'a, K> {
     }
 }
 
+/// A pass for each word beats a step for each cell, while words are fewer than about a vector's lanes.
+#[inline(always)]
+fn most_passes(level: Level) -> usize {
+    match level {
+        Level::Avx512 => 6,
+        Level::Avx2 => 3,
+        Level::Neon | Level::Portable => 1,
+    }
+}
+
+/// What `cell` adds to one `word` of a set.
+#[inline(always)]
+fn bit_in<K: Kind>(word: usize, cell: K::Cell) -> K::Word {
+    match u64::from(cell.into()).wrapping_sub(64 * word as u64) {
+        _ if !K::DEEP => K::bit(cell),
+        place => K::narrowed(if place < 64 { 1 << place } else { 0 }),
+    }
+}
+
 /// Joins the `bits` of each of the first `len` of `items` into `words`. Both run on for a vector.
 #[inline(always)]
 fn join_each<K: Kind, T: Copy>(
@@ -372,6 +491,26 @@ fn join_each<K: Kind, T: Copy>(
         1 => in_lanes::<VECTOR, K, T>(words, items, len, bits),
         4 => in_lanes::<{ VECTOR / 4 }, K, T>(words, items, len, bits),
         _ => in_lanes::<{ VECTOR / 8 }, K, T>(words, items, len, bits),
+    }
+}
+
+/// The same for several `runs` of cells, so many `LANES` of which are joined in registers.
+#[inline(always)]
+fn join_all<const LANES: usize, K: Kind>(
+    words: &mut [K::Word],
+    runs: &[&[K::Cell]],
+    len: usize,
+    bits: impl Fn(K::Cell) -> K::Word,
+) {
+    for first in (0..len).step_by(LANES) {
+        let mut all = [K::Word::zeroed(); LANES];
+        for run in runs {
+            let cells = &run[first..first + LANES];
+            for lane in 0..LANES {
+                all[lane] = K::union(all[lane], bits(cells[lane]));
+            }
+        }
+        join_each::<K, _>(&mut words[first..], &all, LANES.min(len - first), |it| it);
     }
 }
 

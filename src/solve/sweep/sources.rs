@@ -162,6 +162,8 @@ impl Line {
 pub(super) struct Kept<K: Kind> {
     /// The rows of the current plane that it has options for.
     pub rows: Span,
+    /// If it gives each cell one option, side by side: that of cell 0 of the plane, and what a row adds.
+    jump: Option<(i64, i64)>,
     bundles: Bundles<K>,
     /// While it works on a strip: the places of the shared sets that it has copies of, and those.
     copies: Option<(Span, Vec<Vec<K::Word>>)>,
@@ -183,6 +185,7 @@ impl<K: Kind> Kept<K> {
             let count = line.map_or(0, |line| line.bundles);
             Self {
                 rows: Span::NONE,
+                jump: None,
                 copies: None,
                 bundles: match other.map(|other| &other.bundles) {
                     Some(Bundles::Shared(shared)) => Bundles::Shared(shared.clone()),
@@ -202,7 +205,18 @@ impl<K: Kind> Kept<K> {
     /// Finds which of the `rows` of a plane each source has options for.
     pub fn open(all: &mut [Self], sources: &[Source], rows: Span, slots: &Slots) {
         for (kept, source) in all.iter_mut().zip(sources) {
-            kept.rows = source.scan.gate.within(rows, slots);
+            let scan = &source.scan;
+            kept.rows = scan.gate.within(rows, slots);
+            if let [(cell, 1)] = &scan.cells[..]
+                && scan.is_plain
+                && scan.is_in_one_row
+            {
+                let (gain, column) = (cell.factor(scan.column - 1), slots[scan.column]);
+                let here = gain
+                    .wrapping_mul(slots[scan.column - 1])
+                    .wrapping_add(column);
+                kept.jump = Some((cell.at(slots).wrapping_sub(here), gain));
+            }
             if let Some(line) = source.line.as_ref().filter(|_| !kept.rows.is_empty()) {
                 Self::open(&mut kept.inner, &line.sources, kept.rows, slots);
             }
@@ -255,6 +269,16 @@ impl<K: Kind> Kept<K> {
         }
     }
 
+    /// Empties the lines that stay in a layer, so that it can be solved again.
+    pub fn forget(all: &mut [Self]) {
+        for kept in all {
+            if let Bundles::Own(bundles) = &mut kept.bundles {
+                bundles.iter_mut().for_each(|(epoch, _)| *epoch = -1);
+            }
+            Self::forget(&mut kept.inner);
+        }
+    }
+
     /// Tapes the lines that cross layers.
     pub fn state(all: &[Self], tape: &mut Tape<'_>) -> Result<()> {
         all.iter().try_for_each(|kept| {
@@ -287,7 +311,7 @@ impl<K: Kind> Kept<K> {
         sets: &mut Sets<'_, K>,
         lister: &mut Lister<'_, 'g, K>,
     ) {
-        let row = lister.scanner.slots[lister.column - 1];
+        let (row, mut stack) = (lister.scanner.slots[lister.column - 1], lister.stack());
         for (kept, source) in all.iter_mut().zip(sources) {
             if !kept.rows.holds(row) {
                 continue;
@@ -297,12 +321,18 @@ impl<K: Kind> Kept<K> {
             let line = match &source.line {
                 _ if columns.is_empty() => continue,
                 Some(line) => line,
+                None if let Some((origin, gain)) = kept.jump.filter(|_| columns.len() > 1) => {
+                    let first = origin.wrapping_add(gain.wrapping_mul(row));
+                    stack.push(columns, [first.wrapping_add(columns.first)], sets);
+                    continue;
+                }
                 None if lister.is_marked && source.undone.is_some() => {
+                    stack.flush(sets);
                     lister.find_options(&source.scan, columns, sets);
                     continue;
                 }
                 None => {
-                    lister.list(&source.scan, columns, sets);
+                    lister.list(&source.scan, columns, sets, &mut stack);
                     continue;
                 }
             };
@@ -338,6 +368,7 @@ impl<K: Kind> Kept<K> {
             }
             sets.merge(&own, columns);
         }
+        stack.flush(sets);
     }
 }
 

@@ -8,25 +8,36 @@ use super::form::Span;
 use super::grid::View;
 use super::kind::ZERO;
 use super::layout::Layout;
+use super::sample::spared_turns;
 use super::scanner::Scanner;
 use crate::table::Cell;
 
-/// The turns that un-moves may take for each solved cell. Listing a cell's options costs about as much to start.
+/// The most turns that un-moves may take for each solved cell. Listing a cell's options costs about as much to start.
 const TURNS_PER_CELL: u64 = 16;
+/// One of their turns costs as much as so many of listing.
+const TURN_COST: u64 = 4;
 
 /// The first row whose P-positions have not made their marks, unless the budget is spent.
 pub(super) struct Unmoves {
     next: Option<i64>,
     turns: u64,
+    /// The turns that they may take for each solved cell.
+    allowance: u64,
 }
 
 impl Unmoves {
     /// Only the first thread makes them.
     pub fn new(layout: &Layout, is_first: bool) -> Self {
-        let has_some = is_first && layout.unmoves().next().is_some();
+        // A ring has no cells for later rows.
+        let has_some = is_first && !layout.is_ring() && layout.unmoves().next().is_some();
+        let allowance = if has_some {
+            TURNS_PER_CELL.min(spared_turns(layout) / TURN_COST)
+        } else {
+            0
+        };
         Self {
-            // A ring has no cells for later rows.
-            next: (has_some && !layout.is_ring()).then_some(0),
+            next: (allowance > 0).then_some(0),
+            allowance,
             turns: 0,
         }
     }
@@ -36,7 +47,7 @@ impl Unmoves {
     }
 
     /// Whether each cell of the current row that can move to a P-position, by a source that is undone, now holds P's bit.
-    #[inline]
+    #[inline(never)]
     pub fn mark<'g, C: Cell>(
         &mut self,
         layout: &'g Layout,
@@ -47,8 +58,9 @@ impl Unmoves {
             return false;
         };
         let (now, width, stride) = (scanner.slots[0], layout.sides[1], layout.strides[0]);
-        // The first rows have the most marks to make, so they may borrow a turn from each cell.
-        let budget = width as u64 * (TURNS_PER_CELL * now as u64 + layout.sides[0] as u64);
+        // The first rows have the most marks to make, so they may borrow from the others.
+        let rows = now as u64 + (layout.sides[0] as u64).div_ceil(TURNS_PER_CELL);
+        let budget = width as u64 * self.allowance * rows;
         let mut cells = (first..now).flat_map(|row| (0..width).map(move |column| (row, column)));
         let is_done = cells.all(|(row, column)| {
             view.get(row * stride + column).into() != ZERO || {
@@ -71,7 +83,7 @@ fn undo<'g, C: Cell>(
     scanner: &mut Scanner<'g>,
     view: &mut View<'_, C>,
 ) -> u64 {
-    let (before, mut marks) = (scanner.spent, 0);
+    let (before, mut marks) = (scanner.budget.spent, 0);
     scanner.slots[0] = row;
     for scan in layout.unmoves() {
         if scan.gate.within(Span::ALL, &scanner.slots).holds(row) {
@@ -88,5 +100,5 @@ fn undo<'g, C: Cell>(
             });
         }
     }
-    scanner.spent - before + marks
+    scanner.budget.spent - before + marks
 }

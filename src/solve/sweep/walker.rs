@@ -266,11 +266,16 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
                 Ok::<_, Error>(())
             })?;
         }
-        match layout.sides.len() {
-            _ if !is_in_domain => Ok(()),
-            2 => self.row(address),
-            _ => self.block(1, address),
+        for pass in 0..u8::from(is_in_domain) << u8::from(layout.twice) {
+            if pass > 0 {
+                self.solver.forget(layout);
+            }
+            match layout.sides.len() {
+                2 => self.row(address)?,
+                _ => self.block(1, address)?,
+            }
         }
+        Ok(())
     }
 
     /// Solves the cells from `address` on whose coordinates before `axis` are in the slots.
@@ -350,7 +355,7 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
     #[inline]
     fn note(&self, top: u32, known: u32) -> Result<()> {
         let (team, layout) = (self.team, self.team.layout);
-        if self.scanner.is_halted {
+        if self.scanner.budget.is_halted {
             return Err(interrupted());
         }
         if top > known {

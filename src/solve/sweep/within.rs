@@ -6,7 +6,10 @@ use super::grid::View;
 use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::lengths::Along;
+use super::matrix::Matrix;
+use super::mex::least_lacking;
 use super::pending::{Pending, Stretch};
+use super::readings::{Key, Reading, Readings};
 use super::row::{HOLE, Row, STOP, open};
 use super::sample::Sample;
 use super::scan::Scan;
@@ -23,6 +26,7 @@ const LEAST_TAIL: usize = 32;
 const MOST_RUNS: usize = 16;
 
 /// One option for each of some cells of the row.
+#[derive(Clone, Copy)]
 pub(super) struct Series {
     pub columns: Span,
     /// The option of column 0, were there one, and what each further column adds. Both are columns.
@@ -52,12 +56,14 @@ pub(super) struct Within<K: Kind> {
     /// The windows of listed runs, and what they hold for the current cell.
     windows: Windows,
     slid: Vec<u64>,
-    blocks: Blocks<K>,
+    readings: Readings,
+    holders: Vec<u64>,
+    pub blocks: Blocks<K>,
     pub pending: Pending<K>,
 }
 
 impl<K: Kind> Within<K> {
-    pub fn new() -> Self {
+    pub fn new(layout: &Layout) -> Self {
         Self {
             series: Vec::new(),
             lines: Vec::new(),
@@ -65,13 +71,80 @@ impl<K: Kind> Within<K> {
             stamp: 0,
             windows: Windows::default(),
             slid: Vec::new(),
+            readings: Readings::new(layout.reading_bytes() as usize),
+            holders: Vec::new(),
             blocks: Blocks::new(),
             pending: Pending::new(),
         }
     }
 
+    /// Does what [`Solver::solve`](super::row::Solver::solve) does, given the row's sets and kinds.
+    /// If it `may_be_ray` and each cell has all that exist before it, the row is left to the caller.
+    #[inline(always)]
+    pub fn solve<'a>(
+        &mut self,
+        along @ (layout, kept): (&'a Layout, &[Kept<K>]),
+        (row, may_be_ray): (Row, bool),
+        (sets, kinds): (&mut Sets<'_, K>, &mut Vec<u8>),
+        scanner: &mut Scanner<'a>,
+        view: &mut View<'_, K::Cell>,
+    ) -> Option<u32> {
+        let key = Key::of(layout, kept, row, &scanner.slots);
+        let (deep, was_met) = match key.and_then(|key| self.readings.get(key)) {
+            Some(Reading::Matrix(matrix)) => {
+                return Some(matrix.solve(
+                    (row, layout.misere),
+                    (sets, kinds),
+                    &mut self.holders,
+                    view,
+                ));
+            }
+            Some(Reading::Series(series)) => {
+                if let Some(moves) = Moves::of::<K>(series, row) {
+                    return Some(self.blocks.solve(layout, &moves, row, (sets, kinds), view));
+                }
+                self.series.clone_from(series);
+                self.lines.clear();
+                return Some(self.solve_as_read(along, (row, &[]), (sets, kinds), scanner, view));
+            }
+            known => {
+                let was_met = known.is_some();
+                (self.read(along, row, scanner), was_met)
+            }
+        };
+        if may_be_ray && deep.is_empty() && self.is_ray(row, kinds) {
+            return None;
+        } else if let Some(key) = key {
+            self.remember((key, was_met), (row, &deep), scanner);
+        }
+        Some(self.solve_as_read(along, (row, &deep), (sets, kinds), scanner, view))
+    }
+
+    /// Keeps what was read for later rows.
+    fn remember<'a>(
+        &mut self,
+        (key, was_met): (Key, bool),
+        (row, deep): (Row, &[Deep<'a>]),
+        scanner: &mut Scanner<'a>,
+    ) {
+        let (series, is_plain) = (&self.series[..], deep.is_empty() && self.lines.is_empty());
+        let suits_blocks = is_plain && Moves::of::<K>(series, row).is_some_and(|it| it.are_few());
+        let suits_lines = K::GRUNDY && !self.lines.is_empty();
+        match Matrix::bytes::<K>(row).filter(|_| !suits_blocks && !suits_lines) {
+            Some(bytes) if was_met => self.readings.keep(key, bytes, || {
+                let steps = Vec::from_iter(self.lines.iter().map(|line| line.sets.len()));
+                Reading::Matrix(Matrix::new(row, (series, deep), &steps, scanner))
+            }),
+            Some(_) => self.readings.keep(key, 0, || Reading::Met),
+            None if is_plain => (self.readings).keep(key, size_of_val(series), || {
+                Reading::Series(series.to_vec())
+            }),
+            None => {}
+        }
+    }
+
     /// Notes the options within the row as series and lines, and gives those that must be listed cell by cell.
-    pub fn read<'a>(
+    fn read<'a>(
         &mut self,
         (layout, kept): (&'a Layout, &[Kept<K>]),
         row: Row,
@@ -110,11 +183,23 @@ impl<K: Kind> Within<K> {
                 !(is_worth && self.note_runs(scan, line, (row.address, columns), scanner))
             });
         }
+        // A `min` or a `max` may have cut one in two.
+        self.series
+            .sort_by_key(|one| (-one.first, one.columns.first));
+        self.series.dedup_by(|next, one| {
+            let joins = (next.first, next.step, next.line) == (one.first, one.step, one.line)
+                && next.columns.first <= one.columns.last + 1;
+            one.columns = one
+                .columns
+                .hull(if joins { next.columns } else { Span::NONE });
+            joins
+        });
+        self.series.sort_by_key(|one| one.columns.first);
         deep
     }
 
     /// Whether what was read, which left nothing to list, gives each cell all that exist before it.
-    pub fn is_ray(&self, row: Row, kinds: &[u8]) -> bool {
+    fn is_ray(&self, row: Row, kinds: &[u8]) -> bool {
         let ([one], [line]) = (&self.series[..], &self.lines[..]) else {
             return false;
         };
@@ -125,8 +210,7 @@ impl<K: Kind> Within<K> {
             && one.columns.last == row.solved.last
     }
 
-    /// Does for the row that was read what [`Solver::solve`](super::row::Solver::solve) does, given its sets and kinds.
-    pub fn solve<'a>(
+    fn solve_as_read<'a>(
         &mut self,
         (layout, kept): (&'a Layout, &[Kept<K>]),
         (row, deep): (Row, &[Deep<'a>]),
@@ -156,30 +240,15 @@ impl<K: Kind> Within<K> {
                     depth: row.depth.max(layout.depth(top)),
                     ..row
                 };
-                let deep = self.read((layout, kept), row, scanner);
-                top.max(self.solve((layout, kept), (row, &deep), (sets, kinds), scanner, view))
+                let own = self.solve((layout, kept), (row, false), (sets, kinds), scanner, view);
+                own.map_or(top, |own| own.max(top))
             });
         }
-        // A `min` or a `max` may have cut one in two.
-        self.series
-            .sort_by_key(|one| (-one.first, one.columns.first));
-        self.series.dedup_by(|next, one| {
-            let joins = (next.first, next.step, next.line) == (one.first, one.step, one.line)
-                && next.columns.first <= one.columns.last + 1;
-            one.columns = one
-                .columns
-                .hull(if joins { next.columns } else { Span::NONE });
-            joins
-        });
-        self.series.sort_by_key(|one| one.columns.first);
         if deep.is_empty()
             && self.lines.is_empty()
             && let Some(moves) = Moves::of::<K>(&self.series, row)
         {
-            return layout.level.run(
-                #[inline(always)]
-                || self.blocks.solve(layout, &moves, row, (sets, kinds), view),
-            );
+            return self.blocks.solve(layout, &moves, row, (sets, kinds), view);
         }
         // Most series are jumps that go on to the end of the row, and these need no test for each cell.
         let is_jump =
@@ -314,7 +383,7 @@ impl<K: Kind> Within<K> {
                 _ if !K::GRUNDY => {
                     ZERO + u32::from(seen(0) >> ZERO & 1 == 1 || marks[ZERO as usize] == stamp)
                 }
-                _ => least_lacking(seen, marks, stamp),
+                _ => least_lacking(seen, |it| marks[it as usize] == stamp),
             };
             let cell = cell + u32::from(layout.misere && cell == ZERO && is_end());
             view.write(start + now as usize, 1)[0] = K::Cell::truncate(cell);
@@ -388,31 +457,32 @@ impl<K: Kind> Within<K> {
             2 * (row.solved.last - row.first + 64) as usize,
         );
         let (cell, step) = (&scan.cells[0].0, scan.cells[0].1);
-        scanner.scan(
-            scan,
-            row.solved,
-            &mut |slots, Turns { count, picks, .. }| {
-                let start = slots[scan.column];
-                let option = cell.at(slots) - row.address;
-                let mut push = |from, to| {
-                    // An option of a lone cell is a jump like any other.
-                    let own = if from == to { 1 } else { step };
-                    self.series.push(Series {
-                        columns: Span::new(start + from, start + to),
-                        first: option + step * from - own * (start + from),
-                        step: own,
-                        line,
-                    })
-                };
+        let mut push = |start: i64, count: usize, address: i64| {
+            // An option of a lone cell is a jump like any other.
+            let step = if count == 1 { 1 } else { step };
+            self.series.push(Series {
+                columns: Span::new(start, start + count as i64 - 1),
+                first: address - row.address - step * start,
+                step,
+                line,
+            });
+            self.series.len() <= before + most
+        };
+        let left = scan.multiples().map_or(row.solved, |all| {
+            all.each(row.solved, &scanner.slots, |it| {
+                push(it.cell, it.count, it.address)
+            })
+        });
+        if !left.is_empty() {
+            scanner.scan(scan, left, &mut |slots, Turns { count, picks, .. }| {
+                let (start, address) = (slots[scan.column], cell.at(slots));
                 match picks {
-                    Some(picks) => picks
-                        .iter()
-                        .for_each(|&pick| push(pick.into(), pick.into())),
-                    None => push(0, count as i64 - 1),
+                    Some(picks) => (picks.iter().map(|&it| i64::from(it)))
+                        .all(|it| push(start + it, 1, address + step * it)),
+                    None => push(start, count, address),
                 }
-                self.series.len() <= before + most
-            },
-        );
+            });
+        }
         let fits = self.series.len() <= before + most;
         self.series.truncate(if fits { usize::MAX } else { before });
         fits
@@ -461,21 +531,4 @@ fn mark_jumps<K: Kind>(marks: &mut [u64], stamp: u64, cells: &[K::Cell], jumps: 
         stamp,
         jumps.iter().map(|it| option(it).into() as usize),
     );
-}
-
-/// The least cell that is neither `seen` nor marked.
-#[inline(always)]
-fn least_lacking(seen: impl Fn(usize) -> u64, marks: &[u64], stamp: u64) -> u32 {
-    let mut word = 0;
-    loop {
-        let mut lacking = !seen(word);
-        while lacking != 0 {
-            let cell = 64 * word + lacking.trailing_zeros() as usize;
-            if marks[cell] != stamp {
-                return cell as u32;
-            }
-            lacking &= lacking - 1;
-        }
-        word += 1;
-    }
 }

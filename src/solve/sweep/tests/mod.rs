@@ -1,4 +1,5 @@
 mod random;
+mod rows;
 mod spellings;
 
 use super::Sweep;
@@ -610,6 +611,20 @@ fn finds_which_heaps_can_change_places() {
     assert_eq!(swaps(EUCLID, &[9]), [true]);
     assert_eq!(swaps(&EUCLID.replace("k * x", "k * x + 1"), &[9]), [false]);
     assert_eq!(swaps(CHOMP, &[9]), [false; 2]);
+    for (test, image, is_alike) in [
+        ("gcd(k, y) == 1", "gcd(x, k) == 1", true),
+        ("k & y == 0", "x & k == 0", true),
+        ("k % (y + 1) == 0", "(x + 1) % k == 0", false),
+        ("k >> y == 0", "x >> k == 0", false),
+    ] {
+        let moves =
+            format!("move x -= k for k in 1..x if {test}\nmove y -= k for k in 1..y if {image}");
+        assert_eq!(
+            swaps(&format!("heaps x, y\n{moves}"), &[9]),
+            [is_alike],
+            "{test}"
+        );
+    }
 }
 
 #[test]

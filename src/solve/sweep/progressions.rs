@@ -1,0 +1,359 @@
+//! Scans whose options come in progressions: evenly spaced cells, whose options are evenly spaced too.
+//!
+//! Such a scan has one variable: a quotient, a divisor, a multiplier, or a value that seldom changes. Along a progression every
+//! limit is linear, so it is met once for all the cells.
+
+use super::form::{Form, Names, Slots, Span};
+use super::scan::{Code, Scope};
+use crate::formula::Binary;
+use crate::shape::patches::{Call, Nest};
+use crate::shape::{Affine, Term};
+
+const MOST_LIMITS: usize = 12;
+/// With factors, multipliers and numbers no larger than these, no limit overflows.
+const LARGEST_FACTOR: i64 = 1 << 5;
+const LARGEST_MULTIPLIER: i64 = 1 << 15;
+const LARGEST_NUMBER: i64 = 1 << 36;
+/// A progression that is shorter than this is not worth its set-up.
+const FEW: usize = 16;
+pub(super) const WIDEST_STAIR: usize = 8;
+
+/// The `count` cells from `cell` on that are a `gap` apart, and their options from `address` on.
+/// With no gap, all are options of one cell.
+#[derive(Clone, Copy)]
+pub(super) struct Progression {
+    pub cell: i64,
+    pub gap: i64,
+    pub address: i64,
+    pub step: i64,
+    pub count: usize,
+    /// Whether each option also serves the cells within the gap. They then lie side by side.
+    pub is_stair: bool,
+}
+
+/// The cell, the variable, and the product if there is one.
+type Point = [i64; 3];
+
+/// A form, as its factors of a [`Point`] and the rest.
+struct Split(Point, Form);
+
+/// The same within one row.
+#[derive(Clone, Copy, Default)]
+struct Linear(Point, i64);
+
+enum Pattern {
+    /// The variable is a form over a number, rounded down.
+    Quotient(Split, i64),
+    /// The second divides the first, which goes up or down by one with the cell.
+    Divisors([Split; 2]),
+    /// The product is of these. The first does not depend on the cell, nor the second on the variable.
+    Multiples([Split; 2]),
+    /// The variable is the value of this scope, which moves one way with the cell.
+    Levels(usize),
+}
+
+pub(super) struct Progressions {
+    /// The slot in which the cells differ.
+    pub axis: usize,
+    var: usize,
+    pattern: Pattern,
+    limits: Vec<Split>,
+    address: Split,
+    /// Whether each multiplier must serve a run of cells, however many there are.
+    is_wide: bool,
+}
+
+/// The limits and the address in one row.
+struct Row<'a, F> {
+    limits: &'a [Linear],
+    address: Linear,
+    visit: F,
+}
+
+impl Progressions {
+    /// Those of a `nest` with these compiled `scopes`, whose options lie at `address`.
+    pub fn of(
+        nest: &Nest,
+        (scopes, names): (&[Scope], &Names),
+        address: &Form,
+        axis: usize,
+    ) -> Option<Self> {
+        let own = |it: &(_, &Scope)| {
+            names
+                .0
+                .iter()
+                .any(|&var| names.slot(var) == Some(it.1.slot))
+        };
+        let vars = Vec::from_iter(nest.scopes.iter().zip(scopes).filter(own));
+        let (&(written, scope), later) = vars.split_first()?;
+        let tests: usize = scopes.iter().map(|it| it.tests.len()).sum();
+        (nest.tests.is_empty() && tests == scope.tests.len()).then_some(())?;
+        let slots = [
+            Some(axis),
+            Some(scope.slot),
+            later.first().map(|it| it.1.slot),
+        ];
+        let split = |form: &Form| {
+            let factors = slots.map(|slot| slot.map_or(0, |it| form.factor(it)));
+            Split(factors, form.without(slots.into_iter().flatten()))
+        };
+        let within = |most: Point, form: &Affine| {
+            let split = split(&names.form(form, None)?);
+            (split.0.iter().zip(most).all(|(it, most)| it.abs() <= most)).then_some(split)
+        };
+        let small = |form: &Affine| within([LARGEST_FACTOR; 3], form);
+        let inputs =
+            |call: &Call| Some([small(call.inputs.first()?)?, small(call.inputs.get(1)?)?]);
+        let pattern = match (later, tests) {
+            _ if let Some(call) = &written.value => {
+                let is_level = later.is_empty() && tests == 0 && call.moves_with(Term::Heap(axis));
+                Pattern::Levels(
+                    scopes
+                        .iter()
+                        .position(|it| it.slot == scope.slot)
+                        .filter(|_| is_level)?,
+                )
+            }
+            ([], 0) => {
+                let (factor, rest) = &scope.bounds.0[scope.pinned_by?];
+                Pattern::Quotient(split(rest), -factor)
+            }
+            ([], 1) if matches!(scope.turn_of_divisor, Some((_, 1))) => {
+                let inputs = inputs(&written.tests[0])?;
+                (inputs[0].0[0].abs() == 1).then_some(Pattern::Divisors(inputs))?
+            }
+            ([(written, product)], 0) => {
+                matches!(product.value.as_ref()?.code, Code::Operator(Binary::Mul)).then_some(())?;
+                let mut inputs = inputs(written.value.as_ref()?)?;
+                inputs.sort_by_key(|it| it.0[1] == 0);
+                (inputs[0].0[0] == 0 && inputs[1].0[1] == 0)
+                    .then_some(Pattern::Multiples(inputs))?
+            }
+            _ => return None,
+        };
+        let most = match pattern {
+            Pattern::Quotient(..) | Pattern::Levels(_) => [LARGEST_FACTOR; 3],
+            _ => [LARGEST_MULTIPLIER, LARGEST_MULTIPLIER, LARGEST_FACTOR],
+        };
+        // The cells that it is asked about meet the limits of a first loop over them.
+        let is_met = nest.scopes[0].term == Term::Heap(axis);
+        let limits = nest.scopes[usize::from(is_met)..]
+            .iter()
+            .flat_map(|it| &it.limits);
+        let limits: Vec<_> = limits.map(|it| within(most, it)).collect::<Option<_>>()?;
+        (limits.len() <= MOST_LIMITS).then(|| Self {
+            axis,
+            var: scope.slot,
+            pattern,
+            limits,
+            address: split(address),
+            is_wide: nest.is_wide(),
+        })
+    }
+
+    pub fn are_multiples(&self) -> bool {
+        matches!(self.pattern, Pattern::Multiples(_))
+    }
+
+    /// The scope whose value seldom changes, if that is the pattern.
+    pub fn level(&self) -> Option<usize> {
+        match self.pattern {
+            Pattern::Levels(scope) => Some(scope),
+            _ => None,
+        }
+    }
+
+    /// Shows `visit` the options of some of `cells` until it returns false, and gives the cells that it leaves out.
+    /// A [`Self::level`] must be in the slots, and the same for all.
+    #[inline(always)]
+    pub fn each(&self, cells: Span, slots: &Slots, visit: impl FnMut(Progression) -> bool) -> Span {
+        let (at, mut limits) = (
+            |it: &Split| Linear(it.0, it.1.at(slots)),
+            [Linear::default(); MOST_LIMITS],
+        );
+        (limits.iter_mut().zip(&self.limits)).for_each(|(limit, split)| *limit = at(split));
+        let mut row = Row {
+            limits: &limits[..self.limits.len()],
+            address: at(&self.address),
+            visit,
+        };
+        match &self.pattern {
+            _ if cells.is_empty() => cells,
+            Pattern::Levels(_) => {
+                row.show(
+                    [cells.first, slots[self.var], 0],
+                    [1, 0, 0],
+                    Span::new(0, cells.last - cells.first),
+                );
+                Span::NONE
+            }
+            Pattern::Quotient(form, by) => row.quotients(at(form), *by, cells),
+            Pattern::Divisors([number, divisor]) => row.divisors(at(number), at(divisor), cells),
+            Pattern::Multiples([times, unit]) => {
+                row.multiples([at(times), at(unit)], cells, self.is_wide)
+            }
+        }
+    }
+}
+
+impl Linear {
+    /// The terms of an address may wrap, since their sum lies in the grid.
+    #[inline(always)]
+    fn gain(self, by: Point) -> i64 {
+        (0..by.len()).fold(0, |sum: i64, it| {
+            sum.wrapping_add(self.0[it].wrapping_mul(by[it]))
+        })
+    }
+
+    #[inline(always)]
+    fn at(self, point: Point) -> i64 {
+        self.1.wrapping_add(self.gain(point))
+    }
+}
+
+impl<F: FnMut(Progression) -> bool> Row<'_, F> {
+    /// Visits those of some `turns` that meet the limits, where each moves the `point` on `by` as much.
+    #[inline(never)]
+    fn show(&mut self, point: Point, by: Point, mut turns: Span) -> bool {
+        for limit in self.limits {
+            turns = turns.narrowed(limit.gain(by), limit.at(point));
+        }
+        let (first, sign) = if by[0] < 0 {
+            (turns.last, -1)
+        } else {
+            (turns.first, 1)
+        };
+        let step = self.address.gain(by);
+        turns.is_empty()
+            || (self.visit)(Progression {
+                cell: point[0] + by[0] * first,
+                gap: by[0] * sign,
+                address: self
+                    .address
+                    .at(point)
+                    .wrapping_add(step.wrapping_mul(first)),
+                step: step.wrapping_mul(sign),
+                count: turns.len(),
+                is_stair: false,
+            })
+    }
+
+    /// A stair, or else a progression for each remainder of the cell.
+    fn quotients(&mut self, form: Linear, by: i64, cells: Span) -> Span {
+        if cells.len() / FEW < by as usize {
+            return cells;
+        }
+        let point = |cell| [cell, form.at([cell, 0, 0]).div_euclid(by), 0];
+        // Its only limits are then those of the quotient.
+        if form.0[0] == 1
+            && self.address.0 == [0, 1, 0]
+            && self.limits.len() == 2
+            && by as usize <= WIDEST_STAIR
+        {
+            let first = cells.first + (-form.at([cells.first, 0, 0])).rem_euclid(by);
+            let count = (cells.last + 1 - first) / by;
+            (self.visit)(Progression {
+                cell: first,
+                gap: by,
+                address: self.address.at(point(first)),
+                step: 1,
+                count: count as usize,
+                is_stair: true,
+            });
+            for (cell, last) in [(cells.first, first - 1), (first + count * by, cells.last)] {
+                self.show(point(cell), [1, 0, 0], Span::new(0, last - cell));
+            }
+        } else {
+            for cell in cells.first..cells.first + by {
+                self.show(
+                    point(cell),
+                    [by, form.0[0], 0],
+                    Span::new(0, (cells.last - cell) / by),
+                );
+            }
+        }
+        Span::NONE
+    }
+
+    /// Two for each divisor up to the root: its own, and that of the divisors that go with it.
+    fn divisors(&mut self, number: Linear, divisor: Linear, cells: Span) -> Span {
+        let (rise, Linear([by_cell, sign, _], rest)) = (number.0[0], divisor);
+        let own = cells.limited(rise, number.1 - 1);
+        let [first, last] = [own.first, own.last].map(|cell| number.at([cell, 0, 0]));
+        let (least, most) = (first.min(last), first.max(last));
+        if own.is_empty()
+            || most.max(rest.abs()) > LARGEST_NUMBER
+            || most.isqrt() > own.len() as i64
+        {
+            return cells;
+        }
+        (1..=most.isqrt()).all(|small| {
+            let large = small.max((least - 1) / small + 1);
+            let (cell, gap) = ((small * large - number.1) * rise, small * rise);
+            let turns = Span::new(0, most / small - large);
+            [(small, 0), (large, 1)].into_iter().all(|(divisor, gain)| {
+                let point = [cell, sign * (divisor - rest - by_cell * cell), 0];
+                self.show(point, [gap, sign * (gain - by_cell * gap), 0], turns)
+            })
+        });
+        // Every turn divides 0.
+        cells.limited(-rise, -number.1)
+    }
+
+    /// One for each cell at the end that has many options, and for the other cells one for each multiplier.
+    fn multiples(&mut self, [times, unit]: [Linear; 2], mut cells: Span, is_wide: bool) -> Span {
+        let is_large = |cell| unit.at([cell, 0, 0]).abs() > LARGEST_NUMBER;
+        if times.1.abs() > LARGEST_MULTIPLIER || is_large(cells.first) || is_large(cells.last) {
+            return cells;
+        }
+        // The point where the variable is 0, and what that gains with it.
+        let ray = |cell: i64| {
+            let unit = unit.at([cell, 0, 0]);
+            ([cell, 0, times.1 * unit], [0, 1, times.0[1] * unit])
+        };
+        // A limit is linear in the cell, so a multiplier that ever meets it does so at one end.
+        let limits = self.limits;
+        let multipliers = |cells: Span| {
+            let rays = [cells.first, cells.last].map(ray);
+            limits.iter().fold(Span::ALL, |all, limit| {
+                let own = |(point, by)| all.narrowed(limit.gain(by), limit.at(point));
+                own(rays[0]).hull(own(rays[1]))
+            })
+        };
+        let is_small =
+            |all: Span| all.is_empty() || all.first.abs().max(all.last.abs()) <= LARGEST_MULTIPLIER;
+        // The smaller the unit, the more options a cell has.
+        let (from_last, mut taken) = (unit.0[0] * unit.at([cells.first, 0, 0]).signum() < 0, 0);
+        let mut all = multipliers(cells);
+        while !is_wide && !(is_small(all) && all.len() <= cells.len().min(taken.max(FEW))) {
+            for _ in 0..cells.len().min(FEW.max(taken / 2)) {
+                let (point, by) = ray(if from_last { cells.last } else { cells.first });
+                cells = Span::new(
+                    cells.first + i64::from(!from_last),
+                    cells.last - i64::from(from_last),
+                );
+                taken += 1;
+                if !self.show(point, by, Span::ALL) || cells.is_empty() {
+                    return Span::NONE;
+                }
+            }
+            all = multipliers(cells);
+        }
+        if !is_small(all) {
+            return cells;
+        }
+        let (first, turns) = (
+            unit.at([cells.first, 0, 0]),
+            Span::new(0, cells.last - cells.first),
+        );
+        all.each().all(|var| {
+            let times = times.at([0, var, 0]);
+            self.show(
+                [cells.first, var, times * first],
+                [1, 0, times * unit.0[0]],
+                turns,
+            )
+        });
+        Span::NONE
+    }
+}

@@ -1,0 +1,96 @@
+//! Remembers the options within rows, since on three or more heaps most rows have those of an earlier one.
+
+use rustc_hash::FxHashMap;
+
+use super::form::{Slots, Span};
+use super::kind::Kind;
+use super::layout::Layout;
+use super::matrix::Matrix;
+use super::row::Row;
+use super::sources::{Kept, Source};
+use super::within::Series;
+
+/// What a reading takes beside its contents, in a table that may be half empty.
+const READING_BYTES: usize = 256;
+
+/// All that the options within a row depend on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    /// A bit for each source, which says whether it is open.
+    sources: u64,
+    /// The row's address, were the heaps that they do not read 0.
+    address: i64,
+    solved: Span,
+}
+
+pub(super) enum Reading {
+    Series(Vec<Series>),
+    /// It will be worth a matrix if it comes again.
+    Met,
+    Matrix(Matrix),
+}
+
+pub(super) struct Readings {
+    places: FxHashMap<Key, usize>,
+    known: Vec<Reading>,
+    /// The one that was asked for last.
+    last: Option<(Key, usize)>,
+    /// The bytes that further readings may take.
+    room: usize,
+}
+
+impl Key {
+    /// `None` if no other row can share it.
+    #[inline]
+    pub fn of<K: Kind>(layout: &Layout, kept: &[Kept<K>], row: Row, slots: &Slots) -> Option<Self> {
+        let outer = layout.sides.len() - 1;
+        let (mut sources, mut reads) = (1_u64, 0);
+        let mut add = |(kept, source): (&Kept<K>, &Source)| {
+            let is_open = kept.rows.holds(slots[outer - 1]);
+            sources = sources.checked_mul(2)? + u64::from(is_open);
+            reads |= if is_open { source.scan.reads } else { 0 };
+            Some(is_open)
+        };
+        (outer > 1).then_some(())?;
+        for (kept, source) in kept.iter().zip(&layout.along) {
+            if let (true, Some(line)) = (add((kept, source))?, &source.line) {
+                (kept.inner.iter().zip(&line.sources)).try_for_each(|it| add(it).map(drop))?;
+            }
+        }
+        let read = (0..outer).filter(|axis| reads >> axis & 1 == 1);
+        (reads != (1 << outer) - 1).then(|| Self {
+            sources,
+            address: read.map(|axis| slots[axis] * layout.strides[axis]).sum(),
+            solved: row.solved,
+        })
+    }
+}
+
+impl Readings {
+    pub fn new(room: usize) -> Self {
+        Self {
+            places: FxHashMap::default(),
+            known: Vec::new(),
+            last: None,
+            room,
+        }
+    }
+
+    #[inline]
+    pub fn get(&mut self, key: Key) -> Option<&Reading> {
+        if self.last.is_none_or(|(last, _)| last != key) {
+            self.last = Some((key, *self.places.get(&key)?));
+        }
+        self.known.get(self.last?.1)
+    }
+
+    /// Makes and keeps a `reading` of so many `bytes`, if there is room.
+    pub fn keep(&mut self, key: Key, bytes: usize, reading: impl FnOnce() -> Reading) {
+        if let Some(room) = self.room.checked_sub(READING_BYTES + bytes) {
+            self.room = room;
+            self.last = None;
+            self.places.insert(key, self.known.len());
+            self.known.push(reading());
+        }
+    }
+}

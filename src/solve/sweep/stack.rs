@@ -1,0 +1,84 @@
+//! Runs of options for the same cells, which wait so that each set is read and written once for all of them.
+
+use super::form::Span;
+use super::grid::{OVERRUN, View};
+use super::kind::Kind;
+use super::layout::Layout;
+use super::sets::Sets;
+use crate::simd::Level;
+
+/// More runs at once would be more streams than the processor can follow.
+const HEIGHT: usize = 16;
+
+pub(super) struct Stack<'a, 'g, K: Kind> {
+    view: &'a View<'g, K::Cell>,
+    level: Level,
+    /// From a row to the next, which mostly has the next of each run.
+    stride: usize,
+    columns: Span,
+    places: [usize; HEIGHT],
+    len: usize,
+}
+
+impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
+    #[inline(always)]
+    pub fn new(layout: &Layout, view: &'a View<'g, K::Cell>) -> Self {
+        Self {
+            view,
+            level: layout.level,
+            stride: layout.row_len() as usize,
+            columns: Span::NONE,
+            places: [0; HEIGHT],
+            len: 0,
+        }
+    }
+
+    /// Gives `columns` the options that lie side by side in one row from each of `addresses` on, by the time that it is flushed.
+    #[inline(always)]
+    pub fn push(
+        &mut self,
+        columns: Span,
+        addresses: impl IntoIterator<Item = i64>,
+        sets: &mut Sets<'_, K>,
+    ) {
+        if columns != self.columns {
+            self.flush(sets);
+            self.columns = columns;
+        }
+        let line = 64 / size_of::<K::Cell>();
+        for address in addresses {
+            if self.len == HEIGHT {
+                self.insert(sets);
+            }
+            let place = self.view.place(address);
+            self.view.prefetch(place + self.stride);
+            self.view.prefetch(place + self.stride + line);
+            if columns.len() > line {
+                self.view.prefetch(place + self.stride + 2 * line);
+                self.view.prefetch(place + self.stride + 3 * line);
+            }
+            self.places[self.len % HEIGHT] = place;
+            self.len += 1;
+        }
+    }
+
+    #[inline(always)]
+    pub fn flush(&mut self, sets: &mut Sets<'_, K>) {
+        if self.len > 0 {
+            self.insert(sets);
+        }
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, sets: &mut Sets<'_, K>) {
+        let (len, columns, level) = (std::mem::take(&mut self.len), self.columns, self.level);
+        let mut runs = [&[][..]; HEIGHT];
+        for (run, &place) in runs.iter_mut().zip(&self.places[..len]) {
+            *run = self.view.read(place, columns.len() + OVERRUN);
+        }
+        level.run(
+            #[inline(always)]
+            || sets.insert_runs(columns, &runs[..len], level),
+        );
+    }
+}

@@ -1,0 +1,231 @@
+//! The ways in which options are listed for a row, on boards that are wide enough for each.
+
+use super::{ALL, layout, plan, task};
+use crate::shape::Shape;
+use crate::shape::patches::First;
+use crate::solve::sweep::layout::Layout;
+use crate::solve::testing::assert_agrees;
+use crate::table::Values;
+
+const TABLES: [(&str, Values); 5] = [
+    ("", Values::Grundy),
+    ("", Values::Outcome),
+    ("\nmisere", Values::Grundy),
+    ("\nmisere", Values::Outcome),
+    ("", Values::Remoteness),
+];
+
+#[test]
+fn progressions_agree_across_rows_along_them_and_on_a_lone_heap() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    for round in 0..40 {
+        let [a, b, c] = [0; 3].map(|_| rng.u8(1..5));
+        let rule = match round % 8 {
+            0 => format!("n = (n - {a}) // {}", b + 1),
+            1 => format!("n = ({a} * n - X - {c}) // {}", a + b),
+            2 => format!("n -= n % {} + {a} if n < {}", b + 1, 40 * c),
+            3 => format!("n -= d for d in {a}..n if (n + X + {b}) % d == 0"),
+            4 => {
+                format!("n = m for m in {b}..n - 1 if n <= 90 + X and (90 + X - n) % (n - m) == 0")
+            }
+            5 => format!("n = d - {a} for d in 1..n // {b} if n % d == 0"),
+            6 => format!("n -= bits(n + {a}) * {} + X", 4 * b),
+            _ => format!("n -= ({a} * k + 1) * (X + {b}) for k in {c}.."),
+        };
+        let extra = ["", "only n % 17 != 3", "stop n == 77", "move n -= 70"][rng.usize(..4)];
+        let jumps = format!("move n -= {c}\nmove n -= {}\n{extra}", rng.u8(1..64));
+        let own = |heap| rule.replace('X', heap);
+        let games = [
+            (
+                format!("heaps n\nmove {}", own("2")),
+                vec![rng.u64(500..900)],
+            ),
+            (
+                format!("heaps x, n\nmove {}", own("x")),
+                vec![3, rng.u64(130..170)],
+            ),
+            (
+                format!("heaps x, n\nmove x -= 1, {}", own("x")),
+                vec![3, rng.u64(130..170)],
+            ),
+        ];
+        for (rules, bounds) in games {
+            let (play, values) = TABLES[rng.usize(..TABLES.len())];
+            let text = format!("{rules}\n{jumps}{play}");
+            let layout = layout(&text, &bounds, values);
+            let is_linear = round % 8 == 7 && bounds.len() == 1;
+            let has_some = layout.scans().iter().any(|it| it.progressions.is_some());
+            assert!(has_some || is_linear, "{text}");
+            assert_agrees(&text, &bounds, values, plan);
+        }
+    }
+}
+
+#[test]
+fn a_second_test_or_loop_leaves_no_progressions() {
+    for rule in [
+        "n -= d for d in 1..n if n % d == 0 and is_prime(d)",
+        "n -= d for d in 1..n if (2 * n) % d == 0",
+        "n = n // 2 - n // 5",
+        "n -= k * k for k in 1..",
+    ] {
+        let layout = layout(&format!("heaps n\nmove {rule}"), &[900], ALL[0]);
+        assert!(
+            layout.scans().iter().all(|it| it.progressions.is_none()),
+            "{rule}"
+        );
+    }
+}
+
+#[test]
+fn signs_and_multiplying_out_do_not_hide_progressions() {
+    for rule in [
+        "x -= d for d in divisors(x - y)",
+        "y -= d for d in 1..y if x != y and abs(x - y) % d == 0",
+        "y -= d for d in 1..y if x != y and (min(x, y) - max(x, y)) % d < 1",
+        "x -= k * y + k * z for k in 1..x if y > 0",
+        "y -= k * (2 * x + z) for k in 1..y if x > 0",
+    ] {
+        let text = format!("heaps z, x, y\nmove {rule}");
+        let layout = layout(&text, &[90], ALL[0]);
+        assert!(
+            layout.scans().iter().all(|it| it.progressions.is_some()),
+            "{rule}"
+        );
+        for (play, values) in &TABLES[..3] {
+            assert_agrees(&format!("{text}{play}"), &[1, 31, 45], *values, plan);
+        }
+    }
+    // The sign does matter to other remainders, and these products do not only come together.
+    for rule in [
+        "x -= d for d in 1..x if (x - y) % d == 1",
+        "x -= d for d in 1..x if (y - x) % d < 2 and gcd(x - y, d - 9) != 2",
+        "x -= k * y + k * z + 1 for k in 1..x if k * y > 9",
+        "x -= k * y - k * z for k in 1..x if y > z",
+    ] {
+        assert_agrees(
+            &format!("heaps z, x, y\nmove {rule}"),
+            &[3, 25, 30],
+            ALL[0],
+            plan,
+        );
+    }
+}
+
+#[test]
+fn multiples_of_a_formula_of_the_position_are_not_searched_for() {
+    for unit in ["(y + 1) // 2", "isqrt(y)", "gcd(x, y)", "min(y, 7)"] {
+        let text = format!(
+            "heaps x, y\nonly y > 0\nmove x = r for r in 1..x - 1 if (x - r) % ({unit}) == 0\nmove y -= 1"
+        );
+        let layout = layout(&text, &[900], ALL[0]);
+        assert!(
+            layout
+                .scans()
+                .iter()
+                .all(|it| it.scopes.iter().all(|it| it.tests.is_empty())),
+            "{unit}"
+        );
+        for (play, values) in &TABLES[..2] {
+            assert_agrees(&format!("{text}{play}"), &[60, 40], *values, plan);
+        }
+    }
+}
+
+#[test]
+fn a_remainder_is_not_tested_for_being_negative() {
+    let text = "heaps n\nmove n = m for m in 1..n - 1 if n % m != 0";
+    let across = task(text, &[900], ALL[0], |task, _| {
+        let patches = Shape::of(task.rules).patches(task.board).unwrap();
+        patches.recipe(&[], false, None).unwrap().across.len()
+    });
+    assert_eq!(across, 1);
+}
+
+#[test]
+fn rows_that_recur_agree_with_any_moves_within_them() {
+    let along = [
+        "z -= k for k in 1..12",
+        "z -= k for k in 1..(z + 1) // 2",
+        "z -= 2 * k + 1 for k in 0..",
+        "z -= 3 * k for k in 1..\nmove z -= 1 if y > 2",
+        "z = y if y < z\nmove z -= k for k in 1..3",
+        "z = z // 2\nmove z -= y + 1",
+        "z -= k for k in 1..z if gcd(k, y) == 1",
+        "z -= 2\nmove z -= 65 if x > 3",
+    ];
+    let others = [
+        "only y <= z",
+        "only (x + y + z) % 7 != 0",
+        "stop z == 2 * x + y",
+        "move y -= 1, z -= 1",
+    ];
+    for (number, (along, others)) in
+        (0..).zip(along.iter().flat_map(|it| others.map(|other| (it, other))))
+    {
+        let (play, values) = TABLES[number % TABLES.len()];
+        let text =
+            format!("heaps x, y, z\nlower 1 of [x]\nmove y -= 2\nmove {along}\n{others}{play}");
+        assert_agrees(&text, &[5, 4, 70], values, plan);
+    }
+    let symmetric = "heaps x[3]\nlower 1 of x by k for k in 1..11\nstop sum(x) == 9";
+    for (play, values) in TABLES {
+        assert_agrees(&format!("{symmetric}{play}"), &[3, 19, 19], values, plan);
+    }
+}
+
+#[test]
+fn the_total_goes_first_if_moves_ask_for_its_divisors() {
+    let rules = |number| {
+        format!("heaps x, y\nlower 1 of [x, y] by d for d in 1..x + y if ({number}) % d == 0")
+    };
+    assert_eq!(layout(&rules("x + y"), &[900], ALL[0]).first, First::Total);
+    assert_eq!(
+        layout(&rules("x + 2 * y"), &[900], ALL[0]).first,
+        First::Heap(0)
+    );
+    for (play, values) in TABLES {
+        assert_agrees(
+            &format!("{}{play}", rules("x + y")),
+            &[45, 70],
+            values,
+            plan,
+        );
+        let text = format!(
+            "{}\nonly y <= 2 * x and x <= y + 9{play}",
+            rules("x + y + 1")
+        );
+        assert_agrees(&text, &[50, 70], values, plan);
+    }
+}
+
+#[test]
+fn a_layer_is_solved_twice_if_no_two_moves_in_a_row_stay_in_it() {
+    let splits = "move x = a, y = h - a for h in [x, y], a in 1..";
+    for (rules, bound) in [
+        (format!("x, y\n{splits}h - 1"), 40),
+        (format!("x, y\n{splits}h // 2 if a % 3 != 0"), 40),
+        (
+            format!("x, y\n{splits}h - 1 if gcd(a, h) == 1\nonly x != 7"),
+            30,
+        ),
+        (format!("x, y, z\n{splits}h - 1\nmove z -= 1"), 9),
+        (format!("z, x, y\n{splits}h - 1\nlower 1 of [z]"), 9),
+    ] {
+        let text = format!("heaps {rules}");
+        let Layout { twice, threads, .. } = layout(&text, &[bound], ALL[0]);
+        assert!(twice && threads == 1, "{text}");
+        for (play, values) in TABLES {
+            assert_agrees(&format!("{text}{play}"), &[bound], values, plan);
+        }
+    }
+    // Here a part may be empty, or tokens move on.
+    for more in ["h", "h - 1\nmove x -= 1, y += 1"] {
+        task(
+            &format!("heaps x, y\n{splits}{more}"),
+            &[9],
+            ALL[0],
+            |task, _| assert!(plan(task, &Shape::of(task.rules)).is_err(), "{more}"),
+        );
+    }
+}
