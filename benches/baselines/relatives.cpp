@@ -354,6 +354,18 @@ template <bool G> void fin_bar(long n) {
         });
 }
 
+template <bool G> void rationed_bar(long n) {
+    Cube at(n);
+    Board<G> board(at(n, n, n) + 1);
+    FOR(x, 0, n) FOR(z, 0, n) FOR(y, 0, (x + z) / 3)
+        board.solve(at(x, z, y), x + z + y, OPTIONS {
+            FOR(k, y / 2, y - 1) SEE(at(x, z, k))
+            FOR(k, z / 2, z - 1) SEE(at(x, k, min(y, (x + k) / 3)))
+            FOR(k, x / 2, x - 1) SEE(at(k, z, min(y, (k + z) / 3)))
+            return false;
+        });
+}
+
 // Constant sets.
 
 // In this game and the next three, every move lowers the sum of the heaps, so positions go by that.
@@ -442,6 +454,19 @@ template <bool G> void delete_half(long n) {
         });
 }
 
+// By the larger heap, which every move lowers.
+template <bool G> void delete_no_thirds(long n) {
+    Cube at(n);
+    Board<G> board(at(n, n) + 1);
+    FOR(m, 0, n) FOR(t, 0, 2 * m) {
+        long x = t <= m ? m : t - m - 1, y = t <= m ? t : m;
+        board.solve(at(x, y), x + y, OPTIONS {
+            for (long h : {x, y}) FOR(a, 1, h - 1) if (a % 3 && (h - a) % 3) SEE(at(a, h - a))
+            return false;
+        });
+    }
+}
+
 // Relatives of Euclid's game.
 
 template <bool G> void misere_euclid(long n) {
@@ -522,6 +547,49 @@ template <bool G> void euclid_least(long n) {
             for (long k = c; k < a; k += c) SEE(sorted(a - k, b, c))
             return false;
         });
+}
+
+template <bool G> void euclid_of_sums(long n) {
+    Cube at(n);
+    Board<G> board(at(n, n, n) + 1);
+    FOR(x, 1, n) FOR(y, 1, n) FOR(z, 1, n)
+        board.solve(at(x, y, z), x + y + z, OPTIONS {
+            for (long r = z - x - y; r > 0; r -= x + y) SEE(at(x, y, r))
+            for (long r = y - x - z; r > 0; r -= x + z) SEE(at(x, r, z))
+            for (long r = x - y - z; r > 0; r -= y + z) SEE(at(r, y, z))
+            return false;
+        });
+}
+
+template <bool G> void half_step_euclid(long n) {
+    Cube at(n);
+    Board<G> board(at(n, n) + 1);
+    FOR(x, 1, n) FOR(y, 1, n) board.solve(at(x, y), x + y, OPTIONS {
+        for (long s = (y + 1) / 2, t = x - s; t > 0; t -= s) SEE(at(t, y))
+        for (long s = (x + 1) / 2, t = y - s; t > 0; t -= s) SEE(at(x, t))
+        return false;
+    });
+}
+
+template <bool G> void fibonacci_euclid(long n) {
+    Cube at(n);
+    Board<G> board(at(n, n) + 1);
+    FOR(x, 1, n) FOR(y, 1, n) board.solve(at(x, y), x + y, OPTIONS {
+        for (long f = 1, g = 2; f * y < x; g += f, f = g - f) SEE(at(x - f * y, y))
+        for (long f = 1, g = 2; f * x < y; g += f, f = g - f) SEE(at(x, y - f * x))
+        return false;
+    });
+}
+
+template <bool G> void ring_euclid(long n) {
+    Cube at(n);
+    Board<G> board(at(n, n, n) + 1);
+    FOR(x, 1, n) FOR(y, 1, n) FOR(z, 1, n) board.solve(at(x, y, z), x + y + z, OPTIONS {
+        for (long t = x - y; t > 0; t -= y) SEE(at(t, y, z))
+        for (long t = y - z; t > 0; t -= z) SEE(at(x, t, z))
+        for (long t = z - x; t > 0; t -= x) SEE(at(x, y, t))
+        return false;
+    });
 }
 
 // Divisors and gcd.
@@ -612,6 +680,63 @@ template <bool G> void sum_divisor(long n) {
             }
             return false;
         });
+}
+
+template <bool G> void other_divisor(long n) {
+    Cube at(n);
+    Board<G> board(at(n, n) + 1);
+    vector<vector<int>> divisors(n + 1);
+    FOR(d, 1, n) for (long m = d; m <= n; m += d) divisors[m].push_back(d);
+    FOR(x, 0, n) FOR(y, 0, n) board.solve(at(x, y), x + y, OPTIONS {
+        for (long d : divisors[y]) { if (d > x) break; SEE(at(x - d, y)) }
+        for (long d : divisors[x]) { if (d > y) break; SEE(at(x, y - d)) }
+        return false;
+    });
+}
+
+template <bool G> void gap_divisor(long n) {
+    Cube at(n);
+    Board<G> board(at(n, n) + 1);
+    vector<vector<int>> divisors(n + 1);
+    FOR(d, 1, n) for (long m = d; m <= n; m += d) divisors[m].push_back(d);
+    FOR(x, 0, n) FOR(y, 0, n)
+        board.solve(at(x, y), x + y, OPTIONS {
+            for (long d : divisors[labs(x - y)]) {
+                if (d <= y) SEE(at(x, y - d))
+                if (d <= x) SEE(at(x - d, y))
+            }
+            return false;
+        });
+}
+
+template <bool G> void leave_nondivisor(long n) {
+    Cube at(n);
+    Board<G> board(at(n) + 1);
+    FOR(x, 0, n)
+        board.solve(at(x), x, OPTIONS {
+            for (long m = x - 1; m > 0; m--) if (x % m) SEE(m)
+            return false;
+        });
+}
+
+template <bool G> void swapped_divisors(long n) {
+    Cube at(n);
+    Board<G> board(at(n, n) + 1);
+    vector<vector<int>> divisors(n + 1);
+    FOR(d, 1, n) for (long m = d; m <= n; m += d) divisors[m].push_back(d);
+    FOR(x, 0, n) FOR(y, 0, n) board.solve(at(x, y), x + y, OPTIONS {
+        for (long d : divisors[y]) if (d <= x) for (long e : divisors[x]) if (e <= y) SEE(at(x - d, y - e))
+        return false;
+    });
+}
+
+template <bool G> void divides_square(long n) {
+    Cube at(n);
+    Board<G> board(at(n) + 1);
+    FOR(x, 0, n) board.solve(at(x), x, OPTIONS {
+        FOR(d, 1, x - 1) if (x * x % d == 0) SEE(x - d)
+        return false;
+    });
 }
 
 // Symmetric and sorted games.
@@ -804,6 +929,26 @@ template <bool G> void remainder_wythoff(long n) {
         });
 }
 
+template <bool G> void third_subtraction(long n) {
+    Cube at(n);
+    Board<G> board(at(n) + 1);
+    FOR(h, 0, n) board.solve(at(h), h, OPTIONS {
+        for (long s : {2, 5, 11}) if (h >= s) SEE(h - s)
+        if (h) SEE(h / 3)
+        return false;
+    });
+}
+
+template <bool G> void subtract_or_root(long n) {
+    Cube at(n);
+    Board<G> board(at(n) + 1);
+    FOR(x, 0, n) board.solve(at(x), x, OPTIONS {
+        for (long s : {2, 5, 7}) if (s <= x) SEE(x - s)
+        if (x) SEE(x - long(std::sqrt(double(x))))
+        return false;
+    });
+}
+
 int main(int argc, char** argv) {
 #define GAME(f) {#f, f<true>, f<false>}
     const struct { const char* name; void (*grundy)(long), (*outcome)(long); } games[] = {
@@ -812,17 +957,21 @@ int main(int argc, char** argv) {
         GAME(chomp_box), GAME(shifted_chomp), GAME(half_chomp), GAME(odd_chomp),
         GAME(column_chomp), GAME(fork_chomp), GAME(nibble_chomp),
         GAME(step_bar), GAME(root_bar), GAME(pyramid_bar), GAME(pass_bar),
-        GAME(ridge_bar), GAME(slant_bar), GAME(fin_bar),
+        GAME(ridge_bar), GAME(slant_bar), GAME(fin_bar), GAME(rationed_bar),
         GAME(delete_unequal), GAME(delete_take), GAME(delete_one), GAME(delete_two),
-        GAME(delete_fair), GAME(delete_tithe), GAME(delete_half),
+        GAME(delete_fair), GAME(delete_tithe), GAME(delete_half), GAME(delete_no_thirds),
         GAME(misere_euclid), GAME(euclid_stop), GAME(odd_euclid), GAME(euclid3),
         GAME(euclid_shift), GAME(euclid_capped), GAME(euclid_least),
+        GAME(euclid_of_sums), GAME(half_step_euclid), GAME(fibonacci_euclid), GAME(ring_euclid),
         GAME(divisor_plus_one), GAME(shared_factor), GAME(common_divisor), GAME(cross_coprime),
         GAME(unitary_divisor), GAME(coprime_pair), GAME(sum_divisor),
+        GAME(other_divisor), GAME(gap_divisor), GAME(leave_nondivisor),
+        GAME(swapped_divisors), GAME(divides_square),
         GAME(moore_sorted), GAME(pair_wythoff), GAME(extreme_nim), GAME(levelling),
         GAME(welter_slide), GAME(top_two), GAME(all_but_one),
         GAME(five_jumps), GAME(ring_jumps), GAME(halving_wythoff), GAME(gap_nim),
         GAME(corner_knight), GAME(path_jumps), GAME(remainder_wythoff),
+        GAME(third_subtraction), GAME(subtract_or_root),
     };
     if (argc == 4 && (!strcmp(argv[3], "grundy") || !strcmp(argv[3], "outcome"))) {
         std::replace(argv[1], argv[1] + strlen(argv[1]), '-', '_');
