@@ -79,7 +79,7 @@ pub(super) struct Layout {
     pub dtype: Option<Dtype>,
     /// How the cells rank lengths of play, if they hold those.
     pub ranks: Option<Ranks>,
-    /// A likely bound on the values.
+    /// A bound on the values. It is proved if cells are narrower than 32 bits, and otherwise only likely.
     pub largest: i64,
     /// The layers that options may lie back, that are held, and that a thread takes at a time.
     pub reach: i64,
@@ -246,7 +246,7 @@ impl Layout {
             streams,
             dtype: has_numbers.then_some(dtype.min(Dtype::Uint32)),
             ranks,
-            largest: bound.map_or(longest, |it| it.min(longest + 1)),
+            largest: bound.unwrap_or(longest),
             batch,
             threads,
             level: task.context.level(),

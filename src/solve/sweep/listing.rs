@@ -1,7 +1,8 @@
-//! Puts the values of listed options into sets.
+//! Lists a scan's options for a row, in the way that suits it.
 
 use bytemuck::Zeroable;
 
+use super::cells::{Cells, FEW_COLUMNS, Marks, deep, run, wide};
 use super::form::{Form, Span};
 use super::grid::{OVERRUN, View};
 use super::kind::{Kind, ZERO};
@@ -10,23 +11,14 @@ use super::points::count_up;
 use super::rays::Rays;
 use super::sample::Sample;
 use super::scan::Scan;
-use super::scanner::{Scanner, Turns};
-use super::sets::{Sets, low_bits};
+use super::scanner::Scanner;
+use super::sets::Sets;
 use super::stack::Stack;
-use super::sums::{self, Pairs, SHORT_VALUES};
+use super::sums::{self, Pairs};
 use super::window::Windows;
 use crate::compile::batch::LANES;
 use crate::simd::Level;
 use crate::table::Cell;
-
-/// How many options of one cell are read at a time. For outcomes, one that is P spares the rest.
-const BATCH: usize = 256;
-const SCATTERED_BATCH: usize = 32;
-/// With fewer options than this for each word of a set, they are inserted one by one.
-const WORTH_MARKING: usize = 8;
-
-/// A run of cells that is shorter than this is not worth its set-up.
-const FEW_COLUMNS: usize = 16;
 
 /// One thread's means to read options.
 pub(super) struct Lister<'a, 'g, K: Kind> {
@@ -59,40 +51,6 @@ impl<K: Kind> Scratch<K> {
             windows: Windows::default(),
             rays: Rays::new(layout.ray_bytes() as usize),
             limits: Vec::new(),
-        }
-    }
-}
-
-/// A byte for each cell that an option of one position holds. Stores of bytes do not wait for one another.
-#[derive(Default)]
-struct Marks {
-    bytes: Vec<u8>,
-    /// The column whose options are marked, if any are.
-    column: Option<i64>,
-}
-
-impl Marks {
-    #[inline(always)]
-    fn of<K: Kind>(&mut self, column: i64, sets: &mut Sets<'_, K>) -> &mut [u8] {
-        if self.column != Some(column) {
-            self.flush(sets);
-            self.bytes
-                .resize((64 * sets.depth).max(ZERO as usize + SHORT_VALUES), 0);
-            self.column = Some(column);
-        }
-        &mut self.bytes
-    }
-
-    #[inline(always)]
-    fn flush<K: Kind>(&mut self, sets: &mut Sets<'_, K>) {
-        if let Some(column) = self.column.take() {
-            for (word, bytes) in self.bytes.chunks_exact_mut(64).take(sets.depth).enumerate() {
-                let bits = low_bits(bytes);
-                if bits != 0 {
-                    sets.join(word, column, K::narrowed(bits));
-                    bytes.fill(0);
-                }
-            }
         }
     }
 }
@@ -155,13 +113,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
 
     /// All that is left to do for a scan whose un-moves have marked the row: misère play must know which cells have no option.
     pub fn find_options(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
-        for column in (if self.layout.misere {
-            columns
-        } else {
-            Span::NONE
-        })
-        .each()
-        {
+        for column in columns.each().take_while(|_| self.layout.misere) {
             if sets.word(0, column) == 0 {
                 self.list_all(scan, Span::new(column, column), sets);
             }
@@ -213,7 +165,9 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
                         .for_each(|(word, &bits)| sets.join(word, it.cell, bits)),
                     1 if it.count >= FEW_COLUMNS || it.step == 1 => {
                         let columns = Span::new(it.cell, it.cell + it.count as i64 - 1);
-                        run(cells, (columns, layout), sets, stack, scan.is_in_one_row)
+                        // A quotient or a divisor changes with the cell, and may take the row with it.
+                        let is_in_one_row = scan.is_in_one_row && scan.multiples().is_some();
+                        run(cells, (columns, layout), sets, stack, is_in_one_row)
                     }
                     gap => {
                         sets.insert_apart((it.cell, gap), (0..it.count).map(|turn| cells.get(turn)))
@@ -358,198 +312,5 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             columns.len() > 1 || !is_won(sets, column)
         });
         marks.flush(sets);
-    }
-}
-
-/// Evenly spaced cells of the grid.
-#[derive(Clone, Copy)]
-pub(super) struct Cells<'a, 'g, C> {
-    view: &'a View<'g, C>,
-    pub first: i64,
-    pub step: i64,
-}
-
-impl<'a, C: Cell> Cells<'a, '_, C> {
-    #[inline(always)]
-    pub fn get(self, turn: usize) -> C {
-        self.view
-            .get(self.first.wrapping_add(self.step.wrapping_mul(turn as i64)))
-    }
-
-    #[inline(always)]
-    pub fn moved_to(self, first: i64) -> Self {
-        Self { first, ..self }
-    }
-
-    /// The first `count` of them, from the lowest address up.
-    #[inline(always)]
-    pub fn rising(self, count: usize) -> Self {
-        Self {
-            first: self.first + self.step.min(0) * (count as i64 - 1),
-            step: self.step.abs(),
-            ..self
-        }
-    }
-
-    /// Those of the first `count` turns and `more` after them, in the grid's order, if they lie side by side.
-    #[inline(always)]
-    pub fn adjacent(self, count: usize, more: usize) -> Option<&'a [C]> {
-        let Self {
-            first: low, step, ..
-        } = self.rising(count);
-        (step == 1).then_some(())?;
-        let place = self.view.place(low);
-        (self.view.place(low + count as i64 - 1) == place + count - 1)
-            .then(|| self.view.read(place, count + more))
-    }
-
-    #[inline(always)]
-    fn each(self, turns: Turns<'_>, mut visit: impl FnMut(usize, C)) {
-        turns.each(
-            #[inline(always)]
-            |turn| visit(turn, self.get(turn)),
-        );
-    }
-}
-
-/// An option for each of some `columns`.
-#[inline(always)]
-fn run<K: Kind>(
-    cells: Cells<'_, '_, K::Cell>,
-    (columns, layout): (Span, &Layout),
-    sets: &mut Sets<'_, K>,
-    stack: &mut Stack<'_, '_, K>,
-    is_in_one_row: bool,
-) {
-    match cells.step {
-        _ if columns.len() == 1 => sets.insert(columns.first, cells.get(0)),
-        // Under normal play, only an option that is P says anything of an outcome.
-        0 if !K::GRUNDY && !K::RANKS && !layout.misere && cells.get(0).into() != ZERO => {}
-        1 if is_in_one_row => stack.push(columns, [cells.first], sets),
-        step => wide(
-            cells,
-            Turns::first(columns.len(), step),
-            columns.first,
-            sets,
-            layout.level,
-        ),
-    }
-}
-
-/// An option for each of some cells, from `column` on.
-#[inline(never)]
-fn wide<K: Kind>(
-    cells: Cells<'_, '_, K::Cell>,
-    turns: Turns<'_>,
-    column: i64,
-    sets: &mut Sets<'_, K>,
-    level: Level,
-) {
-    level.run(
-        #[inline(always)]
-        || wide_in_vectors(cells, turns, column, sets, level),
-    );
-}
-
-#[inline(always)]
-fn wide_in_vectors<K: Kind>(
-    cells: Cells<'_, '_, K::Cell>,
-    turns: Turns<'_>,
-    column: i64,
-    sets: &mut Sets<'_, K>,
-    level: Level,
-) {
-    match (turns.picks, cells.step) {
-        _ if let Some(mask) = turns.mask => {
-            let mut batch = [K::Cell::zeroed(); BATCH];
-            let cells = cells.view.read(cells.view.place(cells.first), turns.count);
-            let batches = cells.chunks(BATCH).zip(mask.chunks(BATCH));
-            for (column, (cells, mask)) in (column..).step_by(BATCH).zip(batches) {
-                for ((kept, &cell), &mask) in batch.iter_mut().zip(cells).zip(mask) {
-                    *kept = K::Cell::truncate(cell.into() & mask as u32);
-                }
-                sets.insert_each(column, &batch, cells.len(), level);
-            }
-        }
-        (None, 0) if turns.count > 1 => sets.insert_all(column, cells.get(0), turns.count),
-        (None, 1)
-            if turns.count > 1
-                && let Some(cells) = cells.adjacent(turns.count, OVERRUN) =>
-        {
-            sets.insert_each(column, cells, turns.count, level)
-        }
-        (None, _) if turns.count >= FEW_COLUMNS => {
-            // A loop that only loads has many misses of the cache under way at once.
-            let mut batch = [K::Cell::zeroed(); BATCH];
-            for first in (0..turns.count).step_by(BATCH) {
-                let len = BATCH.min(turns.count - first);
-                for (cell, turn) in batch[..len].iter_mut().zip(first..) {
-                    *cell = cells.get(turn);
-                }
-                sets.insert_each(column + first as i64, &batch, len, level);
-            }
-        }
-        _ => cells.each(
-            turns,
-            #[inline(always)]
-            |turn, cell| sets.insert(column + turn as i64, cell),
-        ),
-    }
-}
-
-/// Some options of the cell at `column`.
-#[inline(always)]
-fn deep<K: Kind>(
-    cells: Cells<'_, '_, K::Cell>,
-    turns: Turns<'_>,
-    column: i64,
-    sets: &mut Sets<'_, K>,
-    marks: &mut Marks,
-    (windows, scan): (&mut Windows, &Scan),
-) {
-    let adjacent = turns
-        .picks
-        .map_or_else(|| cells.adjacent(turns.count, 0), |_| None);
-    if let Some(set) = adjacent
-        .filter(|_| !K::RANKS)
-        .and_then(|run| windows.slide(scan, cells.rising(turns.count).first, run))
-    {
-        for (word, &bits) in set.iter().enumerate().take(sets.depth) {
-            sets.join(word, column, K::narrowed(bits));
-        }
-    } else if sets.depth == 1 {
-        let is_won = |bits| !K::GRUNDY && K::widened(bits) >> ZERO & 1 == 1;
-        let mut bits = sets.words[sets.place(0, column)];
-        let size = if adjacent.is_some() {
-            BATCH
-        } else {
-            SCATTERED_BATCH
-        };
-        for first in (0..turns.count).step_by(size) {
-            if is_won(bits) {
-                break;
-            }
-            let batch = first..turns.count.min(first + size);
-            bits = match (adjacent, turns.picks) {
-                (Some(cells), _) => cells[batch]
-                    .iter()
-                    .fold(bits, |bits, &cell| K::union(bits, K::bit(cell))),
-                (_, Some(picks)) => picks[batch].iter().fold(bits, |bits, &turn| {
-                    K::union(bits, K::bit(cells.get(turn as usize)))
-                }),
-                _ => batch.fold(bits, |bits, turn| K::union(bits, K::bit(cells.get(turn)))),
-            };
-        }
-        sets.join(0, column, bits);
-    } else if turns.count < WORTH_MARKING * sets.depth {
-        cells.each(turns, |_, cell| sets.insert(column, cell));
-    } else {
-        let marks = marks.of(column, sets);
-        match adjacent {
-            Some(cells) => cells
-                .iter()
-                .for_each(|&cell| marks[cell.into() as usize] = 1),
-            None => cells.each(turns, |_, cell| marks[cell.into() as usize] = 1),
-        }
     }
 }

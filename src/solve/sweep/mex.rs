@@ -3,7 +3,8 @@
 use super::form::Span;
 use super::kind::{ABSENT, Kind, ZERO};
 use super::row::HOLE;
-use super::sets::{Sets, low_bits};
+use super::sets::Sets;
+use super::vectors::low_bits;
 use crate::math::ones;
 use crate::simd::Level;
 use crate::table::Cell;

@@ -4,7 +4,7 @@
 //! [`crate::shape::patches`] proves along which lines a rule only gains options. Each such line keeps
 //! the set of values seen so far, and only what is new to it is listed. That covers rays, chains,
 //! cones and constant sets alike. What is left is listed for a whole row at once where it can be,
-//! in [`lockstep`] where cells have few options, and from the factors of a number where a guard asks for its divisors.
+//! in [`progressions`] or [`lockstep`] where cells have few options, and from the factors of a number where a guard asks for its divisors.
 //! If two heaps can change places, one half of the board is a copy of the other. For outcomes, un-moves spare most listing.
 //!
 //! Time: for each position, a pass over the words of a set for each line, and a step for each listed option.
@@ -12,6 +12,7 @@
 //! Memory: a cross-section of sets for each line, and the layers that listed options lie in.
 
 mod blocks;
+mod cells;
 mod effort;
 mod factors;
 mod form;
@@ -44,6 +45,7 @@ mod sums;
 #[cfg(test)]
 mod tests;
 mod unmoves;
+mod vectors;
 mod walker;
 mod window;
 mod within;

@@ -15,7 +15,8 @@ use super::progressions::Progression;
 use super::row::{HOLE, STOP};
 use super::scan::Scan;
 use super::scanner::Scanner;
-use super::sets::{Sets, low_bits};
+use super::sets::Sets;
+use super::vectors::low_bits;
 use crate::simd::Level;
 use crate::table::Cell;
 

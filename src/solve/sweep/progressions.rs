@@ -1,10 +1,11 @@
 //! Scans whose options come in progressions: evenly spaced cells, whose options are evenly spaced too.
 //!
-//! Such a scan has one variable: a quotient, a divisor, a multiplier, or a value that seldom changes. Along a progression every
-//! limit is linear, so it is met once for all the cells.
+//! Such a scan has one variable: a quotient, a divisor, a multiplier, or a value that seldom changes.
+//! Along a progression every limit is linear, so it is met once for all the cells.
 
 use super::form::{Form, Names, Slots, Span};
-use super::scan::{Code, Scope};
+use super::scan::{Code, Scan, Scope};
+use super::scanner::Scanner;
 use crate::formula::Binary;
 use crate::shape::patches::{Call, Nest};
 use crate::shape::{Affine, Term};
@@ -16,6 +17,8 @@ const LARGEST_MULTIPLIER: i64 = 1 << 15;
 const LARGEST_NUMBER: i64 = 1 << 36;
 /// A progression that is shorter than this is not worth its set-up.
 const FEW: usize = 16;
+/// Fewer cells than this are not worth the search for where a value changes.
+const LEAST_LEVEL: usize = 128;
 pub(super) const WIDEST_STAIR: usize = 8;
 
 /// The `count` cells from `cell` on that are a `gap` apart, and their options from `address` on.
@@ -33,13 +36,21 @@ pub(super) struct Progression {
 
 /// The cell, the variable, and the product if there is one.
 type Point = [i64; 3];
+const CELL: usize = 0;
+const VAR: usize = 1;
 
 /// A form, as its factors of a [`Point`] and the rest.
-struct Split(Point, Form);
+struct Split {
+    factors: Point,
+    rest: Form,
+}
 
 /// The same within one row.
 #[derive(Clone, Copy, Default)]
-struct Linear(Point, i64);
+struct Linear {
+    factors: Point,
+    rest: i64,
+}
 
 enum Pattern {
     /// The variable is a form over a number, rounded down.
@@ -78,13 +89,8 @@ impl Progressions {
         address: &Form,
         axis: usize,
     ) -> Option<Self> {
-        let own = |it: &(_, &Scope)| {
-            names
-                .0
-                .iter()
-                .any(|&var| names.slot(var) == Some(it.1.slot))
-        };
-        let vars = Vec::from_iter(nest.scopes.iter().zip(scopes).filter(own));
+        let pairs = nest.scopes.iter().zip(scopes);
+        let vars = Vec::from_iter(pairs.filter(|(it, _)| matches!(it.term, Term::Var(_))));
         let (&(written, scope), later) = vars.split_first()?;
         let tests: usize = scopes.iter().map(|it| it.tests.len()).sum();
         (nest.tests.is_empty() && tests == scope.tests.len()).then_some(())?;
@@ -95,11 +101,19 @@ impl Progressions {
         ];
         let split = |form: &Form| {
             let factors = slots.map(|slot| slot.map_or(0, |it| form.factor(it)));
-            Split(factors, form.without(slots.into_iter().flatten()))
+            Split {
+                factors,
+                rest: form.without(slots.into_iter().flatten()),
+            }
         };
         let within = |most: Point, form: &Affine| {
             let split = split(&names.form(form, None)?);
-            (split.0.iter().zip(most).all(|(it, most)| it.abs() <= most)).then_some(split)
+            (split
+                .factors
+                .iter()
+                .zip(most)
+                .all(|(it, most)| it.abs() <= most))
+            .then_some(split)
         };
         let small = |form: &Affine| within([LARGEST_FACTOR; 3], form);
         let inputs =
@@ -107,12 +121,8 @@ impl Progressions {
         let pattern = match (later, tests) {
             _ if let Some(call) = &written.value => {
                 let is_level = later.is_empty() && tests == 0 && call.moves_with(Term::Heap(axis));
-                Pattern::Levels(
-                    scopes
-                        .iter()
-                        .position(|it| it.slot == scope.slot)
-                        .filter(|_| is_level)?,
-                )
+                let place = scopes.iter().position(|it| it.slot == scope.slot);
+                Pattern::Levels(place.filter(|_| is_level)?)
             }
             ([], 0) => {
                 let (factor, rest) = &scope.bounds.0[scope.pinned_by?];
@@ -120,13 +130,13 @@ impl Progressions {
             }
             ([], 1) if matches!(scope.turn_of_divisor, Some((_, 1))) => {
                 let inputs = inputs(&written.tests[0])?;
-                (inputs[0].0[0].abs() == 1).then_some(Pattern::Divisors(inputs))?
+                (inputs[0].factors[CELL].abs() == 1).then_some(Pattern::Divisors(inputs))?
             }
             ([(written, product)], 0) => {
                 matches!(product.value.as_ref()?.code, Code::Operator(Binary::Mul)).then_some(())?;
                 let mut inputs = inputs(written.value.as_ref()?)?;
-                inputs.sort_by_key(|it| it.0[1] == 0);
-                (inputs[0].0[0] == 0 && inputs[1].0[1] == 0)
+                inputs.sort_by_key(|it| it.factors[VAR] == 0);
+                (inputs[0].factors[CELL] == 0 && inputs[1].factors[VAR] == 0)
                     .then_some(Pattern::Multiples(inputs))?
             }
             _ => return None,
@@ -168,7 +178,10 @@ impl Progressions {
     #[inline(always)]
     pub fn each(&self, cells: Span, slots: &Slots, visit: impl FnMut(Progression) -> bool) -> Span {
         let (at, mut limits) = (
-            |it: &Split| Linear(it.0, it.1.at(slots)),
+            |it: &Split| Linear {
+                factors: it.factors,
+                rest: it.rest.at(slots),
+            },
             [Linear::default(); MOST_LIMITS],
         );
         (limits.iter_mut().zip(&self.limits)).for_each(|(limit, split)| *limit = at(split));
@@ -196,18 +209,77 @@ impl Progressions {
     }
 }
 
+impl Scanner<'_> {
+    /// Shows `visit` the progressions that `scan` has for some of `cells`, which differ in `axis`, and gives the other cells.
+    #[inline(always)]
+    pub fn progressions(
+        &mut self,
+        scan: &Scan,
+        (axis, mut cells): (usize, Span),
+        mut visit: impl FnMut(Progression),
+    ) -> Span {
+        let Some(progressions) = scan.progressions(axis) else {
+            return cells;
+        };
+        loop {
+            let own = match progressions.level() {
+                Some(scope) => self.level_part(&scan.scopes[scope], (axis, cells)),
+                None => cells,
+            };
+            let left = progressions.each(own, &self.slots, |it| {
+                visit(it);
+                self.budget.spend(it.count)
+            });
+            if own.is_empty() {
+                return cells;
+            } else if own == cells {
+                return left;
+            }
+            cells.first = own.last + 1;
+        }
+    }
+
+    /// The first of `cells` at which `scope` has one value, unless they are few. It puts that in the slots.
+    fn level_part(&mut self, scope: &Scope, (axis, cells): (usize, Span)) -> Span {
+        let (Some(call), LEAST_LEVEL..) = (&scope.value, cells.len()) else {
+            return Span::NONE;
+        };
+        let mut at = |cell: i64| {
+            self.slots[axis] = cell;
+            self.evaluate(call)
+        };
+        let (value, mut same, mut other) = (at(cells.first), cells.first, cells.last + 1);
+        let mut next = cells.last;
+        while same + 1 < other {
+            *(if at(next) == value {
+                &mut same
+            } else {
+                &mut other
+            }) = next;
+            next = same.midpoint(other);
+        }
+        self.slots[scope.slot] = value.clamp(-scope.too_large(), scope.too_large());
+        let is_worth = same - cells.first >= LEAST_LEVEL as i64 - 1;
+        if is_worth {
+            Span::new(cells.first, same)
+        } else {
+            Span::NONE
+        }
+    }
+}
+
 impl Linear {
     /// The terms of an address may wrap, since their sum lies in the grid.
     #[inline(always)]
     fn gain(self, by: Point) -> i64 {
         (0..by.len()).fold(0, |sum: i64, it| {
-            sum.wrapping_add(self.0[it].wrapping_mul(by[it]))
+            sum.wrapping_add(self.factors[it].wrapping_mul(by[it]))
         })
     }
 
     #[inline(always)]
     fn at(self, point: Point) -> i64 {
-        self.1.wrapping_add(self.gain(point))
+        self.rest.wrapping_add(self.gain(point))
     }
 }
 
@@ -218,7 +290,7 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
         for limit in self.limits {
             turns = turns.narrowed(limit.gain(by), limit.at(point));
         }
-        let (first, sign) = if by[0] < 0 {
+        let (first, sign) = if by[CELL] < 0 {
             (turns.last, -1)
         } else {
             (turns.first, 1)
@@ -226,8 +298,8 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
         let step = self.address.gain(by);
         turns.is_empty()
             || (self.visit)(Progression {
-                cell: point[0] + by[0] * first,
-                gap: by[0] * sign,
+                cell: point[CELL] + by[CELL] * first,
+                gap: by[CELL] * sign,
                 address: self
                     .address
                     .at(point)
@@ -245,8 +317,8 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
         }
         let point = |cell| [cell, form.at([cell, 0, 0]).div_euclid(by), 0];
         // Its only limits are then those of the quotient.
-        if form.0[0] == 1
-            && self.address.0 == [0, 1, 0]
+        if form.factors[CELL] == 1
+            && self.address.factors == [0, 1, 0]
             && self.limits.len() == 2
             && by as usize <= WIDEST_STAIR
         {
@@ -267,7 +339,7 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
             for cell in cells.first..cells.first + by {
                 self.show(
                     point(cell),
-                    [by, form.0[0], 0],
+                    [by, form.factors[CELL], 0],
                     Span::new(0, (cells.last - cell) / by),
                 );
             }
@@ -277,8 +349,9 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
 
     /// Two for each divisor up to the root: its own, and that of the divisors that go with it.
     fn divisors(&mut self, number: Linear, divisor: Linear, cells: Span) -> Span {
-        let (rise, Linear([by_cell, sign, _], rest)) = (number.0[0], divisor);
-        let own = cells.limited(rise, number.1 - 1);
+        let (rise, [by_cell, sign, _], rest) =
+            (number.factors[CELL], divisor.factors, divisor.rest);
+        let own = cells.limited(rise, number.rest - 1);
         let [first, last] = [own.first, own.last].map(|cell| number.at([cell, 0, 0]));
         let (least, most) = (first.min(last), first.max(last));
         if own.is_empty()
@@ -289,7 +362,7 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
         }
         (1..=most.isqrt()).all(|small| {
             let large = small.max((least - 1) / small + 1);
-            let (cell, gap) = ((small * large - number.1) * rise, small * rise);
+            let (cell, gap) = ((small * large - number.rest) * rise, small * rise);
             let turns = Span::new(0, most / small - large);
             [(small, 0), (large, 1)].into_iter().all(|(divisor, gain)| {
                 let point = [cell, sign * (divisor - rest - by_cell * cell), 0];
@@ -297,19 +370,22 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
             })
         });
         // Every turn divides 0.
-        cells.limited(-rise, -number.1)
+        cells.limited(-rise, -number.rest)
     }
 
     /// One for each cell at the end that has many options, and for the other cells one for each multiplier.
     fn multiples(&mut self, [times, unit]: [Linear; 2], mut cells: Span, is_wide: bool) -> Span {
         let is_large = |cell| unit.at([cell, 0, 0]).abs() > LARGEST_NUMBER;
-        if times.1.abs() > LARGEST_MULTIPLIER || is_large(cells.first) || is_large(cells.last) {
+        if times.rest.abs() > LARGEST_MULTIPLIER || is_large(cells.first) || is_large(cells.last) {
             return cells;
         }
         // The point where the variable is 0, and what that gains with it.
         let ray = |cell: i64| {
             let unit = unit.at([cell, 0, 0]);
-            ([cell, 0, times.1 * unit], [0, 1, times.0[1] * unit])
+            (
+                [cell, 0, times.rest * unit],
+                [0, 1, times.factors[VAR] * unit],
+            )
         };
         // A limit is linear in the cell, so a multiplier that ever meets it does so at one end.
         let limits = self.limits;
@@ -323,9 +399,12 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
         let is_small =
             |all: Span| all.is_empty() || all.first.abs().max(all.last.abs()) <= LARGEST_MULTIPLIER;
         // The smaller the unit, the more options a cell has.
-        let (from_last, mut taken) = (unit.0[0] * unit.at([cells.first, 0, 0]).signum() < 0, 0);
+        let (from_last, mut taken) = (
+            unit.factors[CELL] * unit.at([cells.first, 0, 0]).signum() < 0,
+            0,
+        );
         let mut all = multipliers(cells);
-        while !is_wide && !(is_small(all) && all.len() <= cells.len().min(taken.max(FEW))) {
+        while !(is_wide || is_small(all) && all.len() <= cells.len().min(taken.max(FEW))) {
             for _ in 0..cells.len().min(FEW.max(taken / 2)) {
                 let (point, by) = ray(if from_last { cells.last } else { cells.first });
                 cells = Span::new(
@@ -350,7 +429,7 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
             let times = times.at([0, var, 0]);
             self.show(
                 [cells.first, var, times * first],
-                [1, 0, times * unit.0[0]],
+                [1, 0, times * unit.factors[CELL]],
                 turns,
             )
         });

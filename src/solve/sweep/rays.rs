@@ -5,8 +5,8 @@
 use bytemuck::Zeroable;
 use rustc_hash::FxHashMap;
 
+use super::cells::Cells;
 use super::kind::Kind;
-use super::listing::Cells;
 
 /// A shorter run is read sooner than it is looked up.
 pub(super) const LEAST_RUN: usize = 32;

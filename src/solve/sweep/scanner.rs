@@ -7,9 +7,8 @@ use super::form::{SLOTS, Slots, Span};
 use super::lockstep;
 use super::masks::Masks;
 use super::multiples::Multiples;
-use super::progressions::Progression;
 use super::scan::{Code, Compiled, Scan, Scope};
-use super::sets::low_bits;
+use super::vectors::low_bits;
 use crate::compile::batch::{Answers, Batch, Feed, LANES, Mask, NoTable, Program, Runner};
 use crate::compile::scalar::Env;
 use crate::formula::{Evaluator, ops};
@@ -22,8 +21,6 @@ const BATCH: i64 = LANES as i64;
 const LEAST_BATCH: usize = 32;
 /// With more turns than this, the runs between divisors are long enough to take whole.
 const LEAST_GAPPED: usize = 128;
-/// Fewer cells than this are not worth the search for where a value changes.
-const LEAST_LEVEL: usize = 128;
 /// So many turns take some milliseconds at most.
 const ASK_EVERY: u64 = 1 << 17;
 pub(super) const TOTAL: &str = "a call has a value wherever its needs are met";
@@ -158,63 +155,6 @@ impl<'a> Scanner<'a> {
                 Span::NONE,
                 visit,
             );
-        }
-    }
-
-    /// Shows `visit` the progressions that `scan` has for some of `cells`, which differ in `axis`, and gives the other cells.
-    #[inline(always)]
-    pub fn progressions(
-        &mut self,
-        scan: &Scan,
-        (axis, mut cells): (usize, Span),
-        mut visit: impl FnMut(Progression),
-    ) -> Span {
-        let Some(progressions) = scan.progressions(axis) else {
-            return cells;
-        };
-        loop {
-            let own = match progressions.level() {
-                Some(scope) => self.level_part(&scan.scopes[scope], (axis, cells)),
-                None => cells,
-            };
-            let left = progressions.each(own, &self.slots, |it| {
-                visit(it);
-                self.budget.spend(it.count)
-            });
-            if own.is_empty() {
-                return cells;
-            } else if own == cells {
-                return left;
-            }
-            cells.first = own.last + 1;
-        }
-    }
-
-    /// The first of `cells` at which `scope` has one value, unless they are few. It puts that in the slots.
-    fn level_part(&mut self, scope: &Scope, (axis, cells): (usize, Span)) -> Span {
-        let (Some(call), LEAST_LEVEL..) = (&scope.value, cells.len()) else {
-            return Span::NONE;
-        };
-        let mut at = |cell: i64| {
-            self.slots[axis] = cell;
-            self.evaluate(call)
-        };
-        let (value, mut same, mut other) = (at(cells.first), cells.first, cells.last + 1);
-        let mut next = cells.last;
-        while same + 1 < other {
-            *(if at(next) == value {
-                &mut same
-            } else {
-                &mut other
-            }) = next;
-            next = same.midpoint(other);
-        }
-        self.slots[scope.slot] = value.clamp(-scope.too_large(), scope.too_large());
-        let is_worth = same - cells.first >= LEAST_LEVEL as i64 - 1;
-        if is_worth {
-            Span::new(cells.first, same)
-        } else {
-            Span::NONE
         }
     }
 

@@ -1,15 +1,13 @@
 //! Sets of values for the cells of a row, laid out so that one vector serves many cells.
 
-use bytemuck::{Zeroable, cast_slice_mut};
+use bytemuck::Zeroable;
 
 use super::form::Span;
 use super::kind::Kind;
 use super::progressions::WIDEST_STAIR;
+use super::vectors::{VECTOR, bit_in, join_all, join_each, most_passes};
 use crate::simd::Level;
 use crate::table::Cell;
-
-/// The bytes of a vector.
-const VECTOR: usize = 64;
 
 /// Sets of more words than this are taken to be sparse, as in Euclid's game, and are not worked on word by word.
 const SHALLOW: usize = 12;
@@ -17,9 +15,6 @@ const SHALLOW: usize = 12;
 const RAISED: i64 = 64;
 /// Cells are sparse too if fewer than one in so many lie past the first word.
 const SPARSE: usize = 8;
-
-/// A vector of ones and then one of zeros, from which any mask of first lanes can be read.
-static MASKS: [[u8; VECTOR]; 2] = [[!0; VECTOR], [0; VECTOR]];
 
 /// A set for each of some cells: the first word of every set, then the second, and so on.
 pub(super) struct Sets<'a, K: Kind> {
@@ -434,93 +429,4 @@ impl<'a, K: Kind> Sets<'a, K> {
             }
         }
     }
-}
-
-/// A pass for each word beats a step for each cell, while words are fewer than about a vector's lanes.
-#[inline(always)]
-fn most_passes(level: Level) -> usize {
-    match level {
-        Level::Avx512 => 6,
-        Level::Avx2 => 3,
-        Level::Neon | Level::Portable => 1,
-    }
-}
-
-/// What `cell` adds to one `word` of a set.
-#[inline(always)]
-fn bit_in<K: Kind>(word: usize, cell: K::Cell) -> K::Word {
-    match u64::from(cell.into()).wrapping_sub(64 * word as u64) {
-        _ if !K::DEEP => K::bit(cell),
-        place => K::narrowed(if place < 64 { 1 << place } else { 0 }),
-    }
-}
-
-/// Joins the `bits` of each of the first `len` of `items` into `words`. Both run on for a vector.
-#[inline(always)]
-fn join_each<K: Kind, T: Copy>(
-    words: &mut [K::Word],
-    items: &[T],
-    len: usize,
-    bits: impl Fn(T) -> K::Word,
-) {
-    #[inline(always)]
-    fn in_lanes<const LANES: usize, K: Kind, T: Copy>(
-        words: &mut [K::Word],
-        items: &[T],
-        len: usize,
-        bits: impl Fn(T) -> K::Word,
-    ) {
-        let count = len.div_ceil(LANES);
-        let (words, items) = (
-            words[..count * LANES].as_chunks_mut::<LANES>().0,
-            items[..count * LANES].as_chunks::<LANES>().0,
-        );
-        for (vector, (words, &items)) in words.iter_mut().zip(items).enumerate() {
-            let wanted = (len - vector * LANES).min(LANES) * size_of::<K::Word>();
-            let mut mask = [K::Word::zeroed(); LANES];
-            cast_slice_mut(&mut mask)
-                .copy_from_slice(&MASKS.as_flattened()[VECTOR - wanted..][..VECTOR]);
-            let mut joined = *words;
-            for lane in 0..LANES {
-                joined[lane] = K::union(joined[lane], bits(items[lane]) & mask[lane]);
-            }
-            *words = joined;
-        }
-    }
-    match size_of::<K::Word>() {
-        1 => in_lanes::<VECTOR, K, T>(words, items, len, bits),
-        4 => in_lanes::<{ VECTOR / 4 }, K, T>(words, items, len, bits),
-        _ => in_lanes::<{ VECTOR / 8 }, K, T>(words, items, len, bits),
-    }
-}
-
-/// The same for several `runs` of cells, so many `LANES` of which are joined in registers.
-#[inline(always)]
-fn join_all<const LANES: usize, K: Kind>(
-    words: &mut [K::Word],
-    runs: &[&[K::Cell]],
-    len: usize,
-    bits: impl Fn(K::Cell) -> K::Word,
-) {
-    for first in (0..len).step_by(LANES) {
-        let mut all = [K::Word::zeroed(); LANES];
-        for run in runs {
-            let cells = &run[first..first + LANES];
-            for lane in 0..LANES {
-                all[lane] = K::union(all[lane], bits(cells[lane]));
-            }
-        }
-        join_each::<K, _>(&mut words[first..], &all, LANES.min(len - first), |it| it);
-    }
-}
-
-/// The lowest bit of each of up to 64 bytes, which come in eights.
-#[inline(always)]
-pub(super) fn low_bits(bytes: &[u8]) -> u64 {
-    // The product gathers them in its top byte.
-    let gather = |eight| {
-        (u64::from_le_bytes(eight) & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080)
-            >> 56
-    };
-    (bytes.as_chunks().0.iter().rev()).fold(0, |bits, &eight| bits << 8 | gather(eight))
 }

@@ -2,8 +2,8 @@
 
 use bitvec::bitvec;
 
+use super::cells::Cells;
 use super::kind::ZERO;
-use super::listing::Cells;
 use super::scanner::Turns;
 use crate::table::Cell;
 

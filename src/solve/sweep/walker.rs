@@ -266,16 +266,16 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
                 Ok::<_, Error>(())
             })?;
         }
-        for pass in 0..u8::from(is_in_domain) << u8::from(layout.twice) {
-            if pass > 0 {
-                self.solver.forget(layout);
-            }
-            match layout.sides.len() {
-                2 => self.row(address)?,
-                _ => self.block(1, address)?,
-            }
+        let solve = |walker: &mut Self| match layout.sides.len() {
+            _ if !is_in_domain => Ok(()),
+            2 => walker.row(address),
+            _ => walker.block(1, address),
+        };
+        if layout.twice {
+            solve(self)?;
+            self.solver.forget(layout);
         }
-        Ok(())
+        solve(self)
     }
 
     /// Solves the cells from `address` on whose coordinates before `axis` are in the slots.

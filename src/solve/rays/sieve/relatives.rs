@@ -9,12 +9,13 @@
 use super::guard::{Guard, Guards};
 use super::output::Listing;
 use super::rows::Slant;
-use super::taken::{Marks, low_bits};
+use super::taken::Marks;
 use super::{Pair, SLAB_ROWS};
 use crate::compile::scalar::Env;
 use crate::error::Result;
 use crate::formula::Cond;
 use crate::shape::{Ray, Rays, Shape};
+use crate::solve::rays::convex::low_bits;
 use crate::solve::{Kernel, Outlet, Run, Task};
 use crate::table::{Flow, Stored, Values};
 

@@ -1,5 +1,6 @@
 //! The lines of one direction that have their P-position.
 
+use crate::solve::rays::convex::low_bits;
 use std::ops::Range;
 
 use crate::error::Result;
@@ -98,12 +99,6 @@ impl Taken {
             self.mark(number, 1);
         }
     }
-}
-
-/// The lowest `count` bits.
-#[inline(always)]
-pub(super) fn low_bits(count: u64) -> u64 {
-    !(!0_u64).unbounded_shl(count.min(64) as u32)
 }
 
 /// A bitmap under a tree that finds the next clear bit in a few steps, however far it is.

@@ -332,6 +332,16 @@ fn moves_that_leave_the_board_keep_to_the_sums_that_they_never_raise() {
 }
 
 #[test]
+fn values_may_pass_the_sum_of_the_bounds_if_a_move_raises_a_heap() {
+    for most in [2, 5, 10] {
+        let text = format!(
+            "heaps x, y\nmove x -= a, y = b for a in 1..{most}, b in 0..{most}\nmove y -= k for k in 1..{most}"
+        );
+        assert_agrees(&text, &[most], ALL[0], plan);
+    }
+}
+
+#[test]
 fn flags_at_the_end_come_first() {
     let pass = "heaps x, y, p, q\nonly y <= x\nstop x + y == 0\nlower 1 of [y]
         move x = k, y = min(y, k) for k in 0..x - 1\nmove p -= 1\nmove q -= 1, x -= 1";

@@ -26,6 +26,7 @@ const RULES: Grammar = &[
         | 2:move X -= k for k in 1..@(X | Y | isqrt(X) | X - Y | floor(X / phi)) @(| if @factors | if @factors @(and | or) @+test)
         | move X = @(X // 2 | X % (Y + 1) | X & Y | abs(X - Y) | gcd(X, Y) | X - Y) @maybe
         | move X = X % (Y + 1) + k * (Y + 1) for k in @(0..1)..X // (Y + 1) - @(1..2)
+        | move X -= k, Y = l for k in 1..@(2 | 5), l in 0..@(2 | 5)
         | move X -= k, Y += k - @(0..1) for k in 1..@(X | 2)"),
     ("curve", "3:@name | @name // @(2..3) | @name + @(1..2) | 2 * @name | isqrt(@name) | floor(@name / phi) | (@name + Y) // 2"),
     ("top", "4:X - 1 | X - 2 | X // 2 | X | min(X - 1, Y) | X - Y"),
