@@ -231,7 +231,7 @@ impl<'a, K: Kind> Sets<'a, K> {
     #[inline(always)]
     fn words_for(&self, runs: &[&[K::Cell]], len: usize) -> usize {
         const LANES: usize = 32;
-        if !K::DEEP || self.depth <= 2 || len < LANES {
+        if !K::DEEP || self.depth <= 2 || len < LANES || K::word(runs[0][0]) > 0 {
             return if K::DEEP { self.depth } else { 1 };
         }
         let mut all = [K::Cell::zeroed(); LANES];
@@ -293,7 +293,7 @@ impl<'a, K: Kind> Sets<'a, K> {
     /// The same for several `runs` of cells.
     #[inline(always)]
     pub fn insert_runs(&mut self, columns: Span, runs: &[&[K::Cell]], level: Level) {
-        if K::DEEP && self.depth > most_passes(level) {
+        if K::DEEP && (self.depth > most_passes(level) || runs.len() == 1) {
             for run in runs {
                 self.insert_each(columns.first, run, columns.len(), level);
             }
