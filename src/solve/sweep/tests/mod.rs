@@ -5,6 +5,7 @@ mod spellings;
 use super::Sweep;
 use super::layout::Layout;
 use super::sources::Source;
+use super::unmoves::Unmoves;
 use crate::context::Context;
 use crate::game::{Board, Game};
 use crate::shape::Shape;
@@ -578,6 +579,10 @@ fn unmoves_agree_whether_or_not_their_budget_lasts() {
             "heaps x, y\nonly x != 2 * y\nstop x == y + 5\nmove x -= k, y -= k for k in 1.. if (x xor y) % k == 0\nlower 1 of [x, y]",
             [50, 50],
         ),
+        (
+            "heaps x, y\nonly x != 2 * y\nstop x == y + 5\nmove x -= k, y -= k for k in 1.. if (60 * (x xor y)) % k == 0\nlower 1 of [x, y]",
+            [50, 50],
+        ),
         // Half of its positions are P.
         (
             "heaps x, y\nmove x -= k for k in 1..x if k % 2 == 1 and k & y != 2",
@@ -588,6 +593,9 @@ fn unmoves_agree_whether_or_not_their_budget_lasts() {
             let patches = Shape::of(task.rules).patches(task.board).unwrap();
             let layout = Layout::new(task, &patches, &patches.swaps, 1).unwrap();
             assert!(layout.across.iter().any(|it| it.undone.is_some()), "{text}");
+            // So few divisors are listed sooner than they are undone.
+            let are_few = text.contains("if (x xor y) % k");
+            assert_eq!(Unmoves::new(&layout, true).are_over(), are_few, "{text}");
         });
         for play in ["", "\nmisere"] {
             assert_agrees(&format!("{text}{play}"), &bounds, Values::Outcome, plan);
