@@ -154,12 +154,9 @@ impl Nest {
 
     /// Whether one turn of the other loops gives all cells options in the same row.
     pub(crate) fn is_in_one_row(&self) -> bool {
-        let Some((_, row)) = self.targets.split_last() else {
-            return false;
-        };
-        let column = Term::Heap(row.len());
+        let column = Term::Heap(self.targets.len().saturating_sub(1));
         let mut values = self.scopes.iter().flat_map(|it| &it.value);
-        row.iter().all(|it| it.coefficient(column) == 0) && !values.any(|it| it.reads(column))
+        scattered(&self.targets, column).is_none() && !values.any(|it| it.reads(column))
     }
 
     /// Whether this heap has a say in its turns, or in the last coordinate of an option.
@@ -208,7 +205,7 @@ fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term
             && values.iter().all(|&value| it.form.coefficient(value) == 0)
     });
     let is_read = (patch.calls.iter()).any(|it| it.reads(column) && !is_mask(it, sides, along));
-    let is_scattered = scattered(&patch, column).is_some();
+    let is_scattered = scattered(&patch.targets, column).is_some();
     // Within a row, every run is looked at for every cell.
     let is_long =
         along && patch.calls.is_empty() && patch.most_turns().is_none_or(|it| it > MOST_JUMPS);
@@ -225,8 +222,8 @@ fn is_mask(call: &Call, sides: &[i64], along: bool) -> bool {
 }
 
 /// A coordinate of the option's row that depends on the column.
-fn scattered(patch: &Patch, column: Term) -> Option<&Affine> {
-    let (_, row) = patch.targets.split_last()?;
+fn scattered(targets: &[Affine], column: Term) -> Option<&Affine> {
+    let (_, row) = targets.split_last()?;
     row.iter().find(|it| it.coefficient(column) != 0)
 }
 
@@ -234,9 +231,9 @@ fn scattered(patch: &Patch, column: Term) -> Option<&Affine> {
 ///
 /// In `y = z - k, z = z - k` that is `m = z - k`. The variables that are `counted` stay.
 fn aligned(patch: &Patch, column: Term, counted: &[Term]) -> Option<Patch> {
-    let target = scattered(patch, column)?;
+    let target = scattered(&patch.targets, column)?;
     let unit @ (var, _) = patch.unit(target, counted)?;
     (!patch.calls.iter().any(|call| call.reads(var))).then_some(())?;
     let patch = patch.solved(target, unit, &Affine::term(var))?;
-    scattered(&patch, column).is_none().then_some(patch)
+    scattered(&patch.targets, column).is_none().then_some(patch)
 }

@@ -17,6 +17,10 @@ pub(super) fn bits_of(columns: &Range<i64>, first: i64) -> u64 {
     below(columns.end) & !below(columns.start)
 }
 
+pub(super) fn unit(axis: usize, heaps: usize) -> Vec<i64> {
+    (0..heaps).map(|heap| i64::from(heap == axis)).collect()
+}
+
 /// An intersection of half-spaces, which meets each row in an interval.
 pub(super) struct Convex(Vec<Half>);
 

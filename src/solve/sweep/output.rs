@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::cast_slice;
 use rayon::prelude::*;
 
-use super::form::Span;
+use super::form::{Slots, Span};
 use super::grid::{OVERRUN, View};
 use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
@@ -91,6 +91,11 @@ impl<K: Kind> Output<K> {
         let (len, step) = (self.board.row_len(), stride(heaps - 1));
         let strides = Vec::from_iter((0..heaps).map(stride));
         let grid = view.read(0, (layout.held * layout.strides[0]) as usize);
+        // A short row is read sooner than it is cut down.
+        let columns = |slots: &Slots| match Span::new(0, len as i64 - 1) {
+            all if all.len() < TILE_COLUMNS => all,
+            all => layout.table_row.within(all, slots),
+        };
         let (mut slab, mut rows, mut slots) = (Vec::new(), Vec::new(), [0; _]);
         while self.done < self.board.cells() {
             let mut position = self.board.position(self.done);
@@ -101,20 +106,11 @@ impl<K: Kind> Output<K> {
             while rows.len() < wanted as usize {
                 (slots.iter_mut().zip(&position)).for_each(|(slot, &x)| *slot = x as i64);
                 let mut first: i64 = slots.iter().zip(&strides).map(|(x, it)| x * it).sum();
-                let (axis, all) = (heaps - 2, Span::new(0, len as i64 - 1));
+                let axis = heaps - 2;
                 let count =
                     (self.board.max()[axis] + 1 - position[axis]).min(wanted - rows.len() as u64);
                 for _ in 0..count {
-                    // A short row is read sooner than it is cut down.
-                    let is_short = all.len() < TILE_COLUMNS;
-                    rows.push((
-                        first,
-                        if is_short {
-                            all
-                        } else {
-                            layout.table_row.within(all, &slots)
-                        },
-                    ));
+                    rows.push((first, columns(&slots)));
                     (first, slots[axis]) = (first + strides[axis], slots[axis] + 1);
                 }
                 position[axis] += count - 1;

@@ -132,12 +132,8 @@ impl<K: Kind> Solver<K> {
             others: None,
             kinds: &self.kinds,
         };
-        let (
-            Within {
-                pending, blocks, ..
-            },
-            depth,
-        ) = (&mut self.within, layout.depth(top));
+        let (pending, blocks) = (&mut self.within.pending, &mut self.within.blocks);
+        let depth = layout.depth(top);
         pending.begin(&stretch, heaps, depth, layout.level);
         pending.list(&stretch, (others, solved), scanner, view);
 

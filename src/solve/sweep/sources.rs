@@ -210,6 +210,7 @@ impl<K: Kind> Kept<K> {
             if let [(cell, 1)] = &scan.cells[..]
                 && scan.is_plain
                 && scan.is_in_one_row
+                && !kept.rows.is_empty()
             {
                 let (gain, column) = (cell.factor(scan.column - 1), slots[scan.column]);
                 let here = gain

@@ -5,6 +5,7 @@
 
 use super::closure::{Closure, dot, weights};
 use crate::shape::{Affine, Facts, Rays};
+use crate::solve::rays::convex::unit;
 
 /// The most cells, which leaves room to add distances to their numbers.
 const MOST_CELLS: i64 = 1 << 56;
@@ -108,10 +109,6 @@ impl Frame {
             .zip(self.along())
             .all(|(&take, &step)| Some(take) == step.checked_mul(distance as i64))
     }
-}
-
-pub(super) fn unit(axis: usize, heaps: usize) -> Vec<i64> {
-    (0..heaps).map(|heap| i64::from(heap == axis)).collect()
 }
 
 type Matrix = Vec<Vec<i64>>;

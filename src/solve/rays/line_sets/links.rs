@@ -1,13 +1,13 @@
 //! Rays and jumps as distances between numbered cells.
 
 use super::closure::{Closure, dot};
-use super::frame::{Frame, unit};
+use super::frame::Frame;
 use super::mask::Mask;
 use crate::compile::scalar::Compiler;
 use crate::formula::Cond;
 use crate::formula::simplify::Simplifier;
 use crate::shape::{Affine, Ray, Rays, Term};
-use crate::solve::rays::convex::Convex;
+use crate::solve::rays::convex::{Convex, unit};
 
 /// A condition, compiled and as written.
 pub(super) struct Guard {

@@ -21,7 +21,7 @@ mod queue;
 mod walk;
 
 use self::front::{RowWordsRun, SLAB_WORDS};
-use super::convex::Convex;
+use super::convex::{Convex, unit};
 use crate::game::Board;
 use crate::shape::{Cause, Read, Shape};
 use crate::solve::{Candidate, Kernel, Run, Task};
@@ -50,7 +50,7 @@ fn shared_out<'a>(task: Task<'a>, shape: &Shape<'_>, part_words: u64) -> Read<Ro
         .chain(jumps)
         .filter(|it| task.board.contains(&it.takes));
     let (along, across) = fitting.partition(|it| it.rows(task.board) == 0);
-    let row = Vec::from_iter((1..=board.heaps()).map(|it| i64::from(it == board.heaps())));
+    let row = unit(board.heaps() - 1, board.heaps());
     let convex = |cases: &[Vec<_>]| cases.iter().map(|it| Convex::new(it, &row)).collect();
     let mut kernel = RowWords {
         task,

@@ -9,7 +9,7 @@ use super::queue::RowQueue;
 use crate::error::Result;
 use crate::game::Board;
 use crate::simd::Level;
-use crate::solve::rays::convex::{Convex, bits_of};
+use crate::solve::rays::convex::{Convex, bits_of, low_bits};
 use crate::table::Tape;
 
 pub(super) struct Walk<'a> {
@@ -82,7 +82,7 @@ impl<'a> Walk<'a> {
             }
             if self.misere {
                 for (word, first) in row.iter_mut().zip((0..first_with_move).step_by(64)) {
-                    *word |= !u64::MAX.unbounded_shl((first_with_move - first).min(64) as u32);
+                    *word |= low_bits(first_with_move - first);
                 }
             }
             mark(self.holes, &self.start, row);

@@ -1,7 +1,8 @@
 //! The lines of one direction that have their P-position.
 
-use crate::solve::rays::convex::low_bits;
 use std::ops::Range;
+
+use crate::solve::rays::convex::low_bits;
 
 use crate::error::Result;
 use crate::table::Tape;
