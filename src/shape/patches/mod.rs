@@ -25,6 +25,9 @@ pub(crate) use sources::{Line, Source};
 
 use super::{Affine, Facts, Term};
 
+/// So many options cost no more to list than to keep.
+const FEW: u16 = 8;
+
 /// Moves to `targets`, for all values of the variables that keep `limits` at least 0 and pass `calls`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Patch {
@@ -266,9 +269,22 @@ impl Patch {
         Some(turns)
     }
 
+    /// The same moves with no loop, if each value of a narrow margin settles a quotient too.
+    fn unrolled(&self, domain: &Facts) -> Option<Vec<Self>> {
+        (self.loops().len() > 1 && self.calls.is_empty() && self.is_short()).then_some(())?;
+        let margins = self.margins().into_iter();
+        margins.filter(|it| it.width < FEW.into()).find_map(|margin| {
+            let piece = |value: i64| {
+                let form = margin.form.shifted(-value)?;
+                Some(self.with([form.times(-1)?, form]))
+            };
+            let pieces = tidied((0..=margin.width).map(piece).collect::<Option<_>>()?, domain)?;
+            pieces.iter().all(|it| it.loops().is_empty()).then_some(pieces)
+        })
+    }
+
     /// Whether listing its options costs no more than keeping a set of them.
     fn is_short(&self) -> bool {
-        const FEW: u16 = 8;
         self.most_turns().is_some_and(|turns| turns <= FEW)
     }
 }

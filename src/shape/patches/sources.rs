@@ -105,8 +105,10 @@ impl Finder<'_> {
             match (!is_listed).then(|| self.ways(&patch)).flatten() {
                 Some((extent, directions)) => waiting.push((extent, patch, directions)),
                 None => {
-                    let nest = Nest::new(&patch, self.domain, self.sides, self.along)?;
-                    sources.push(Source::List(nest, patch));
+                    for patch in patch.unrolled(self.domain).unwrap_or_else(|| vec![patch]) {
+                        let nest = Nest::new(&patch, self.domain, self.sides, self.along)?;
+                        sources.push(Source::List(nest, patch));
+                    }
                 }
             }
         }

@@ -1,5 +1,7 @@
 //! Prime factors and divisors, for guards that name their solutions.
 
+use std::ops::RangeInclusive;
+
 use num_integer::Integer;
 
 use crate::math;
@@ -77,6 +79,57 @@ impl Factors {
                 divisors.push(divisors[place] * prime);
             }
         });
+    }
+}
+
+/// Divisors of several numbers, each with the place of its number.
+#[derive(Default)]
+pub(super) struct Divisors {
+    pub places: Vec<u32>,
+    pub divisors: Vec<i64>,
+}
+
+impl Divisors {
+    pub fn clear(&mut self) {
+        self.places.clear();
+        self.divisors.clear();
+    }
+
+    pub fn extend(&mut self, place: u32, divisors: &[u64]) {
+        self.divisors.extend_from_slice(bytemuck::cast_slice(divisors));
+        self.places.resize(self.divisors.len(), place);
+    }
+
+    /// Makes them the `trials` that are the lesser factor of one of `len` numbers from `first` on, and then the
+    /// greater factors. It leaves out the places where `skipped` has -1.
+    pub fn sieve(
+        &mut self,
+        (first, len): (usize, usize),
+        trials: RangeInclusive<usize>,
+        skipped: Option<&[i64]>,
+    ) {
+        self.clear();
+        let Self { places, divisors } = self;
+        for small in trials {
+            let mut place = first.div_ceil(small).max(small) * small - first;
+            let mut count = places.len();
+            places.resize(count + len / small + 1, 0);
+            while place < len {
+                places[count] = place as u32;
+                count += skipped.map_or(1, |it| (it[place] + 1) as usize);
+                place += small;
+            }
+            places.truncate(count);
+            divisors.resize(count, small as i64);
+        }
+        // The large ones come apart from the small, since they lead to another part of the grid.
+        let count = places.len();
+        places.extend_from_within(..);
+        divisors.extend_from_within(..);
+        for (divisor, &place) in divisors[count..].iter_mut().zip(&*places) {
+            // A quotient that is whole comes out exactly.
+            *divisor = ((first as f64 + f64::from(place)) / *divisor as f64) as i64;
+        }
     }
 }
 

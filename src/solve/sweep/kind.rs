@@ -40,6 +40,12 @@ pub(super) trait Kind: 'static {
         usize::from(Self::DEEP) * (cell.into() as usize / 64)
     }
 
+    /// The same `words`, if they are sets of outcomes.
+    #[inline(always)]
+    fn outcomes(words: &[Self::Word]) -> Option<&[u8]> {
+        (!Self::GRUNDY && !Self::RANKS).then(|| bytemuck::cast_slice(words))
+    }
+
     /// The least cell of a value that the first word of a set lacks, or 64.
     #[inline(always)]
     fn least_lacking(word: Self::Word) -> u32 {

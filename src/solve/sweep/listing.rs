@@ -7,6 +7,7 @@ use super::form::{Form, Span};
 use super::grid::{OVERRUN, View};
 use super::kind::{Kind, ZERO};
 use super::layout::Layout;
+use super::lockstep::Taker;
 use super::points::count_up;
 use super::rays::Rays;
 use super::sample::Sample;
@@ -179,19 +180,13 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         } else if !are_few {
             return self.list_all(scan, columns, sets);
         }
-        let mut batch = [K::Cell::zeroed(); LANES + OVERRUN];
-        (self.scanner).in_lockstep(scan, (self.column, columns), &mut |columns, addresses| {
-            level.run(
-                #[inline(always)]
-                || {
-                    (batch.iter_mut().zip(addresses)).for_each(|(cell, &it)| *cell = view.get(it));
-                    if columns.len() >= FEW_COLUMNS && count_up(columns) {
-                        return sets.insert_each(columns[0], &batch, columns.len(), level);
-                    }
-                    (columns.iter().zip(&batch)).for_each(|(&it, &cell)| sets.insert(it, cell));
-                },
-            )
-        });
+        let mut reader = Reader {
+            view,
+            sets,
+            batch: [K::Cell::zeroed(); _],
+            level,
+        };
+        (self.scanner).in_lockstep(scan, (self.column, columns), &mut reader);
     }
 
     /// Takes the last loop here, since a run may be only a vector or two long.
@@ -312,5 +307,33 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             columns.len() > 1 || !is_won(sets, column)
         });
         marks.flush(sets);
+    }
+}
+
+/// Reads the options that lockstep finds into the sets of a row.
+struct Reader<'a, 'g, 's, K: Kind> {
+    view: &'a View<'g, K::Cell>,
+    sets: &'a mut Sets<'s, K>,
+    batch: [K::Cell; LANES + OVERRUN],
+    level: Level,
+}
+
+impl<K: Kind> Taker for Reader<'_, '_, '_, K> {
+    fn take(&mut self, columns: &[i64], addresses: &[i64]) {
+        let Self { view, sets, batch, level } = self;
+        level.run(
+            #[inline(always)]
+            || {
+                (batch.iter_mut().zip(addresses)).for_each(|(cell, &it)| *cell = view.get(it));
+                if columns.len() >= FEW_COLUMNS && count_up(columns) {
+                    return sets.insert_each(columns[0], batch, columns.len(), *level);
+                }
+                sets.insert_at(columns, batch);
+            },
+        );
+    }
+
+    fn outcomes(&self) -> Option<(i64, &[u8])> {
+        Some((self.sets.origin, K::outcomes(self.sets.words)?))
     }
 }

@@ -2,10 +2,13 @@
 //!
 //! That suits cells with few options, such as a quotient or the divisors of a heap. A loop takes a
 //! turn for all its points at once, and each limit or test leaves fewer of them.
+//! For outcomes, the points of a cell drop out once it is won.
 
 use bytemuck::cast_slice;
 
+use super::factors::Divisors;
 use super::form::{Form, SLOTS, Span};
+use super::kind::ZERO;
 use super::points::{Points, count_up, pick_natural};
 use super::scan::{Code, Compiled, Scan, Scope};
 use super::scanner::{Scanner, TOTAL};
@@ -19,17 +22,38 @@ const STRAGGLERS: usize = 4;
 const LONG_LOOP: i64 = 16;
 /// A sieve tries each divisor up to the root. With more than this for each number, factoring is quicker.
 const MOST_TRIALS: usize = 32;
+/// For outcomes the sieve stops after each of these, since the first divisors win most cells.
+const FIRST_TRIALS: [usize; 2] = [1, 3];
+
+/// What takes the options that lockstep finds.
+pub(super) trait Taker {
+    /// Gives each of `cells` the option at one of `addresses`.
+    fn take(&mut self, cells: &[i64], addresses: &[i64]);
+
+    /// The sets of outcomes from some cell on, if one with an option that is P needs no other.
+    fn outcomes(&self) -> Option<(i64, &[u8])> {
+        None
+    }
+}
+
+impl<F: FnMut(&[i64], &[i64])> Taker for F {
+    fn take(&mut self, cells: &[i64], addresses: &[i64]) {
+        self(cells, addresses);
+    }
+}
 
 /// What a thread keeps from one scan to the next.
 #[derive(Default)]
 pub(super) struct Scratch {
     points: Vec<Points>,
-    pairs: Vec<(Vec<u32>, Vec<i64>)>,
+    pairs: Vec<Divisors>,
     /// Values of forms and calls, and two running results.
     inputs: [Vec<i64>; Call::MOST_INPUTS],
     values: Vec<i64>,
     least: [Vec<i64>; 2],
     picks: Vec<u32>,
+    /// For each point, -1 if its cell is won, and else 0.
+    won: Vec<i64>,
 }
 
 struct Lockstep<'s, 'a> {
@@ -37,17 +61,17 @@ struct Lockstep<'s, 'a> {
     scan: &'a Scan,
     axis: usize,
     room: &'s mut Scratch,
-    visit: &'s mut dyn FnMut(&[i64], &[i64]),
+    taker: &'s mut dyn Taker,
 }
 
 impl<'a> Scanner<'a> {
-    /// Shows `visit` some of `cells` at a time, and the address of an option of each.
+    /// Shows `taker` some of `cells` at a time, and the address of an option of each.
     /// The cells differ in the slot `axis`, which is the column's or a lone heap's.
     pub fn in_lockstep(
         &mut self,
         scan: &'a Scan,
         (axis, cells): (usize, Span),
-        visit: &mut dyn FnMut(&[i64], &[i64]),
+        taker: &mut dyn Taker,
     ) {
         let cells = scan.cells_on(axis, cells, &self.slots);
         self.slots[scan.column] = 0;
@@ -58,7 +82,7 @@ impl<'a> Scanner<'a> {
             scan,
             axis,
             room: &mut room,
-            visit,
+            taker,
         };
         for first in cells.each().step_by(LANES) {
             points.reset(LANES.min((cells.last - first + 1) as usize));
@@ -66,7 +90,9 @@ impl<'a> Scanner<'a> {
                 #[inline(always)]
                 || (points.push(axis).iter_mut().zip(first..)).for_each(|(cell, it)| *cell = it),
             );
-            lockstep.sift(&scan.tests, 0, &mut points);
+            // Cells that count up are much quicker to list, unless few are left.
+            let count = lockstep.pick_open(&points, |open, all| open <= all / 4);
+            lockstep.keep(count, &scan.tests, 0, &mut points);
         }
         room.points.push(points);
         self.lockstep = Some(room);
@@ -82,7 +108,7 @@ impl<'a> Lockstep<'_, 'a> {
                 self.room.values.clear();
                 self.room.values.resize(points.len, address);
             }
-            return (self.visit)(points.first(), &self.room.values);
+            return self.taker.take(points.first(), &self.room.values);
         };
         if let Some(call) = &scope.value {
             let value = self.value(call, points);
@@ -150,6 +176,27 @@ impl<'a> Lockstep<'_, 'a> {
             let mut kept = self.picked(count, points);
             self.sift(tests, depth, &mut kept);
             self.room.points.push(kept);
+        }
+    }
+
+    /// Notes which points are of cells that are won, and gives the number of the others.
+    fn note_won(&mut self, points: &Points) -> usize {
+        let Some((first, sets)) = self.taker.outcomes() else {
+            return points.len;
+        };
+        let is_won = |cell: &i64| -i64::from(sets[(cell - first) as usize] & ZERO as u8);
+        self.room.won.clear();
+        self.room.won.extend(points.first().iter().map(is_won));
+        points.len.wrapping_add_signed(self.room.won.iter().sum::<i64>() as isize)
+    }
+
+    /// Picks the points of cells that are not won, if so many of all are `worth` it, and else all.
+    fn pick_open(&mut self, points: &Points, worth: fn(usize, usize) -> bool) -> usize {
+        match self.note_won(points) {
+            open if open < points.len && worth(open, points.len) => {
+                pick_natural(&self.room.won, &mut self.room.picks)
+            }
+            _ => points.len,
         }
     }
 
@@ -249,6 +296,9 @@ impl<'a> Lockstep<'_, 'a> {
         }
         own.push(TURNS_LEFT).copy_from_slice(lasts);
         for turn in span.first.. {
+            if is_time_to_look(turn - span.first) && self.note_won(&own) < own.len {
+                (own.last(0).iter_mut().zip(&self.room.won)).for_each(|(left, won)| *left |= won);
+            }
             let count = level.run(
                 #[inline(always)]
                 || pick_natural(own.last(0), &mut self.room.picks),
@@ -287,7 +337,7 @@ impl<'a> Lockstep<'_, 'a> {
         let mut flush = |addresses: &mut Vec<i64>| {
             least[0].clear();
             least[0].resize(addresses.len(), cell);
-            (self.visit)(&least[0], addresses);
+            self.taker.take(&least[0], addresses);
             addresses.clear();
         };
         values.clear();
@@ -327,64 +377,62 @@ impl<'a> Lockstep<'_, 'a> {
         };
         match self.evaluate(&scope.tests[0].inputs[0], points) {
             Some(number @ 1..) => {
-                for divisor in self.scanner.divisors(number as u64).to_vec() {
+                let (divisors, mut fewer) = (self.scanner.divisors(number as u64).to_vec(), None);
+                for (turn, divisor) in (0..).zip(divisors) {
+                    let own = fewer.as_mut().unwrap_or(&mut *points);
+                    let count = match is_time_to_look(turn) {
+                        true => self.pick_open(own, |open, all| open <= all - all / 4),
+                        false => own.len,
+                    };
+                    if count == 0 {
+                        break;
+                    } else if count < own.len {
+                        let open = self.picked(count, own);
+                        self.room.points.extend(fewer.replace(open));
+                    }
                     self.scanner.slots[scope.slot] = divisor as i64;
-                    take_turn(self, points, false);
+                    take_turn(self, fewer.as_mut().unwrap_or(&mut *points), false);
                 }
-                return;
+                return self.room.points.extend(fewer);
             }
             Some(_) => return self.turns(depth, points),
             None => {}
         }
         let mut pairs = self.room.pairs.pop().unwrap_or_default();
-        self.list_divisors(&mut pairs);
-        // Every turn divides 0.
         let Scratch { values, picks, .. } = &mut *self.room;
+        let (first, root) = (values[0] as usize, (values[points.len - 1] as usize).isqrt());
+        let is_sieved = root <= MOST_TRIALS * points.len && count_up(values);
+        if !is_sieved {
+            pairs.clear();
+            for (place, &number) in (0..).zip(&*values).filter(|it| *it.1 > 0) {
+                pairs.extend(place, self.scanner.divisors(number as u64));
+            }
+        }
+        // Every turn divides 0.
         values.iter_mut().for_each(|number| *number = -*number);
         let zeros = pick_natural(values, picks);
         let mut own = self.picked(zeros, points);
         if zeros > 0 {
             self.turns(depth, &own);
         }
-        for (places, divisors) in pairs.0.chunks(LANES).zip(pairs.1.chunks(LANES)) {
-            own.copy(points, Some(places));
-            own.push(scope.slot).copy_from_slice(divisors);
-            take_turn(self, &mut own, true);
+        let mut tried = 0;
+        for last in FIRST_TRIALS.into_iter().chain([usize::MAX]) {
+            if last < usize::MAX && !(is_sieved && self.taker.outcomes().is_some()) {
+                continue;
+            } else if is_sieved {
+                let has_won = self.note_won(points) < points.len;
+                let won = has_won.then_some(&self.room.won[..]);
+                pairs.sieve((first, points.len), tried + 1..=last.min(root), won);
+                tried = last;
+            }
+            for (places, divisors) in pairs.places.chunks(LANES).zip(pairs.divisors.chunks(LANES)) {
+                own.copy(points, Some(places));
+                own.push(scope.slot).copy_from_slice(divisors);
+                take_turn(self, &mut own, true);
+            }
         }
         self.room.points.push(own);
         self.room.pairs.push(pairs);
-    }
-
-    /// Lists each divisor of each of the latest values that is positive, after that value's place.
-    fn list_divisors(&mut self, (places, divisors): &mut (Vec<u32>, Vec<i64>)) {
-        let numbers = &self.room.values;
-        let (first, len) = (numbers[0] as usize, numbers.len());
-        let root = (numbers[len - 1] as usize).isqrt();
-        places.clear();
-        divisors.clear();
-        if root > MOST_TRIALS * len || !count_up(numbers) {
-            for (place, &number) in (0..).zip(numbers).filter(|it| *it.1 > 0) {
-                divisors.extend_from_slice(cast_slice(self.scanner.divisors(number as u64)));
-                places.resize(divisors.len(), place);
-            }
-            return;
-        }
-        for small in 1..=root {
-            let mut place = first.div_ceil(small).max(small) * small - first;
-            while place < len {
-                places.push(place as u32);
-                divisors.push(small as i64);
-                place += small;
-            }
-        }
-        // The large ones come apart from the small, since they lead to another part of the grid.
-        let count = places.len();
-        places.extend_from_within(..);
-        divisors.extend_from_within(..);
-        for (divisor, &place) in divisors[count..].iter_mut().zip(&*places) {
-            // A quotient that is whole comes out exactly.
-            *divisor = ((first as f64 + f64::from(place)) / *divisor as f64) as i64;
-        }
     }
 
     /// The value of `call` if it is the same at all points. Otherwise they become the latest values.
@@ -436,6 +484,11 @@ impl<'a> Lockstep<'_, 'a> {
         }
         same.contains(&None).then_some(same)
     }
+}
+
+/// Looking for cells that are won costs about as much as a turn, so it is done ever more seldom.
+fn is_time_to_look(turns: i64) -> bool {
+    (turns as u64).is_power_of_two()
 }
 
 type Same = [Option<i64>; Call::MOST_INPUTS];

@@ -10,6 +10,7 @@ use super::grid::View;
 use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::lengths::{rank_of, ranks};
+use super::lockstep::Taker;
 use super::points::count_up;
 use super::progressions::Progression;
 use super::row::{HOLE, STOP};
@@ -109,12 +110,13 @@ impl<K: Kind> Pending<K> {
             if left.is_empty() {
                 continue;
             }
-            scanner.in_lockstep(scan, (stretch.axis, left), &mut |cells, addresses| {
-                level.run(
-                    #[inline(always)]
-                    || self.add(cells, (addresses, stretch.address), solved),
-                )
-            });
+            let mut adder = Adder {
+                pending: self,
+                origin: stretch.address,
+                solved,
+                level,
+            };
+            scanner.in_lockstep(scan, (stretch.axis, left), &mut adder);
         }
     }
 
@@ -302,6 +304,27 @@ impl<K: Kind> Pending<K> {
             }
         }
         Some(top)
+    }
+}
+
+/// Adds the options that lockstep finds, where cell 0 has the address `origin`.
+struct Adder<'a, K: Kind> {
+    pending: &'a mut Pending<K>,
+    origin: i64,
+    solved: &'a [K::Cell],
+    level: Level,
+}
+
+impl<K: Kind> Taker for Adder<'_, K> {
+    fn take(&mut self, cells: &[i64], addresses: &[i64]) {
+        self.level.run(
+            #[inline(always)]
+            || self.pending.add(cells, (addresses, self.origin), self.solved),
+        );
+    }
+
+    fn outcomes(&self) -> Option<(i64, &[u8])> {
+        Some((self.pending.block.first, K::outcomes(&self.pending.sets)?))
     }
 }
 

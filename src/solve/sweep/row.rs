@@ -311,7 +311,7 @@ fn mark_one<'a>(
         has_some = true;
     };
     if axis != scan.column || !scan.is_wide && cells.len() >= layout.fewest_in_lockstep {
-        scanner.in_lockstep(scan, (axis, cells), &mut |found, _| {
+        scanner.in_lockstep(scan, (axis, cells), &mut |found: &[i64], _: &[i64]| {
             mark(cells.first, &mut |kinds| {
                 (found.iter()).for_each(|cell| kinds[(cell - cells.first) as usize] = kind)
             })

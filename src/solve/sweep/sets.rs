@@ -339,7 +339,21 @@ impl<'a, K: Kind> Sets<'a, K> {
         }
     }
 
-    /// The same, but each cell also goes to the sets within the gap.
+    /// Adds one of `cells` to the set of each of `columns`.
+    #[inline(always)]
+    pub fn insert_at(&mut self, columns: &[i64], cells: &[K::Cell]) {
+        let pairs = columns.iter().zip(cells);
+        if K::DEEP && self.depth > 1 {
+            return pairs.for_each(|(&column, &cell)| self.insert(column, cell));
+        }
+        let (words, origin) = (&mut *self.words, self.origin);
+        for (column, &cell) in pairs {
+            let word = &mut words[(column - origin) as usize];
+            *word = K::union(*word, K::bit(cell));
+        }
+    }
+
+    /// The same as [`Self::insert_apart`], but each cell also goes to the sets within the gap.
     #[inline(never)]
     pub fn insert_stair(&mut self, (column, gap): (i64, i64), cells: &[K::Cell], level: Level) {
         const STEPS: usize = 128;

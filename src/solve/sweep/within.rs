@@ -423,7 +423,7 @@ impl<K: Kind> Within<K> {
         scanner: &mut Scanner<'a>,
     ) -> bool {
         let (before, series) = (self.series.len(), &mut self.series);
-        scanner.in_lockstep(scan, (scan.column, columns), &mut |cells, addresses| {
+        scanner.in_lockstep(scan, (scan.column, columns), &mut |cells: &[i64], addresses: &[i64]| {
             for (&cell, option) in cells.iter().zip(addresses) {
                 let first = option - address - cell;
                 match series[before..].last_mut() {
