@@ -119,6 +119,20 @@ impl<'a> Reader<'a> {
     }
 
     fn turns(&mut self, mut patch: Patch, each: &Loop) -> Option<Vec<Patch>> {
+        if let Items::Range(first, last) = &each.items
+            && let Some((test, ends)) = branches(last)
+                .map(|(test, lasts)| (test, lasts.map(|it| [first.clone(), it])))
+                .or_else(|| branches(first).map(|(test, firsts)| (test, firsts.map(|it| [it, last.clone()]))))
+        {
+            return self.each(Vec::from_iter([true, false].into_iter().zip(ends)), |at, (truth, [first, last])| {
+                let each = Loop {
+                    items: Items::Range(first, last),
+                    ..each.clone()
+                };
+                let patches = at.given(patch.clone(), &test, truth)?;
+                at.each(patches, |at, patch| at.turns(patch, &each))
+            });
+        }
         let var = Expr::Var(each.var);
         let mut end = |op, rounding, end: &Expr| {
             let linear = Region::of(&Cond::Compare(op, var.clone(), end.clone()));
@@ -443,6 +457,20 @@ fn divides(patch: &Patch, x: &Expr, y: &Expr) -> bool {
     let inputs = Vec::from_iter([x, y].into_iter().filter_map(Affine::of));
     (patch.calls.iter())
         .any(|call| call.function == Function::Divides(true) && call.inputs == inputs)
+}
+
+/// A linear test, and what `expr` is where that holds and where it does not, by its first `if`.
+fn branches(expr: &Expr) -> Option<(Cond, [Expr; 2])> {
+    match expr {
+        Expr::If(test, yes, no) if Region::of(test).is_some() => {
+            Some(((**test).clone(), [(**yes).clone(), (**no).clone()]))
+        }
+        Expr::Binary(op, x, y) => match branches(x) {
+            Some((test, cases)) => Some((test, cases.map(|x| Expr::binary(*op, x, (**y).clone())))),
+            None => branches(y).map(|(test, cases)| (test, cases.map(|y| Expr::binary(*op, (**x).clone(), y)))),
+        },
+        _ => None,
+    }
 }
 
 /// A form, and what `expr` is where that is at least 0 and where it is not, by one `min` or `max` of affine forms.

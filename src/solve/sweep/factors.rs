@@ -102,6 +102,7 @@ impl Divisors {
 
     /// Makes them the `trials` that are the lesser factor of one of `len` numbers from `first` on, and then the
     /// greater factors. It leaves out the places where `skipped` has -1.
+    #[inline(always)]
     pub fn sieve(
         &mut self,
         (first, len): (usize, usize),

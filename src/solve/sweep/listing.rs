@@ -180,11 +180,15 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         } else if !are_few {
             return self.list_all(scan, columns, sets);
         }
+        self.list_in_lockstep(scan, columns, sets);
+    }
+
+    fn list_in_lockstep(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
         let mut reader = Reader {
-            view,
+            view: self.view,
             sets,
             batch: [K::Cell::zeroed(); _],
-            level,
+            level: self.level,
         };
         (self.scanner).in_lockstep(scan, (self.column, columns), &mut reader);
     }
@@ -255,12 +259,16 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         let is_won =
             |sets: &Sets<'_, K>, column| !K::GRUNDY && sets.word(0, column) >> ZERO & 1 == 1;
         // A cell that has an option that is P needs no others.
-        if !K::GRUNDY && !scan.is_wide && columns.len() > 1 {
+        if (!K::GRUNDY && !scan.is_wide || scan.computing_loop.is_some()) && columns.len() > 1 {
             return columns
                 .each()
                 .for_each(|column| self.list_all(scan, Span::new(column, column), sets));
         } else if columns.len() == 1 && is_won(sets, columns.first) {
             return;
+        }
+        self.scanner.slots[self.column] = columns.first;
+        if scan.has_long_loop(&self.scanner.slots) {
+            return self.list_in_lockstep(scan, columns, sets);
         }
         let Self {
             view,

@@ -2,7 +2,7 @@
 //!
 //! That suits cells with few options, such as a quotient or the divisors of a heap. A loop takes a
 //! turn for all its points at once, and each limit or test leaves fewer of them.
-//! For outcomes, the points of a cell drop out once it is won.
+//! A lone cell with a long loop has the turns as its points. For outcomes, the points of a cell drop out once it is won.
 
 use bytemuck::cast_slice;
 
@@ -15,8 +15,11 @@ use super::scanner::{Scanner, TOTAL};
 use crate::compile::batch::{Answers, Feed, LANES, divide_each};
 use crate::shape::patches::Call;
 
-/// No form reads it, so its column can count the turns that each point has left.
+/// No form reads these, so their columns can count the turns that each point has left, and name its cell.
 const TURNS_LEFT: usize = SLOTS;
+const CELL: usize = SLOTS + 1;
+/// Fewer turns of one cell are not worth taking side by side.
+pub(super) const LEAST_SPREAD: usize = 64;
 /// So few points are not worth vectors, so they go on one by one if a loop has lasted so many turns.
 const STRAGGLERS: usize = 4;
 const LONG_LOOP: i64 = 16;
@@ -184,10 +187,22 @@ impl<'a> Lockstep<'_, 'a> {
         let Some((first, sets)) = self.taker.outcomes() else {
             return points.len;
         };
-        let is_won = |cell: &i64| -i64::from(sets[(cell - first) as usize] & ZERO as u8);
-        self.room.won.clear();
-        self.room.won.extend(points.first().iter().map(is_won));
-        points.len.wrapping_add_signed(self.room.won.iter().sum::<i64>() as isize)
+        let (cells, won) = (points.first(), &mut self.room.won);
+        let is_won = |set: &u8| -i64::from(set & ZERO as u8);
+        self.scanner.level.run(
+            #[inline(always)]
+            || {
+                won.resize(cells.len(), 0);
+                if count_up(cells) {
+                    let sets = &sets[(cells[0] - first) as usize..];
+                    (won.iter_mut().zip(sets)).for_each(|(won, set)| *won = is_won(set));
+                } else {
+                    let pairs = won.iter_mut().zip(cells);
+                    pairs.for_each(|(won, cell)| *won = is_won(&sets[(cell - first) as usize]));
+                }
+                (cells.len()).wrapping_add_signed(won.iter().sum::<i64>() as isize)
+            },
+        )
     }
 
     /// Picks the points of cells that are not won, if so many of all are `worth` it, and else all.
@@ -261,6 +276,9 @@ impl<'a> Lockstep<'_, 'a> {
     /// Takes the turns of a loop for all points at once, each from its own first.
     fn turns(&mut self, depth: usize, points: &Points) {
         let (scope, level) = (&self.scan.scopes[depth], self.scanner.level);
+        if points.len == 1 && self.scan.computing_loop == Some(depth) {
+            return self.spread(depth, points, 0);
+        }
         let mut span = Span::ALL;
         self.room.least.iter_mut().for_each(Vec::clear);
         for (factor, rest) in &scope.bounds.0 {
@@ -331,6 +349,9 @@ impl<'a> Lockstep<'_, 'a> {
     /// Runs the scope at `depth` for one of `points`, from its first turn again.
     fn alone(&mut self, depth: usize, points: &Points, point: usize) {
         let (scan, cell) = (self.scan, points.first()[point]);
+        if scan.computing_loop == Some(depth) {
+            return self.spread(depth, points, point);
+        }
         points.load(point, &mut self.scanner.slots);
         let column = self.scanner.slots[scan.column];
         let Scratch { values, least, .. } = &mut *self.room;
@@ -359,6 +380,35 @@ impl<'a> Lockstep<'_, 'a> {
         if !values.is_empty() {
             flush(values);
         }
+    }
+
+    /// The same, with the turns of the loop as points.
+    fn spread(&mut self, depth: usize, points: &Points, point: usize) {
+        let (scope, cell) = (&self.scan.scopes[depth], points.first()[point]);
+        points.load(point, &mut self.scanner.slots);
+        let mut span = scope.bounds.within(Span::ALL, &self.scanner.slots);
+        let (mut own, mut picks) = (self.room.points.pop().unwrap_or_default(), Vec::new());
+        // The first turns may win the cell, or pass the end of a loop whose bounds are loose.
+        let mut most = LEAST_SPREAD;
+        while !span.is_empty() && self.scanner.budget.spend(span.len().min(most)) {
+            let first = span.first;
+            let turns = Span::new(first, first + most as i64 - 1).and(span);
+            self.scanner.pick(scope, turns, &mut picks);
+            (span.first, most) = (turns.last + 1, LANES.min(2 * most));
+            if picks.is_empty() {
+                continue;
+            }
+            own.reset(picks.len());
+            own.push(CELL).fill(cell);
+            let turns = own.push(scope.slot).iter_mut().zip(&picks);
+            turns.for_each(|(turn, &pick)| *turn = first + i64::from(pick));
+            own.push(TURNS_LEFT).fill(0);
+            self.scope(depth + 1, &mut own);
+            if own.last(0).last() < Some(&0) || self.note_won(&own) == 0 {
+                break;
+            }
+        }
+        self.room.points.push(own);
     }
 
     /// Takes only those turns of a loop that give a divisor of the number in its first test.
@@ -409,8 +459,13 @@ impl<'a> Lockstep<'_, 'a> {
             }
         }
         // Every turn divides 0.
-        values.iter_mut().for_each(|number| *number = -*number);
-        let zeros = pick_natural(values, picks);
+        let zeros = self.scanner.level.run(
+            #[inline(always)]
+            || {
+                values.iter_mut().for_each(|number| *number = -*number);
+                pick_natural(values, picks)
+            },
+        );
         let mut own = self.picked(zeros, points);
         if zeros > 0 {
             self.turns(depth, &own);
@@ -420,15 +475,23 @@ impl<'a> Lockstep<'_, 'a> {
             if last < usize::MAX && !(is_sieved && self.taker.outcomes().is_some()) {
                 continue;
             } else if is_sieved {
-                let has_won = self.note_won(points) < points.len;
-                let won = has_won.then_some(&self.room.won[..]);
-                pairs.sieve((first, points.len), tried + 1..=last.min(root), won);
+                let won = match self.note_won(points) {
+                    0 => break,
+                    open => (open < points.len).then_some(&self.room.won[..]),
+                };
+                self.scanner.level.run(
+                    #[inline(always)]
+                    || pairs.sieve((first, points.len), tried + 1..=last.min(root), won),
+                );
                 tried = last;
             }
             for (places, divisors) in pairs.places.chunks(LANES).zip(pairs.divisors.chunks(LANES)) {
                 own.copy(points, Some(places));
                 own.push(scope.slot).copy_from_slice(divisors);
-                take_turn(self, &mut own, true);
+                // The lesser factors may have won every cell since the sieve.
+                if self.note_won(&own) > 0 {
+                    take_turn(self, &mut own, true);
+                }
             }
         }
         self.room.points.push(own);

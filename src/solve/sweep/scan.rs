@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use super::form::{Bounds, Form, Names, SLOTS, Slots, Span};
+use super::lockstep::LEAST_SPREAD;
 use super::progressions::Progressions;
 use crate::compile::batch::{Domain, Program, Question};
 use crate::compile::scalar::{Compiler, Int, Test};
@@ -42,6 +43,8 @@ pub(super) struct Scan {
     pub loops_over_runs: bool,
     /// Whether it ends with a loop and a multiple of its variable, as in `k * y`, so that its options are evenly spaced.
     pub ends_in_multiple: bool,
+    /// The place of its last loop, if that is of one cell and computes a value at each turn.
+    pub computing_loop: Option<usize>,
     pub progressions: Option<Progressions>,
     /// A bit for each heap of the row that its turns depend on, or the column of an option does.
     pub reads: u64,
@@ -183,6 +186,7 @@ impl Scan {
                 && matches!(&scopes[..], [.., outer, last] if outer.value.is_none() && last.slot == column && last.tests.is_empty()),
             is_masked: nest.is_masked && matches!(cells[..], [(_, 1)]),
             ends_in_multiple,
+            computing_loop: computing_loop(&scopes, column).filter(|_| cells.len() == 1 && !ends_in_multiple),
             progressions: match &cells[..] {
                 [(cell, _)] => Progressions::of(nest, (&scopes, &names), cell, axis),
                 _ => None,
@@ -236,6 +240,12 @@ impl Scan {
     pub fn asks_for_primes(&self) -> bool {
         let mut tests = self.scopes.iter().flat_map(|it| &it.tests);
         tests.any(|it| matches!(it.code, Code::Prime(_)))
+    }
+
+    /// Whether the cell in the slots has a loop so long that its turns are best taken side by side.
+    pub fn has_long_loop(&self, slots: &Slots) -> bool {
+        let turns = || self.scopes[1].bounds.within(Span::ALL, slots).len();
+        self.computing_loop == Some(1) && self.scopes[0].slot == self.column && turns() >= LEAST_SPREAD
     }
 
     /// Whether a cell has one option at most.
@@ -342,6 +352,12 @@ fn has_small_product(nest: &Nest) -> bool {
         };
         last.limits.iter().all(is_small) && last.value.as_ref().is_some_and(is_small_call)
     })
+}
+
+fn computing_loop(scopes: &[Scope], column: usize) -> Option<usize> {
+    let place = scopes.iter().rposition(|it| it.value.is_none() && it.pinned_by.is_none())?;
+    let scope = &scopes[place];
+    (scope.slot != column && scope.turn_of_divisor.is_none() && place + 1 < scopes.len()).then_some(place)
 }
 
 fn ends_in_multiple(scopes: &[Scope], column: usize) -> bool {

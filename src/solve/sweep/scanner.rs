@@ -283,10 +283,14 @@ impl<'a> Scanner<'a> {
 
     /// Takes a first part of `span`, and lists its turns that pass the scope's tests.
     pub fn pick(&mut self, scope: &'a Scope, span: Span, picks: &mut Vec<u32>) -> Span {
-        let (slot, first) = (scope.slot % SLOTS, &scope.tests[0]);
+        let slot = scope.slot % SLOTS;
         let mut batch = Span::new(span.first, span.last.min(span.first + BATCH - 1));
         self.slots[slot] = span.first;
         picks.clear();
+        let Some(first) = scope.tests.first() else {
+            picks.extend(0..batch.len() as u32);
+            return batch;
+        };
         let about = |counter| self.counted(first, counter, slot);
         let mut tests = &scope.tests[1..];
         match first.code {

@@ -195,18 +195,17 @@ impl<'a> SubtractionRun<'a> {
         let far = &self.far[..self
             .far
             .partition_point(|&amount| amount < self.heap + count)];
-        let offers: Vec<_> = (self
-            .banks
-            .par_iter()
-            .with_min_len(TASK_AMOUNTS / (far.len() + 1) + 1))
-        .map(|bank| {
+        let gathered = |bank: &Vec<u8>| {
             level.run(
                 #[inline(always)]
                 || gather(bank, far),
             )
-        })
-        .collect();
-        for lane in 0..count {
+        };
+        let offers: Vec<_> = match TASK_AMOUNTS / (far.len() + 1) + 1 {
+            share if share >= self.banks.len() => self.banks.iter().map(gathered).collect(),
+            share => (self.banks.par_iter().with_min_len(share).map(gathered)).collect(),
+        };
+        for lane in self.small_values(count, &offers)..count {
             let value = self.value(|word| {
                 let banks = offers.iter().skip(8 * word).take(8);
                 banks
@@ -217,6 +216,32 @@ impl<'a> SubtractionRun<'a> {
             self.heap += 1;
         }
         self.extend_banks(count);
+    }
+
+    /// Solves the first of `count` heaps, as long as their values lie in one word, and says how many those are.
+    fn small_values(&mut self, count: usize, offers: &[[u8; BLOCK]]) -> usize {
+        let (reach, held) = (self.near.last().map_or(0, |&it| it), self.values.len());
+        if reach >= BLOCK || self.heap < self.game.least.max(reach) || !self.game.runs.is_empty() {
+            return 0;
+        }
+        // The bit of each heap's value. Those of the block begin as the sets of their far options.
+        let mut bits = [0; 2 * BLOCK];
+        for (bit, &value) in bits[BLOCK - reach..].iter_mut().zip(&self.values[held - reach..]) {
+            *bit = 1_u64.unbounded_shl(value);
+        }
+        for (bank, offers) in offers.iter().take(8).enumerate() {
+            let sets = bits[BLOCK..].iter_mut().zip(offers);
+            sets.for_each(|(set, &offer)| *set |= u64::from(offer) << (8 * bank));
+        }
+        for place in BLOCK..BLOCK + count {
+            let option = |amount: &usize| bits[(place - amount) % (2 * BLOCK)];
+            let seen = self.near.iter().map(option).fold(bits[place], |seen, bit| seen | bit);
+            bits[place] = !seen & seen.wrapping_add(1);
+        }
+        let solved = bits[BLOCK..][..count].iter().take_while(|&&bit| bit != 0);
+        self.values.extend(solved.map(|bit| bit.trailing_zeros()));
+        self.heap += self.values.len() - held;
+        self.values.len() - held
     }
 
     /// The value of the next heap, given the words of its far options.
