@@ -143,6 +143,8 @@ struct SubtractionRun<'a> {
     /// The amounts that are followed heap by heap, and those that the banks serve.
     near: &'a [usize],
     far: &'a [usize],
+    /// Where the near options lie in the block before a heap, four at a time, and the latest last.
+    places: Vec<[u8; 4]>,
     /// Each has a block of zeros, then a byte for each of `values`.
     banks: Vec<Vec<u8>>,
     most_banks: usize,
@@ -156,7 +158,9 @@ impl<'a> SubtractionRun<'a> {
             .singles
             .split_at(game.singles.partition_point(|&amount| amount < BLOCK));
         let spare = game.task.context.memory().saturating_sub(game.memory());
+        let four = |amounts: &[usize]| [3, 2, 1, 0].map(|it| (BLOCK - amounts[it.min(amounts.len() - 1)]) as u8);
         Self {
+            places: near.rchunks(4).map(four).collect(),
             game,
             heap: 0,
             values: Vec::with_capacity(game.held()),
@@ -233,10 +237,13 @@ impl<'a> SubtractionRun<'a> {
             let sets = bits[BLOCK..].iter_mut().zip(offers);
             sets.for_each(|(set, &offer)| *set |= u64::from(offer) << (8 * bank));
         }
-        for place in BLOCK..BLOCK + count {
-            let option = |amount: &usize| bits[(place - amount) % (2 * BLOCK)];
-            let seen = self.near.iter().map(option).fold(bits[place], |seen, bit| seen | bit);
-            bits[place] = !seen & seen.wrapping_add(1);
+        for lane in 0..count {
+            let (before, set) = bits[lane..].split_first_chunk_mut::<BLOCK>().expect("a lane has a block before it");
+            let mut seen = set[0];
+            for [a, b, c, d] in self.places.iter().map(|it| it.map(|it| before[usize::from(it)])) {
+                seen = seen | a | b | c | d;
+            }
+            set[0] = !seen & seen.wrapping_add(1);
         }
         let solved = bits[BLOCK..][..count].iter().take_while(|&&bit| bit != 0);
         self.values.extend(solved.map(|bit| bit.trailing_zeros()));

@@ -35,6 +35,9 @@ pub(super) struct Segment {
     pub open: u64,
     /// The cells that are known to be P.
     pub is_p: u64,
+    /// How many more of 64 cells follow it that have the same masks and gates, and the place of the first in [`Chunk::copies`].
+    pub repeats: usize,
+    first_copy: usize,
 }
 
 /// One link, at the cells of one segment.
@@ -55,6 +58,8 @@ pub(super) struct Gate {
 pub(super) struct Chunk {
     pub number: u64,
     pub segments: Vec<Segment>,
+    /// The open cells of each repeat, and those that are P. So little passes from thread to thread in a long row.
+    copies: Vec<[u64; 2]>,
     /// For each segment, a gate for each link.
     pub gates: Vec<Gate>,
     /// For each segment, computed move and lane, the distance to its option, or 0 if there is none.
@@ -66,18 +71,31 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
-    /// Follows the last segment, of 64 cells that are all alike, with another such.
+    /// The segment with this `number`, or one of its repeats. The next cell adds `place_step` to the place.
     #[inline(always)]
-    fn repeat(&mut self, first_gate: usize, links: usize, place_step: u64) {
-        let last = self.segments[self.segments.len() - 1];
-        self.segments.push(Segment {
-            index: last.index + 64,
-            rest: last.rest - 64,
-            place: last.place.wrapping_add(place_step.wrapping_mul(64)),
-            ..last
-        });
-        self.gates
-            .extend_from_within(first_gate..first_gate + links);
+    pub fn segment(&self, (number, repeat): (usize, usize), place_step: u64) -> Segment {
+        let (first, cells) = (self.segments[number], 64 * repeat as u64);
+        let [open, is_p] = match repeat {
+            0 => [first.open, first.is_p],
+            _ => self.copies[first.first_copy + repeat - 1],
+        };
+        Segment {
+            index: first.index + cells,
+            rest: first.rest - cells,
+            place: first.place.wrapping_add(place_step.wrapping_mul(cells)),
+            open,
+            is_p,
+            ..first
+        }
+    }
+
+    /// Keeps what has been found out about one that [`Self::segment`] gave.
+    #[inline(always)]
+    pub fn keep(&mut self, (number, repeat): (usize, usize), segment: &Segment) {
+        match repeat {
+            0 => self.segments[number] = *segment,
+            _ => self.copies[segment.first_copy + repeat - 1] = [segment.open, segment.is_p],
+        }
     }
 }
 
@@ -98,6 +116,7 @@ impl LineSets<'_> {
         let (mut origin, mut spans, mut edges) = (along.to_vec(), Vec::new(), Vec::new());
         chunk.segments.clear();
         chunk.gates.clear();
+        chunk.copies.clear();
         let mut starts = Vec::new();
         for row in begin / row_len..end.div_ceil(row_len) {
             self.frame.row_start(row, &mut origin);
@@ -118,8 +137,8 @@ impl LineSets<'_> {
                 (link.first.possible.columns(&origin, width), continues)
             }));
             edges.clear();
-            let repeats = last - column >= LONG_ROW && self.guard_edges(&origin, &mut edges);
-            if repeats {
+            let has_repeats = last - column >= LONG_ROW && self.guard_edges(&origin, &mut edges);
+            if has_repeats {
                 let ranges = spans
                     .iter()
                     .flat_map(|(lands, continues)| [lands, continues])
@@ -165,6 +184,11 @@ impl LineSets<'_> {
                 }
                 let (place, settled) = self.layout.locate(&cursor.start, self.frame.aligned);
                 let on_board = bits_of(&on_board, column) & exists;
+                let steady = edges.iter().copied().filter(|&edge| edge > column);
+                let steady = steady.fold(last, i64::min);
+                column += len as i64;
+                let repeats = usize::from(has_repeats) * ((steady - column) / 64).max(0) as usize;
+                let (is_p, first_copy) = (exists & !open, chunk.copies.len());
                 chunk.segments.push(Segment {
                     index,
                     len,
@@ -175,21 +199,12 @@ impl LineSets<'_> {
                     on_board,
                     exists,
                     open,
-                    is_p: exists & !open,
+                    is_p,
+                    repeats,
+                    first_copy,
                 });
-                let first = column;
-                column += len as i64;
-                if repeats {
-                    let steady = edges
-                        .iter()
-                        .copied()
-                        .filter(|&edge| edge > first)
-                        .fold(last, i64::min);
-                    for _ in 0..(steady - column) / 64 {
-                        chunk.repeat(first_gate, self.links.len(), self.layout.step);
-                        column += 64;
-                    }
-                }
+                chunk.copies.resize(first_copy + repeats, [open, is_p]);
+                column += 64 * repeats as i64;
             }
         }
         match starts.is_empty() {

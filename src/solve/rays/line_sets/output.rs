@@ -84,8 +84,8 @@ pub(super) trait Item: Pod + Send {
     fn each(stored: &Stored, visit: impl FnMut(&[Self]) -> Result<()>) -> Result<()>;
     /// Copies a segment's cells on the board to what is pending.
     fn store(pending: &mut Pending<'_, Self>, chunk: &Chunk, number: usize);
-    /// Takes a cell's value from the item that holds its place.
-    fn load(self, place: u64, chunk: &mut Chunk, number: usize, lane: usize);
+    /// Takes a cell's value from the item that holds its place. The `values` begin with its segment's.
+    fn load(self, place: u64, lane: usize, segment: &mut Segment, values: &mut [u32]);
 }
 
 /// A stretch of the table, which moves on as its start is done with.
@@ -162,19 +162,22 @@ impl<'a, T: Item> Pending<'a, T> {
         chunk
             .segments
             .iter()
-            .all(|segment| stored(segment, 0) && stored(segment, segment.len as usize - 1))
+            .all(|segment| stored(segment, 0) && stored(segment, 64 * segment.repeats + segment.len as usize - 1))
     }
 
     /// Closes the chunk's cells with the replayed values, and forgets those before it.
     pub(super) fn load(&mut self, chunk: &mut Chunk) {
         for number in 0..chunk.segments.len() {
-            let segment = chunk.segments[number];
-            for lane in ones(segment.open) {
-                let place = self.layout.place(&segment, lane);
-                self.items[(place / T::PLACES - self.first) as usize]
-                    .load(place, chunk, number, lane);
+            for repeat in 0..=chunk.segments[number].repeats {
+                let mut segment = chunk.segment((number, repeat), self.layout.step);
+                let values = chunk.values.get_mut(number * LANES..).unwrap_or_default();
+                for lane in ones(std::mem::take(&mut segment.open)) {
+                    let place = self.layout.place(&segment, lane);
+                    let item = self.items[(place / T::PLACES - self.first) as usize];
+                    item.load(place, lane, &mut segment, values);
+                }
+                chunk.keep((number, repeat), &segment);
             }
-            chunk.segments[number].open = 0;
         }
         let done = chunk.segments.last().map_or(0, |last| {
             (last.settled / T::PLACES).saturating_sub(self.first)
@@ -229,8 +232,8 @@ impl Item for u32 {
         }
     }
 
-    fn load(self, _: u64, chunk: &mut Chunk, number: usize, lane: usize) {
-        chunk.values[number * LANES + lane] = self;
+    fn load(self, _: u64, lane: usize, _: &mut Segment, values: &mut [u32]) {
+        values[lane] = self;
     }
 }
 
@@ -249,16 +252,18 @@ impl Item for u64 {
 
     #[inline]
     fn store(pending: &mut Pending<'_, Self>, chunk: &Chunk, number: usize) {
-        let segment = &chunk.segments[number];
-        for lane in ones(segment.is_p & segment.on_board) {
-            let place = pending.layout.place(segment, lane);
-            if let Some(word) = pending.item(place / 64) {
-                *word |= 1 << (place % 64);
+        for repeat in 0..chunk.segments[number].repeats + 1 {
+            let segment = &chunk.segment((number, repeat), pending.layout.step);
+            for lane in ones(segment.is_p & segment.on_board) {
+                let place = pending.layout.place(segment, lane);
+                if let Some(word) = pending.item(place / 64) {
+                    *word |= 1 << (place % 64);
+                }
             }
         }
     }
 
-    fn load(self, place: u64, chunk: &mut Chunk, number: usize, lane: usize) {
-        chunk.segments[number].is_p |= (self >> (place % 64) & 1) << lane;
+    fn load(self, place: u64, lane: usize, segment: &mut Segment, _: &mut [u32]) {
+        segment.is_p |= (self >> (place % 64) & 1) << lane;
     }
 }

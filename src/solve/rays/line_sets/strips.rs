@@ -62,9 +62,10 @@ impl Strips {
         }
     }
 
-    /// The first column of each strip but the first.
+    /// The first column of each strip but the first, and that of its halo.
     pub fn edges(&self) -> impl Iterator<Item = i64> {
-        (1..self.count).map(|strip| (strip * self.width) as i64)
+        let firsts = (1..self.count).map(|strip| strip * self.width);
+        firsts.flat_map(|first| [first - self.halo, first].map(|it| it as i64))
     }
 
     #[inline(always)]

@@ -234,26 +234,27 @@ impl<'a, const BITS: usize> Tally<'a, BITS> {
         self.level.run(
             #[inline(always)]
             || {
-                for (number, segment) in chunk.segments.iter_mut().enumerate() {
-                    let role = self.strips.role(self.strip, segment);
-                    match role {
-                        Role::Other => continue,
-                        Role::Halo => self.take_in(segment, &mut chunk.handed),
-                        Role::Own | Role::Edge => {
+                for number in 0..chunk.segments.len() {
+                    let role = self.strips.role(self.strip, &chunk.segments[number]);
+                    if role == Role::Other {
+                        continue;
+                    }
+                    for repeat in 0..chunk.segments[number].repeats + 1 {
+                        let segment = &mut chunk.segment((number, repeat), 0);
+                        if role == Role::Halo {
+                            self.take_in(segment, &mut chunk.handed);
+                        } else {
                             let gates = &chunk.gates[number * links..][..links];
-                            work(
-                                self,
-                                segment,
-                                gates,
-                                &chunk.computed[number * computed..][..computed],
-                            );
+                            let computed = &chunk.computed[number * computed..][..computed];
+                            work(self, segment, gates, computed);
+                            chunk.keep((number, repeat), segment);
                         }
-                    }
-                    for track in self.tracks.iter_mut().filter(|it| it.link.step.is_some()) {
-                        track.earlier.write(segment.index, track.counts);
-                    }
-                    if role == Role::Edge {
-                        self.hand_on(segment, &mut chunk.handed);
+                        for track in self.tracks.iter_mut().filter(|it| it.link.step.is_some()) {
+                            track.earlier.write(segment.index, track.counts);
+                        }
+                        if role == Role::Edge {
+                            self.hand_on(segment, &mut chunk.handed);
+                        }
                     }
                 }
             },
