@@ -4,6 +4,7 @@ mod drive;
 mod effort;
 pub(crate) mod fronts;
 mod general;
+mod jumps;
 mod kernel;
 mod length;
 pub(crate) mod loopy;

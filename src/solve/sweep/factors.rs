@@ -100,8 +100,8 @@ impl Divisors {
         self.places.resize(self.divisors.len(), place);
     }
 
-    /// Makes them the `trials` that are the lesser factor of one of `len` numbers from `first` on, and then the
-    /// greater factors. It leaves out the places where `skipped` has -1.
+    /// Makes them the `trials` that are the lesser factor of one of `len` numbers from `first` on.
+    /// It leaves out the places where `skipped` has -1.
     #[inline(always)]
     pub fn sieve(
         &mut self,
@@ -115,21 +115,28 @@ impl Divisors {
             let mut place = first.div_ceil(small).max(small) * small - first;
             let mut count = places.len();
             places.resize(count + len / small + 1, 0);
+            let room = &mut places[..];
             while place < len {
-                places[count] = place as u32;
+                room[count] = place as u32;
                 count += skipped.map_or(1, |it| (it[place] + 1) as usize);
                 place += small;
             }
             places.truncate(count);
             divisors.resize(count, small as i64);
         }
-        // The large ones come apart from the small, since they lead to another part of the grid.
-        let count = places.len();
+    }
+
+    /// Adds the greater factor that goes with each. They come apart, since they lead to another part of the grid.
+    #[inline(always)]
+    pub fn add_greater(&mut self, first: usize) {
+        let (count, Self { places, divisors }) = (self.places.len(), self);
         places.extend_from_within(..);
         divisors.extend_from_within(..);
         for (divisor, &place) in divisors[count..].iter_mut().zip(&*places) {
-            // A quotient that is whole comes out exactly.
-            *divisor = ((first as f64 + f64::from(place)) / *divisor as f64) as i64;
+            // A quotient that is whole comes out exactly, and the sum has it in its low bits.
+            const SHIFT: f64 = (1_u64 << 52) as f64;
+            let quotient = (first as f64 + f64::from(place)) / *divisor as f64;
+            *divisor = ((quotient + SHIFT).to_bits() - SHIFT.to_bits()) as i64;
         }
     }
 }

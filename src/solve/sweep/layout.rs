@@ -3,7 +3,6 @@
 use super::form::{Bounds, Slots, Span};
 use super::grid::OVERRUN;
 use super::kind::Outcomes;
-use super::near::Near;
 use super::output::GATHERED;
 use super::pending::Pending;
 use super::sample::lone_heap_suits_lockstep;
@@ -17,6 +16,7 @@ use crate::shape::patches::{self, Call, First, Nest, Patches};
 use crate::shape::{Affine, Facts, Term};
 use crate::simd::Level;
 use crate::solve::Task;
+use crate::solve::jumps::Settler;
 use crate::solve::length::{LONGEST, Ranks};
 use crate::table::Dtype;
 
@@ -434,7 +434,7 @@ impl Layout {
         let is_pending = self.in_lockstep || !self.is_ray && !self.along.is_empty();
         let pending = u64::from(is_pending) * self.block.min(*run) as u64;
         bytes[1] += pending * (set + Pending::<Outcomes>::BYTES);
-        bytes[1] += u64::from(is_pending) * (Near::BYTES + self.reading_bytes());
+        bytes[1] += u64::from(is_pending) * (Settler::BYTES + self.reading_bytes());
         Source::each(&self.across, &mut |source| {
             if let Some(line) = &source.line {
                 let share = &mut bytes[usize::from(line.lead > 0)];

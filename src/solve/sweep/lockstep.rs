@@ -26,7 +26,7 @@ const LONG_LOOP: i64 = 16;
 /// A sieve tries each divisor up to the root. With more than this for each number, factoring is quicker.
 const MOST_TRIALS: usize = 32;
 /// For outcomes the sieve stops after each of these, since the first divisors win most cells.
-const FIRST_TRIALS: [usize; 2] = [1, 3];
+const FIRST_TRIALS: [usize; 2] = [1, 2];
 
 /// What takes the options that lockstep finds.
 pub(super) trait Taker {
@@ -471,27 +471,34 @@ impl<'a> Lockstep<'_, 'a> {
             self.turns(depth, &own);
         }
         let mut tried = 0;
-        for last in FIRST_TRIALS.into_iter().chain([usize::MAX]) {
-            if last < usize::MAX && !(is_sieved && self.taker.outcomes().is_some()) {
-                continue;
-            } else if is_sieved {
+        let first_trials = FIRST_TRIALS.iter().filter(|_| is_sieved);
+        let rounds = first_trials.take_while(|&&it| it < root).count();
+        let rounds = rounds * usize::from(self.taker.outcomes().is_some());
+        for &last in FIRST_TRIALS[..rounds].iter().chain([&root]) {
+            let mut done = 0;
+            if is_sieved {
                 let won = match self.note_won(points) {
                     0 => break,
                     open => (open < points.len).then_some(&self.room.won[..]),
                 };
+                let trials = if last < root { tried + 1..=last } else { 1..=root };
                 self.scanner.level.run(
                     #[inline(always)]
-                    || pairs.sieve((first, points.len), tried + 1..=last.min(root), won),
+                    || {
+                        pairs.sieve((first, points.len), trials, won);
+                        done = pairs.divisors.partition_point(|&it| it <= tried as i64);
+                        if last == root {
+                            pairs.add_greater(first);
+                        }
+                    },
                 );
                 tried = last;
             }
-            for (places, divisors) in pairs.places.chunks(LANES).zip(pairs.divisors.chunks(LANES)) {
+            let (places, divisors) = (&pairs.places[done..], &pairs.divisors[done..]);
+            for (places, divisors) in places.chunks(LANES).zip(divisors.chunks(LANES)) {
                 own.copy(points, Some(places));
                 own.push(scope.slot).copy_from_slice(divisors);
-                // The lesser factors may have won every cell since the sieve.
-                if self.note_won(&own) > 0 {
-                    take_turn(self, &mut own, true);
-                }
+                take_turn(self, &mut own, true);
             }
         }
         self.room.points.push(own);
@@ -549,9 +556,9 @@ impl<'a> Lockstep<'_, 'a> {
     }
 }
 
-/// Looking for cells that are won costs about as much as a turn, so it is done ever more seldom.
+/// Looking for cells that are won costs about as much as a turn, so it is done after 2, 8, 32 and so on.
 fn is_time_to_look(turns: i64) -> bool {
-    (turns as u64).is_power_of_two()
+    turns.count_ones() == 1 && turns.trailing_zeros() % 2 == 1
 }
 
 type Same = [Option<i64>; Call::MOST_INPUTS];

@@ -1,7 +1,6 @@
 //! Short jumps along a row: each cell hands its value on to the sets that lie a jump ahead.
 //!
-//! Where values are small that goes a value at a time, with a bit for each cell. The patterns
-//! of bits mostly recur, so what each gave is remembered.
+//! Where values are small that goes a value at a time, with a bit for each cell.
 
 use bytemuck::{cast, cast_slice_mut};
 
@@ -11,23 +10,21 @@ use super::sets::Sets;
 use crate::math::ones;
 use crate::simd::bytes::Bytes;
 use crate::simd::lanes::{LANES, Lanes};
+use crate::solve::jumps::Settler;
 use crate::table::Cell;
 
 const STRETCH: usize = 64;
-const REMEMBERED: usize = 1 << 12;
 
 #[derive(Default)]
 pub(super) struct Near {
     /// A bit for the length of each jump.
     pub jumps: u64,
-    /// The jumps and the cells that lack a value, the cells that then take it, and those of the next stretch that see it.
-    known: Vec<[u64; 4]>,
+    settler: Settler,
 }
 
 impl Near {
     /// The sets past the last cell that [`Self::hand_on`] may write.
     pub const ROOM: i64 = STRETCH as i64;
-    pub const BYTES: u64 = (REMEMBERED * size_of::<[u64; 4]>()) as u64;
 
     /// Fills `cells` from the first of `sets`, unless a value is too large for a byte.
     /// A `stop` is the cell of a position where play stops.
@@ -38,7 +35,6 @@ impl Near {
         (kinds, stop): (&[u8], u32),
         cells: &mut [K::Cell],
     ) -> bool {
-        self.known.resize(REMEMBERED, [0; 4]);
         let mut seen = [0; u8::BITS as usize];
         for (first, cells) in (0..).step_by(STRETCH).zip(cells.chunks_mut(STRETCH)) {
             let (mut bytes, mut values) = ([0; STRETCH], [ABSENT as u8; STRETCH]);
@@ -55,7 +51,7 @@ impl Near {
                 let own_stops = if cell == stop { stops } else { 0 };
                 let reached = ones(own_stops).fold(0, |all, it| all | u128::from(self.jumps) << it);
                 let barred = V::Bytes::bits(&bytes, 1 << cell) | before[cell as usize];
-                let [own, later] = self.settle(open & !(barred | reached as u64));
+                let [own, later] = self.settler.settle(self.jumps, open & !(barred | reached as u64));
                 seen[cell as usize] = later | (reached >> STRETCH) as u64;
                 give::<V>(&mut values, own | own_stops, cell);
                 open &= !own;
@@ -80,25 +76,6 @@ impl Near {
             }
         }
         true
-    }
-
-    /// Of the cells that are `free` to take a value, those that do, and the later cells that then see it.
-    #[inline(always)]
-    fn settle(&mut self, mut free: u64) -> [u64; 2] {
-        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-        let place = ((free ^ self.jumps).wrapping_mul(ODD) >> (64 - REMEMBERED.ilog2())) as usize;
-        let [jumps, known, mut taken, mut later] = self.known[place];
-        if (jumps, known) != (self.jumps, free) {
-            let known = free;
-            (taken, later) = (0, 0);
-            while free != 0 {
-                let first = free.trailing_zeros();
-                (taken, later) = (taken | 1 << first, later | self.jumps >> 1 >> (63 - first));
-                free &= !((self.jumps | 1) << first);
-            }
-            self.known[place] = [self.jumps, known, taken, later];
-        }
-        [taken, later]
     }
 
     /// Hands on the Grundy values of the first `len` cells, one by one.

@@ -307,9 +307,10 @@ impl<'a> Scanner<'a> {
                     .divisors(number as u64)
                     .iter()
                     .map(|&it| (it as i64 - start) * sign);
-                let turns = gaps
-                    .filter(|gap| gap % step == 0)
-                    .map(|gap| (gap / step) as usize);
+                let turns = gaps.filter_map(|gap| match step {
+                    ..=1 => Some(gap as usize),
+                    _ => (gap % step == 0).then(|| (gap / step) as usize),
+                });
                 picks.extend(
                     turns
                         .filter(|&turn| turn < span.len())

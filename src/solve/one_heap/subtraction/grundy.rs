@@ -2,7 +2,7 @@
 //!
 //! Values are also stored one-hot, in byte banks of eight values each. An amount of a block or more
 //! then gives its options to a whole block of heaps with one unaligned load and one OR a bank.
-//! Smaller amounts are followed heap by heap, and long runs of amounts by counting.
+//! Smaller amounts are followed in [`planes`](super::planes) or heap by heap, and long runs of amounts by counting.
 //!
 //! A heap costs about `amounts * values / 512` vector operations. It takes 4 bytes, and one for
 //! each bank, as long as a move can reach it.
@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::planes::Planes;
 use super::{Runs, SLAB_STEPS};
 use crate::error::Result;
 use crate::shape::one_heap::{OneHeap, solve_as_written};
@@ -19,7 +20,7 @@ use crate::solve::{Kernel, Outlet, Run, Task};
 use crate::table::{Flow, Slab, Stored, Values};
 
 /// The heaps that are gathered for at once: their bytes of one bank fit in the vector registers.
-const BLOCK: usize = 256;
+pub(super) const BLOCK: usize = 256;
 /// With more banks than this, following each amount heap by heap is as fast.
 const MOST_BANKS: usize = 64;
 /// The heaps of a slab are held beside those that moves reach, so they are few.
@@ -143,8 +144,7 @@ struct SubtractionRun<'a> {
     /// The amounts that are followed heap by heap, and those that the banks serve.
     near: &'a [usize],
     far: &'a [usize],
-    /// Where the near options lie in the block before a heap, four at a time, and the latest last.
-    places: Vec<[u8; 4]>,
+    planes: Planes,
     /// Each has a block of zeros, then a byte for each of `values`.
     banks: Vec<Vec<u8>>,
     most_banks: usize,
@@ -158,9 +158,8 @@ impl<'a> SubtractionRun<'a> {
             .singles
             .split_at(game.singles.partition_point(|&amount| amount < BLOCK));
         let spare = game.task.context.memory().saturating_sub(game.memory());
-        let four = |amounts: &[usize]| [3, 2, 1, 0].map(|it| (BLOCK - amounts[it.min(amounts.len() - 1)]) as u8);
         Self {
-            places: near.rchunks(4).map(four).collect(),
+            planes: Planes::default(),
             game,
             heap: 0,
             values: Vec::with_capacity(game.held()),
@@ -209,7 +208,13 @@ impl<'a> SubtractionRun<'a> {
             share if share >= self.banks.len() => self.banks.iter().map(gathered).collect(),
             share => (self.banks.par_iter().with_min_len(share).map(gathered)).collect(),
         };
-        for lane in self.small_values(count, &offers)..count {
+        let has_planes = self.near.last() < Some(&BLOCK) && self.game.runs.is_empty();
+        let held = self.values.len();
+        if has_planes && self.heap >= self.game.least {
+            (self.planes).solve((self.near, &offers), count, &mut self.values, level);
+            self.heap += self.values.len() - held;
+        }
+        for lane in self.values.len() - held..count {
             let value = self.value(|word| {
                 let banks = offers.iter().skip(8 * word).take(8);
                 banks
@@ -220,35 +225,6 @@ impl<'a> SubtractionRun<'a> {
             self.heap += 1;
         }
         self.extend_banks(count);
-    }
-
-    /// Solves the first of `count` heaps, as long as their values lie in one word, and says how many those are.
-    fn small_values(&mut self, count: usize, offers: &[[u8; BLOCK]]) -> usize {
-        let (reach, held) = (self.near.last().map_or(0, |&it| it), self.values.len());
-        if reach >= BLOCK || self.heap < self.game.least.max(reach) || !self.game.runs.is_empty() {
-            return 0;
-        }
-        // The bit of each heap's value. Those of the block begin as the sets of their far options.
-        let mut bits = [0; 2 * BLOCK];
-        for (bit, &value) in bits[BLOCK - reach..].iter_mut().zip(&self.values[held - reach..]) {
-            *bit = 1_u64.unbounded_shl(value);
-        }
-        for (bank, offers) in offers.iter().take(8).enumerate() {
-            let sets = bits[BLOCK..].iter_mut().zip(offers);
-            sets.for_each(|(set, &offer)| *set |= u64::from(offer) << (8 * bank));
-        }
-        for lane in 0..count {
-            let (before, set) = bits[lane..].split_first_chunk_mut::<BLOCK>().expect("a lane has a block before it");
-            let mut seen = set[0];
-            for [a, b, c, d] in self.places.iter().map(|it| it.map(|it| before[usize::from(it)])) {
-                seen = seen | a | b | c | d;
-            }
-            set[0] = !seen & seen.wrapping_add(1);
-        }
-        let solved = bits[BLOCK..][..count].iter().take_while(|&&bit| bit != 0);
-        self.values.extend(solved.map(|bit| bit.trailing_zeros()));
-        self.heap += self.values.len() - held;
-        self.values.len() - held
     }
 
     /// The value of the next heap, given the words of its far options.

@@ -5,6 +5,7 @@
 //! Only the heaps that a move can still reach are kept, so a finite set needs constant memory.
 
 mod grundy;
+mod planes;
 mod runs;
 mod sieve;
 #[cfg(test)]

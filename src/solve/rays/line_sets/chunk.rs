@@ -214,7 +214,7 @@ impl LineSets<'_> {
     }
 
     /// Adds the columns of a row at which a guard may change. False if no two segments are known to be alike.
-    fn guard_edges(&self, origin: &[i64], edges: &mut Vec<i64>) -> bool {
+    pub(super) fn guard_edges(&self, origin: &[i64], edges: &mut Vec<i64>) -> bool {
         let mut guards = self
             .links
             .iter()

@@ -45,6 +45,8 @@ use strips::Strips;
 
 /// About the segments of a chunk times the moves: enough work to outweigh a turn of the wavefront.
 const CHUNK_WORK: u64 = 1 << 13;
+/// Segments that repeat take little time and room, and the chunks in hand must last one thread while another gives way to the writer.
+const REPEATING_CHUNKS: u64 = 16;
 /// The fewest segments across a strip that outweigh handing on its lines.
 const STRIP_SEGMENTS: u64 = 16;
 /// Keeps every value below 2^31, clear of the mark for none.
@@ -52,7 +54,7 @@ const MOST_WORDS: u64 = 1 << 25;
 /// The most jumps that a short ray is turned into, since each costs time at every cell.
 const MOST_JUMPS: u64 = 1024;
 /// About the most that a chunk takes, with its masks and values.
-const CHUNK_BYTES: u64 = 1 << 20;
+const CHUNK_BYTES: u64 = 1 << 21;
 
 pub(crate) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
     Ok(Box::new(LineSets::new(task, shape)?))
@@ -188,6 +190,9 @@ impl<'a> LineSets<'a> {
             tiers: 1,
         };
         kernel.share_out(STRIP_SEGMENTS * lanes);
+        if kernel.strips.count > 1 && kernel.guard_edges(&vec![0; rules.heaps], &mut Vec::new()) {
+            kernel.chunk_len *= REPEATING_CHUNKS;
+        }
         (!grundy || words < MOST_WORDS).then_some(kernel)
     }
 

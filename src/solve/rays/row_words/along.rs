@@ -2,8 +2,7 @@
 
 use super::Move;
 use crate::math::ones;
-
-const KNOWN: usize = 1 << 8;
+use crate::solve::jumps::{Settler, behind};
 
 pub(super) struct Along {
     /// The least that any move takes, or `u64::MAX` if there is none.
@@ -13,8 +12,7 @@ pub(super) struct Along {
     jumps: Vec<u64>,
     /// Each ray's stride, and the positions that are P or reach one by it.
     rays: Vec<(u64, Vec<u64>)>,
-    /// Some words of N-positions, before and after the moves within them. Their patterns mostly recur.
-    known: [[u64; 2]; KNOWN],
+    settler: Settler,
 }
 
 impl Along {
@@ -24,7 +22,7 @@ impl Along {
             near: 0,
             jumps: Vec::new(),
             rays: Vec::new(),
-            known: [[!0; 2]; KNOWN],
+            settler: Settler::default(),
         };
         for it in moves {
             let take = it.columns();
@@ -70,18 +68,7 @@ impl Along {
             wins |= reached[index];
         }
         if self.near != 0 {
-            let hash = wins.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - KNOWN.ilog2());
-            let [before, after] = &mut self.known[hash as usize];
-            if *before != wins {
-                *before = wins;
-                let mut open = !wins;
-                while open != 0 {
-                    wins |= self.near << open.trailing_zeros();
-                    open &= (open - 1) & !wins;
-                }
-                *after = wins;
-            }
-            wins = *after;
+            wins = !self.settler.settle(self.near, !wins)[0];
         }
         for (stride, reached) in &mut self.rays {
             reached[index] |= repeated(!wins | stops, *stride);
@@ -101,18 +88,6 @@ fn keep_first_zero(row: &mut [u64]) {
     if let Some((index, bit)) = first {
         row[index] = bit;
     }
-}
-
-/// The bits of `done` that lie `distance` before those of the word that follows it.
-#[inline(always)]
-fn behind(done: &[u64], distance: u64) -> u64 {
-    let word = |back: u64| {
-        *done
-            .get(done.len().wrapping_sub(back as usize))
-            .unwrap_or(&0)
-    };
-    let (words, bits) = (distance / 64, distance % 64);
-    word(words) << bits | word(words + 1) >> 1 >> (63 - bits)
 }
 
 /// `bits`, and their copies at every multiple of `stride` above.

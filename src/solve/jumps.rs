@@ -1,0 +1,52 @@
+//! Jumps along a row that has a bit for each cell.
+
+/// Settles short jumps within a word. Its patterns mostly recur, so it remembers what each gave.
+pub(super) struct Settler {
+    /// The jumps and the free cells, and what they gave.
+    known: Vec<[u64; 4]>,
+}
+
+impl Settler {
+    const REMEMBERED: usize = 1 << 12;
+    pub const BYTES: u64 = (Self::REMEMBERED * size_of::<[u64; 4]>()) as u64;
+
+    /// Of the cells that are `free` to take a value, those that do, since no jump leads from them to another.
+    /// Then the cells of the next word that see it. `jumps` has a bit for each length.
+    #[inline(always)]
+    pub fn settle(&mut self, jumps: u64, mut free: u64) -> [u64; 2] {
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let place = (free ^ jumps).wrapping_mul(ODD) >> (64 - Self::REMEMBERED.ilog2());
+        let known = &mut self.known[place as usize];
+        if known[..2] != [jumps, free] {
+            *known = [jumps, free, 0, 0];
+            let (mut taken, mut later) = (0, 0);
+            while free != 0 {
+                let first = free.trailing_zeros();
+                (taken, later) = (taken | 1 << first, later | jumps >> 1 >> (63 - first));
+                free &= !((jumps | 1) << first);
+            }
+            (known[2], known[3]) = (taken, later);
+        }
+        [known[2], known[3]]
+    }
+}
+
+impl Default for Settler {
+    fn default() -> Self {
+        Self {
+            known: vec![[0; 4]; Self::REMEMBERED],
+        }
+    }
+}
+
+/// The bits of `done` that lie `distance` before those of the word that follows it.
+#[inline(always)]
+pub(super) fn behind(done: &[u64], distance: u64) -> u64 {
+    let word = |back: u64| {
+        *done
+            .get(done.len().wrapping_sub(back as usize))
+            .unwrap_or(&0)
+    };
+    let (words, bits) = (distance / 64, distance % 64);
+    word(words) << bits | word(words + 1) >> 1 >> (63 - bits)
+}
