@@ -45,18 +45,11 @@ pub(super) fn of(layout: &Layout) -> f64 {
         Source::each(all, &mut |source| sources.push(source));
     }
     let mut sample = |number: u64| {
-        let (mut weight, mut span) = (1.0, Span::NONE);
-        for axis in 0..=column {
-            span = layout.solved(axis, layout.span(axis, &scanner.slots), &scanner.slots);
-            // The first axis is met evenly, since the work grows most along it.
-            let share = if axis == 0 {
-                (number as f64 + 0.5) / SAMPLES as f64
-            } else {
-                rng.f64()
-            };
-            scanner.slots[axis] = span.first + (share * span.len() as f64) as i64;
-            weight *= span.len() as f64;
-        }
+        // The first axis is met evenly, since the work grows most along it.
+        let (span, weight) = layout.pick_cell(&mut scanner.slots, |axis| match axis {
+            0 => (number as f64 + 0.5) / SAMPLES as f64,
+            _ => rng.f64(),
+        });
         if weight == 0.0 {
             return 0.0;
         }

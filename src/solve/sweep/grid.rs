@@ -3,10 +3,13 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{Pod, cast_slice_mut};
 use memmap2::MmapMut;
 
+use super::kind::ZERO;
 use crate::error::{Error, Result};
 use crate::simd::prefetch;
 
@@ -123,6 +126,14 @@ impl<C: Pod> View<'_, C> {
         assert!(place <= self.len && len <= self.len - place);
         // SAFETY: the cells are in the map, and no other thread uses them meanwhile.
         unsafe { std::slice::from_raw_parts_mut(self.start.add(place), len) }
+    }
+
+    /// Gives an outcome that is not solved yet the bit of P. Other threads may do so too.
+    #[inline(always)]
+    pub fn mark(&mut self, place: usize) {
+        assert!(place < self.len && size_of::<C>() == 1);
+        // SAFETY: the byte is in the map, and until the threads synchronise the others only mark it.
+        unsafe { AtomicU8::from_ptr(self.start.add(place).cast()) }.store(ZERO as u8, Relaxed);
     }
 
     /// Copies `len` cells to a later place.

@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use std::thread;
 
 use super::factors::Factors;
+use super::form::Span;
 use super::grid::Grid;
 use super::kind::{Kind, ZERO};
 use super::layout::Layout;
@@ -11,6 +12,7 @@ use super::output::Output;
 use super::row::Solver;
 use super::scanner::Scanner;
 use super::sources::Kept;
+use super::unmoves::{Marker, Unmoves};
 use super::walker::{Progress, Team, Walker};
 use crate::error::{ErrorKind, Result};
 use crate::solve::{Outlet, Run, Task};
@@ -23,6 +25,9 @@ pub(super) struct Layers<'a, K: Kind> {
     factors: Factors,
     solvers: Vec<Solver<K>>,
     output: Output<K>,
+    unmoves: Unmoves,
+    /// The first layer whose P-positions have not made their marks. Those are not saved.
+    marked: i64,
     /// The first layer that is not solved, and a bound on the cells so far.
     next: i64,
     top: u32,
@@ -41,6 +46,8 @@ impl<'a, K: Kind> Layers<'a, K> {
             factors: Factors::up_to(layout.factored()),
             solvers,
             output: Output::new(task.board),
+            unmoves: Unmoves::new(layout),
+            marked: 0,
             next: 0,
             top: ZERO,
         }
@@ -57,6 +64,17 @@ impl<K: Kind> Run for Layers<'_, K> {
             self.output.gather(layout, &grid.view(), out)?;
             return self.output.flush(out);
         }
+        let may_go_on = || self.task.context.proceed().is_ok();
+        let scanner = || Scanner::new(&self.factors, layout.level, &may_go_on);
+        Marker {
+            unmoves: &self.unmoves,
+            layout,
+            scanner: &mut scanner(),
+            view: &mut grid.view(),
+            debt: &mut self.solvers[0].debt,
+            unsolved: self.next * layout.strides[0],
+        }
+        .layers(Span::new(self.marked, self.next - 1));
         let team = Team {
             task: self.task,
             layout,
@@ -64,35 +82,33 @@ impl<K: Kind> Run for Layers<'_, K> {
             next: self.next.into(),
             top: self.top.into(),
             progress: (0..=layout.threads).map(|_| Progress::default()).collect(),
-            is_joint: self.solvers[0].unmoves.are_over().into(),
+            unmoves: &self.unmoves,
             pausing: false.into(),
             halted: false.into(),
             output: Mutex::new((&mut self.output, out)),
         };
         // SAFETY: a thread writes only its own layers. It reads earlier ones only as far as their
         // progress shows, and `Layout::held` keeps a layer until all its readers are pushed.
-        // Un-moves write later layers too, but no other thread starts until they are over.
+        // Un-moves mark later layers too, but only where the threads of those must still wait.
         #[allow(unsafe_code)]
         let views = unsafe { grid.views(layout.threads) };
         let mut members = self.solvers.iter_mut().zip(views);
-        let walk = &|(solver, view)| {
-            let may_go_on = || team.task.context.proceed().is_ok();
-            let scanner = Scanner::new(&self.factors, layout.level, &may_go_on);
-            Walker::new(&team, solver, scanner, view).run()
+        let walk = &|(solver, view), is_first| {
+            Walker::new(&team, solver, scanner(), view).run(is_first)
         };
         let results = thread::scope(|scope| {
             let first = members.next();
             // If a thread cannot start, the others take its layers.
             let others = Vec::from_iter(members.filter_map(|it| {
                 thread::Builder::new()
-                    .spawn_scoped(scope, move || walk(it))
+                    .spawn_scoped(scope, move || walk(it, false))
                     .ok()
             }));
             let joined = others.into_iter().map(|it| {
                 it.join()
                     .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             });
-            Vec::from_iter(first.map(walk).into_iter().chain(joined))
+            Vec::from_iter(first.map(|it| walk(it, true)).into_iter().chain(joined))
         });
         // A thread that is halted by another's failure says only that it was interrupted.
         let failures = results.into_iter().filter_map(Result::err);
@@ -103,6 +119,7 @@ impl<K: Kind> Run for Layers<'_, K> {
             team.next.into_inner().min(layout.sides[0]),
             team.top.into_inner(),
         );
+        self.marked = self.next;
         self.output.flush(out)
     }
 

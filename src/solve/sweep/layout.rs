@@ -109,8 +109,7 @@ impl Layout {
         };
         let far =
             (is_lone && task.context.threads() > 1).then(|| heaps * task.context.threads() as i64);
-        // Un-moves are made on two axes only.
-        let recipe = game.recipe(swaps, !has_numbers && sides.len() == 2 && !game.twice, far)?;
+        let recipe = game.recipe(swaps, !has_numbers && !game.twice, far)?;
         let mut strides = vec![1_i64; sides.len()];
         for axis in (1..sides.len()).rev() {
             strides[axis - 1] = strides[axis].checked_mul(sides[axis])?;
@@ -335,6 +334,16 @@ impl Layout {
             true => Span::new(span.first.max(slots[axis - 1]), span.last),
             false => span,
         }
+    }
+
+    /// Puts in `slots` a cell that lies some `share` of the way along each axis. It gives the solved part of
+    /// its row, and the number of solved cells were all like it, which is 0 if there is no such cell.
+    pub fn pick_cell(&self, slots: &mut Slots, mut share: impl FnMut(usize) -> f64) -> (Span, f64) {
+        (0..self.sides.len()).fold((Span::NONE, 1.0), |(_, weight), axis| {
+            let span = self.solved(axis, self.span(axis, slots), slots);
+            slots[axis] = span.first + (share(axis) * span.len() as f64) as i64;
+            (span, weight * span.len() as f64)
+        })
     }
 
     /// Shows `visit` the address and the length of stretches of whole rows that hold the domain's part of a layer.

@@ -17,7 +17,6 @@ use super::scan::Scan;
 use super::scanner::Scanner;
 use super::sets::Sets;
 use super::sources::{Kept, Source};
-use super::unmoves::Unmoves;
 use super::within::{Series, Within};
 use crate::error::Result;
 
@@ -37,7 +36,8 @@ pub(super) struct Solver<K: Kind> {
     far_depth: usize,
     sets: Vec<K::Word>,
     scratch: Scratch<K>,
-    pub unmoves: Unmoves,
+    /// As [`Marker::debt`](super::unmoves::Marker::debt).
+    pub debt: i64,
     /// For each cell of the row, 0 or what else it is. It is empty if all are ordinary.
     kinds: Vec<u8>,
     mex: Mex,
@@ -69,7 +69,7 @@ impl<K: Kind> Solver<K> {
             far_sets: VecDeque::new(),
             far_depth: 0,
             scratch: Scratch::new(layout),
-            unmoves: Unmoves::new(layout, other.is_none()),
+            debt: 0,
             kinds: Vec::new(),
             mex: Mex::default(),
             before: Vec::new(),
@@ -174,12 +174,12 @@ impl<K: Kind> Solver<K> {
         self.scratch = Scratch::new(layout);
     }
 
-    /// Fills in the row, and gives a bound on its cells that is right to the word.
+    /// Fills in the row, which un-moves may have marked, and gives a bound on its cells that is right to the word.
     #[inline]
     pub fn solve<'g>(
         &mut self,
         layout: &'g Layout,
-        row: Row,
+        (row, is_marked): (Row, bool),
         scanner: &mut Scanner<'g>,
         view: &mut View<'g, K::Cell>,
     ) -> u32 {
@@ -193,7 +193,6 @@ impl<K: Kind> Solver<K> {
                 row.depth
             },
         );
-        let is_marked = !self.unmoves.are_over() && self.unmoves.mark(layout, scanner, view);
         if is_marked {
             let marks = view.read((row.address + row.solved.first) as usize, len + OVERRUN);
             sets.insert_each(row.solved.first, marks, len, level);

@@ -101,20 +101,20 @@ pub(super) fn lone_heap_suits_lockstep(layout: &Layout) -> bool {
         && sample.suits_lockstep(layout.dtype.is_none())
 }
 
-/// About how many turns and options a cell of two axes would take, for the scans that have un-moves.
-pub(super) fn spared_turns(layout: &Layout) -> u64 {
+/// About how many turns and options a cell would take, for the scans that have un-moves, and how many cells are solved.
+pub(super) fn spared_turns(layout: &Layout) -> (u64, u64) {
     let sources = layout.across.iter().chain(&layout.far);
     let scans = Vec::from_iter(sources.filter(|it| it.undone.is_some()).map(|it| &it.scan));
     let (factors, mut sample) = (Factors::default(), Sample::default());
     let mut scanner = Scanner::new(&factors, layout.level, &|| false);
-    let (rows, mut rng) = (layout.span(0, &scanner.slots), fastrand::Rng::with_seed(0));
-    let mut within = |span: Span| (!span.is_empty()).then(|| rng.i64(span.each()));
+    let (mut rng, mut cells) = (fastrand::Rng::with_seed(0), 0);
     for _ in 0..CELLS {
-        scanner.slots[0] = within(rows).unwrap_or(0);
-        let columns = layout.solved(1, layout.span(1, &scanner.slots), &scanner.slots);
-        if let Some(column) = within(columns).filter(|_| !scanner.budget.is_halted) {
-            sample.add(&scans, column, &mut scanner);
+        let (_, weight) = layout.pick_cell(&mut scanner.slots, |_| rng.f64());
+        cells += weight as u64 / CELLS as u64;
+        if weight > 0.0 && !scanner.budget.is_halted {
+            sample.add(&scans, scanner.slots[layout.sides.len() - 1], &mut scanner);
         }
     }
-    (sample.turns + sample.options).saturating_sub(sample.skipped) / sample.cells.max(1)
+    let turns = (sample.turns + sample.options).saturating_sub(sample.skipped);
+    (turns / sample.cells.max(1), cells)
 }

@@ -2,14 +2,20 @@
 //!
 //! That pays while P-positions are few, which only solving tells. So it has a budget, and once that
 //! is spent the options are listed after all. The marks so far stay true.
-//! A mark may land in any later row, so until then one thread works alone.
+//! Threads share a board only if no option lies ahead of its position in the layer, so no mark lands where another thread has begun.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use bytemuck::cast_slice;
 
 use super::form::Span;
 use super::grid::View;
-use super::kind::ZERO;
 use super::layout::Layout;
 use super::sample::spared_turns;
 use super::scanner::Scanner;
+use super::vectors::low_bits;
+use crate::math::ones;
 use crate::table::Cell;
 
 /// The most turns that un-moves may take for each solved cell. Listing a cell's options costs about as much to start.
@@ -17,88 +23,112 @@ const TURNS_PER_CELL: u64 = 16;
 /// One of their turns costs as much as so many of listing.
 const TURN_COST: u64 = 4;
 
-/// The first row whose P-positions have not made their marks, unless the budget is spent.
+/// What the threads share.
 pub(super) struct Unmoves {
-    next: Option<i64>,
-    turns: u64,
-    /// The turns that they may take for each solved cell.
-    allowance: u64,
+    /// A thread sets it before it shows the progress of a row whose marks are not all made.
+    are_over: AtomicBool,
+    /// The turns that they may take for each cell, and those that a thread may borrow, since the first rows have the most marks to make.
+    allowance: i64,
+    loan: i64,
+}
+
+/// One thread's means to mark.
+pub(super) struct Marker<'a, 'g, C> {
+    pub unmoves: &'a Unmoves,
+    pub layout: &'g Layout,
+    pub scanner: &'a mut Scanner<'g>,
+    pub view: &'a mut View<'g, C>,
+    /// The turns that it has taken beyond its allowance.
+    pub debt: &'a mut i64,
+    /// A resumed run comes to old layers again, so the cells before this address are left alone.
+    pub unsolved: i64,
 }
 
 impl Unmoves {
-    /// Only the first thread makes them.
-    pub fn new(layout: &Layout, is_first: bool) -> Self {
+    pub fn new(layout: &Layout) -> Self {
         // A ring has no cells for later rows.
-        let has_some = is_first && !layout.is_ring() && layout.unmoves().next().is_some();
-        let allowance = if has_some {
-            TURNS_PER_CELL.min(spared_turns(layout) / TURN_COST)
-        } else {
-            0
+        let (turns, cells) = match !layout.is_ring() && layout.unmoves().next().is_some() {
+            true => spared_turns(layout),
+            false => (0, 0),
         };
+        let allowance = TURNS_PER_CELL.min(turns / TURN_COST);
         Self {
-            next: (allowance > 0).then_some(0),
-            allowance,
-            turns: 0,
+            are_over: (allowance == 0).into(),
+            allowance: allowance as i64,
+            loan: (cells / TURNS_PER_CELL * allowance / layout.threads as u64) as i64,
         }
     }
 
+    /// Until they are, each cell that can move to a solved P-position, by a source that is undone, holds P's bit.
+    #[inline]
     pub fn are_over(&self) -> bool {
-        self.next.is_none()
-    }
-
-    /// Whether each cell of the current row that can move to a P-position, by a source that is undone, now holds P's bit.
-    #[inline(never)]
-    pub fn mark<'g, C: Cell>(
-        &mut self,
-        layout: &'g Layout,
-        scanner: &mut Scanner<'g>,
-        view: &mut View<'_, C>,
-    ) -> bool {
-        let Some(first) = self.next else {
-            return false;
-        };
-        let (now, width, stride) = (scanner.slots[0], layout.sides[1], layout.strides[0]);
-        // The first rows have the most marks to make, so they may borrow from the others.
-        let rows = now as u64 + (layout.sides[0] as u64).div_ceil(TURNS_PER_CELL);
-        let budget = width as u64 * self.allowance * rows;
-        let mut cells = (first..now).flat_map(|row| (0..width).map(move |column| (row, column)));
-        let is_done = cells.all(|(row, column)| {
-            view.get(row * stride + column).into() != ZERO || {
-                self.turns += undo(layout, (row, column), now * stride, scanner, view);
-                self.turns <= budget
-            }
-        });
-        (scanner.slots[0], self.next) = (now, is_done.then_some(now));
-        is_done
+        self.are_over.load(Relaxed)
     }
 }
 
-/// Marks all that can move to this cell, and says how many turns that took. A resumed run
-/// comes to old rows again, so the cells before `unsolved` are left alone.
-#[inline(never)]
-fn undo<'g, C: Cell>(
-    layout: &'g Layout,
-    (row, column): (i64, i64),
-    unsolved: i64,
-    scanner: &mut Scanner<'g>,
-    view: &mut View<'_, C>,
-) -> u64 {
-    let (before, mut marks) = (scanner.budget.spent, 0);
-    scanner.slots[0] = row;
-    for scan in layout.unmoves() {
-        if scan.gate.within(Span::ALL, &scanner.slots).holds(row) {
-            scanner.scan(scan, Span::new(column, column), &mut |slots, turns| {
-                let first = scan.cells[0].0.at(slots);
-                turns.each(|turn| {
-                    let place = first.wrapping_add(turns.step.wrapping_mul(turn as i64));
-                    if place >= unsolved {
-                        view.write(place as usize, 1)[0] = C::truncate(ZERO);
-                    }
-                });
-                marks += turns.count as u64;
-                true
-            });
+impl<C: Cell> Marker<'_, '_, C> {
+    /// Makes the marks of whole `layers`.
+    pub fn layers(&mut self, layers: Span) {
+        for layer in layers.and(self.layout.span(0, &self.scanner.slots)).each() {
+            if self.unmoves.are_over() {
+                return;
+            }
+            self.scanner.slots[0] = layer;
+            self.block(1, layer * self.layout.strides[0], Span::ALL);
         }
     }
-    scanner.budget.spent - before + marks
+
+    /// Makes the marks of the cells from `address` on whose coordinates before `axis` are in the slots.
+    /// It takes only these `columns` of each row.
+    pub fn block(&mut self, axis: usize, address: i64, columns: Span) {
+        let span = self.layout.span(axis, &self.scanner.slots);
+        if axis + 1 == self.layout.sides.len() {
+            return self.row(address, span.and(columns));
+        }
+        for x in span.each() {
+            self.scanner.slots[axis] = x;
+            self.block(axis + 1, address + x * self.layout.strides[axis], columns);
+        }
+    }
+
+    fn row(&mut self, address: i64, columns: Span) {
+        *self.debt -= self.unmoves.allowance * columns.len() as i64;
+        for piece in columns.pieces() {
+            if self.unmoves.are_over() {
+                return;
+            }
+            let cells = cast_slice(self.view.read((address + piece.first) as usize, piece.len()));
+            let mut bytes = [0; 64];
+            bytes[..cells.len()].copy_from_slice(cells);
+            for place in ones(low_bits(&bytes)) {
+                *self.debt += self.undo(piece.first + place as i64) as i64;
+                if *self.debt > self.unmoves.loan || self.scanner.budget.is_halted {
+                    return self.unmoves.are_over.store(true, Relaxed);
+                }
+            }
+        }
+    }
+
+    /// Marks all that can move to the cell at `column`, and says how many turns that took.
+    fn undo(&mut self, column: i64) -> u64 {
+        let Self { scanner, view, unsolved, .. } = self;
+        let (before, mut marks) = (scanner.budget.spent, 0);
+        for scan in self.layout.unmoves() {
+            let row = scanner.slots[scan.column - 1];
+            if scan.gate.within(Span::ALL, &scanner.slots).holds(row) {
+                scanner.scan(scan, Span::new(column, column), &mut |slots, turns| {
+                    let first = scan.cells[0].0.at(slots);
+                    turns.each(|turn| {
+                        let place = first.wrapping_add(turns.step.wrapping_mul(turn as i64));
+                        if place >= *unsolved {
+                            view.mark(place as usize);
+                        }
+                    });
+                    marks += turns.count as u64;
+                    true
+                });
+            }
+        }
+        scanner.budget.spent - before + marks
+    }
 }

@@ -21,6 +21,7 @@ use super::output::Output;
 use super::row::{Row, Solver};
 use super::scanner::Scanner;
 use super::sources::Kept;
+use super::unmoves::{Marker, Unmoves};
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::machine::Bytes;
 use crate::solve::pipeline::lock;
@@ -32,6 +33,9 @@ const SOLVED: i64 = PUSHED - 1;
 const PUSHED: i64 = u32::MAX as i64;
 /// How many times a thread looks before it lets others run. Waits are mostly shorter than a row.
 const SPINS: u32 = 1 << 8;
+/// After so many more it sleeps between looks, so that its core can take on the writing of the table.
+const YIELDS: u32 = 1 << 5;
+const NAP: Duration = Duration::from_micros(20);
 /// How often a thread that is not needed yet looks again.
 const IDLE: Duration = Duration::from_millis(1);
 
@@ -49,8 +53,7 @@ pub(super) struct Team<'a, 'o, K: Kind> {
     pub next: AtomicI64,
     pub top: AtomicU32,
     pub progress: Vec<Progress>,
-    /// Whether un-moves are over, so that all threads can join in.
-    pub is_joint: AtomicBool,
+    pub unmoves: &'a Unmoves,
     pub pausing: AtomicBool,
     pub halted: AtomicBool,
     pub output: Mutex<(&'a mut Output<K>, &'a mut Outlet<'o>)>,
@@ -101,15 +104,16 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         }
     }
 
-    pub fn run(mut self) -> Result<()> {
+    pub fn run(mut self, is_first: bool) -> Result<()> {
         let (team, layout) = (self.team, self.team.layout);
         let (halt, domain) = (Halt(&team.halted), layout.span(0, &self.scanner.slots));
         if layout.sides.len() == 2 {
             self.solver.open(layout, domain, &self.scanner.slots);
         }
         while !team.pausing.load(Relaxed) {
-            let is_joint = team.is_joint.load(Acquire);
-            if !is_joint && self.solver.unmoves.are_over() {
+            // The far options of a lone heap are listed before the marks for it are made.
+            let is_alone = !layout.far.is_empty() && !team.unmoves.are_over();
+            if is_alone && !is_first {
                 if team.halted.load(Relaxed) || team.next.load(Relaxed) >= layout.sides[0] {
                     break;
                 }
@@ -129,12 +133,12 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
             };
             self.turn = ((first - team.first) / layout.batch) as usize + 1;
             self.reflected = 0;
-            if is_joint && !layout.far.is_empty() {
+            if !is_alone && !layout.far.is_empty() {
                 self.prepare(Span::new(layers.start, layers.end - 1).and(domain))?;
             }
             if layout.in_lockstep {
                 self.heaps(&layers, domain)?;
-            } else if is_joint && layout.has_strips() {
+            } else if layout.has_strips() {
                 self.strips(&layers, domain)?;
             } else {
                 self.layers(&layers, domain)?;
@@ -144,9 +148,6 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
             self.wait(PUSHED)?;
             self.push(layers)?;
             self.publish(PUSHED);
-            if !is_joint && self.solver.unmoves.are_over() {
-                team.is_joint.store(true, Release);
-            }
         }
         std::mem::forget(halt);
         Ok(())
@@ -305,6 +306,7 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
                 let image = here - (before - x) * (layout.strides[axis - 1] - stride);
                 self.view
                     .copy(image as usize, here as usize, stride as usize);
+                self.mark(axis + 1, here);
             } else if is_plane {
                 self.row(here)?;
             } else {
@@ -336,6 +338,7 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         }
         let solved = solved.and(self.strip);
         if solved.is_empty() {
+            self.mark(column, address);
             return Ok(());
         }
         let known = team.top.load(Relaxed);
@@ -345,10 +348,26 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
             solved,
             depth: layout.depth(known),
         };
-        let top = self
-            .solver
-            .solve(layout, row, &mut self.scanner, &mut self.view);
+        let row = (row, !team.unmoves.are_over());
+        let top = (self.solver).solve(layout, row, &mut self.scanner, &mut self.view);
+        self.mark(column, address);
         self.note(top, known)
+    }
+
+    /// Makes the un-moves of what [`Self::block`] would solve in this strip.
+    #[inline]
+    fn mark(&mut self, axis: usize, address: i64) {
+        if !self.team.unmoves.are_over() {
+            let mut marker = Marker {
+                unmoves: self.team.unmoves,
+                layout: self.team.layout,
+                scanner: &mut self.scanner,
+                view: &mut self.view,
+                debt: &mut self.solver.debt,
+                unsolved: address,
+            };
+            marker.block(axis, address, self.strip);
+        }
     }
 
     /// Takes in a bound on the cells that were just solved, where the one before was `known`.
@@ -417,6 +436,8 @@ impl<K: Kind> Team<'_, '_, K> {
             spins += 1;
             if self.halted.load(Relaxed) {
                 return Err(interrupted());
+            } else if spins > SPINS + YIELDS {
+                thread::sleep(NAP);
             } else if spins > SPINS {
                 thread::yield_now();
             } else if spins > 1 {

@@ -595,7 +595,7 @@ fn unmoves_agree_whether_or_not_their_budget_lasts() {
             assert!(layout.across.iter().any(|it| it.undone.is_some()), "{text}");
             // So few divisors are listed sooner than they are undone.
             let are_few = text.contains("if (x xor y) % k");
-            assert_eq!(Unmoves::new(&layout, true).are_over(), are_few, "{text}");
+            assert_eq!(Unmoves::new(&layout).are_over(), are_few, "{text}");
         });
         for play in ["", "\nmisere"] {
             assert_agrees(&format!("{text}{play}"), &bounds, Values::Outcome, plan);
