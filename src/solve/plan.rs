@@ -54,6 +54,7 @@ const LAST_RESORTS: usize = 2;
 const PLANNING: [f64; 2] = [5e6, 5e3];
 /// It is not tried for less work than so many times that.
 const WORTH_PLANNING: f64 = 5.0;
+const MANY_JUMPS: usize = 32;
 
 /// A task and the kernel chosen for it.
 pub(crate) struct Plan<'a> {
@@ -145,6 +146,8 @@ fn far_faster<'a>(
         "tiles" | "line sets" if rays()?.rays.is_empty() => 1.0,
         // A sweep lists computed moves in lockstep, and finds some to be linear, as `x -= 2 * y` is.
         "line sets" if heaps <= 2 && !rays()?.computed.is_empty() => 2.0,
+        // It takes many jumps in runs, and finds the cones that they may make up.
+        "line sets" if rays()?.jumps.len() > MANY_JUMPS => 2.0,
         // These solve every order of the heaps, where a sweep solves one and copies the rest.
         "line sets" | "row words" if heaps > 2 => 2.0,
         _ => return None,

@@ -346,6 +346,12 @@ impl<'a> Inputs<'a> {
             }
             _ => return None,
         };
+        let (unit, times) = if input(x).is_some() { (x, y) } else { (y, x) };
+        if op == Binary::Mul && input(times).is_none() {
+            // As in `2 ** j * y`.
+            let least = self.analysis().of(times).least?.floor().ok()?.as_i64()?;
+            return Some(vec![value.plus(least.checked_neg()?, &input(unit)?.0)?]);
+        }
         let ((x, low_x, _), (y, low_y, _)) = (input(x)?, input(y)?);
         let (below_x, below_y) = (x.plus(-1, value)?, y.plus(-1, value)?);
         Some(match op {

@@ -178,7 +178,8 @@ impl Patch {
         let is_alike = self.targets == other.targets && other.calls.iter().all(has);
         is_alike && {
             let (facts, needs) = (
-                self.facts(domain),
+                // A target that is negative is no move.
+                self.facts(domain).with(&self.targets),
                 other.calls.iter().flat_map(|it| &it.needs),
             );
             (other.limits.iter().chain(needs)).all(|it| facts.0.contains(it) || facts.ensures(it))

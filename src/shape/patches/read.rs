@@ -24,6 +24,8 @@ pub(super) struct Reader<'a> {
     pub domain: &'a Facts,
     next_var: usize,
     cases_left: usize,
+    /// The calls of the current move, each with its variable.
+    values: Vec<(Expr, Term)>,
 }
 
 impl<'a> Reader<'a> {
@@ -32,6 +34,7 @@ impl<'a> Reader<'a> {
             domain,
             next_var: FIRST_VAR,
             cases_left: MOST_CASES,
+            values: Vec::new(),
         }
     }
 
@@ -42,6 +45,7 @@ impl<'a> Reader<'a> {
                 return self.patches(&written.by_trial(place, *kind, heap), cond);
             }
         }
+        self.values.clear();
         let mut patches = self.given(Patch::default(), cond, true)?;
         for each in &written.loops {
             patches = self.each(patches, |at, patch| at.turns(patch, each))?;
@@ -428,7 +432,14 @@ impl<'a> Reader<'a> {
 
     /// A variable of `patch` that is the value of `expr`.
     pub fn call(&mut self, patch: &mut Patch, expr: &Expr) -> Option<Expr> {
-        let var = self.new_var();
+        // Cases that work out the same value share its variable, so that one can be seen to lie in another.
+        let is_free = |var: Term| patch.calls.iter().all(|it| it.result() != Some(var));
+        let known = self.values.iter().find(|it| it.0 == *expr && is_free(it.1));
+        let var = known.map(|it| it.1).unwrap_or_else(|| {
+            let var = self.new_var();
+            self.values.push((expr.clone(), var));
+            var
+        });
         let call = Call::value(var, expr, &patch.facts(self.domain))?;
         let formula = |call: &Call| match &call.function {
             Function::Value(_, formula) => Some((formula.clone(), call.inputs.clone())),

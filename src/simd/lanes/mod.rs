@@ -66,6 +66,12 @@ pub(crate) trait Lanes: Copy {
     /// Swaps place `j` of vector `i` with place `i` of vector `j`, in raw order.
     fn transpose(square: &mut [Self; LANES]);
 
+    /// The same as [`Self::from_raw`], from a byte for each place.
+    #[inline(always)]
+    fn widen(bytes: &[u8; LANES]) -> Self {
+        Self::from_raw(&bytes.map(u32::from))
+    }
+
     /// `yes` where the mask `self` is set, and `no` elsewhere.
     #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
@@ -201,6 +207,7 @@ mod tests {
 
             assert_eq!(V::from_raw(&x.to_raw()).to_array(), a);
             assert_eq!(x.to_raw(), V::RAW_ORDER.map(|lane| a[lane]));
+            assert_eq!(V::widen(&a.map(|it| it as u8)).to_raw(), a.map(|it| it & 255));
             assert_eq!(x.first(), a[0]);
             let shifted = from_fn(|j| *a.get(j + 1).unwrap_or(&b[0]));
             assert_eq!(x.shift_in(b[0]).to_array(), shifted);

@@ -228,8 +228,8 @@ impl<K: Kind> Vectorised for Work<'_, '_, '_, K> {
                 continue;
             }
 
-            // Sets of one byte are solved where they lie.
-            let mut sets = if size_of::<K::Word>() == 1 {
+            // Sets of small values are solved where they lie.
+            let mut sets = if !K::DEEP && !K::RANKS {
                 others.onward(columns.first)
             } else {
                 let room = if blocks.near.jumps == 0 {
@@ -264,8 +264,8 @@ impl<K: Kind> Vectorised for Work<'_, '_, '_, K> {
             }
             let stop = ZERO + u32::from(layout.misere);
             if blocks.near.jumps != 0 {
-                if blocks.near.solve::<V, K>(&sets, (kinds, stop), cells) {
-                    top = top.max(u8::BITS);
+                if let Some(most) = blocks.near.solve::<V, K>(&sets, (kinds, stop), cells) {
+                    top = top.max(most);
                     continue;
                 }
                 blocks.near.hand_on(&mut sets, cells.len(), (kinds, stop));

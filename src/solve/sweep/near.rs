@@ -14,6 +14,7 @@ use crate::solve::jumps::Settler;
 use crate::table::Cell;
 
 const STRETCH: usize = 64;
+const MOST_CELLS: usize = u32::BITS as usize;
 
 #[derive(Default)]
 pub(super) struct Near {
@@ -26,7 +27,7 @@ impl Near {
     /// The sets past the last cell that [`Self::hand_on`] may write.
     pub const ROOM: i64 = STRETCH as i64;
 
-    /// Fills `cells` from the first of `sets`, unless a value is too large for a byte.
+    /// Fills `cells` from the first of `sets`, and gives a bound on them, unless one is too large.
     /// A `stop` is the cell of a position where play stops.
     #[inline(always)]
     pub fn solve<V: Lanes, K: Kind>(
@@ -34,27 +35,39 @@ impl Near {
         sets: &Sets<'_, K>,
         (kinds, stop): (&[u8], u32),
         cells: &mut [K::Cell],
-    ) -> bool {
-        let mut seen = [0; u8::BITS as usize];
+    ) -> Option<u32> {
+        let most = match K::GRUNDY {
+            // Sets of any depth mostly hold larger values, and then all this is in vain.
+            true if K::DEEP => u8::BITS,
+            true => 8 * size_of::<K::Word>() as u32,
+            false => ZERO + 1,
+        };
+        // The cells of the next stretch that see each value below `held`.
+        let (mut seen, mut held, mut top) = ([0; MOST_CELLS], 0, ZERO + 1);
         for (first, cells) in (0..).step_by(STRETCH).zip(cells.chunks_mut(STRETCH)) {
-            let (mut bytes, mut values) = ([0; STRETCH], [ABSENT as u8; STRETCH]);
-            for (byte, &word) in bytes.iter_mut().zip(&sets.words[first..][..STRETCH]) {
-                *byte = K::widened(word) as u8;
-            }
+            let (words, mut values) = (&sets.words[first..][..STRETCH], [ABSENT as u8; STRETCH]);
+            let mut bytes = [0; STRETCH];
             let (mut open, mut stops) = (!0 >> (STRETCH - cells.len()), 0);
             for (place, &kind) in kinds.iter().skip(first).take(STRETCH).enumerate() {
                 open ^= u64::from(kind == HOLE || kind == STOP) << place;
                 stops |= u64::from(kind == STOP) << place;
             }
-            let before = std::mem::take(&mut seen);
-            for cell in ZERO..if K::GRUNDY { u8::BITS } else { ZERO + 1 } {
+            let before = held;
+            for cell in ZERO..most {
+                if cell == ZERO || cell % u8::BITS == 0 {
+                    for (byte, &word) in bytes.iter_mut().zip(words) {
+                        *byte = (K::widened(word) >> (cell & !7)) as u8;
+                    }
+                }
                 let own_stops = if cell == stop { stops } else { 0 };
                 let reached = ones(own_stops).fold(0, |all, it| all | u128::from(self.jumps) << it);
-                let barred = V::Bytes::bits(&bytes, 1 << cell) | before[cell as usize];
+                let earlier = if cell < before { seen[cell as usize] } else { 0 };
+                let barred = V::Bytes::bits(&bytes, 1 << (cell % u8::BITS)) | earlier;
                 let [own, later] = self.settler.settle(self.jumps, open & !(barred | reached as u64));
                 seen[cell as usize] = later | (reached >> STRETCH) as u64;
                 give::<V>(&mut values, own | own_stops, cell);
-                open &= !own;
+                (open, held) = (open & !own, cell + 1);
+                top = top.max(cell);
                 if open == 0 && (stops == 0 || cell >= stop) {
                     break;
                 }
@@ -66,7 +79,7 @@ impl Near {
                     ZERO + 1,
                 );
             } else if open != 0 {
-                return false;
+                return None;
             }
             if size_of::<K::Cell>() == 1 {
                 V::Bytes::copy(&values, cast_slice_mut(cells));
@@ -75,7 +88,7 @@ impl Near {
                     .for_each(|(cell, it)| *cell = K::Cell::truncate(it.into()));
             }
         }
-        true
+        Some(top)
     }
 
     /// Hands on the Grundy values of the first `len` cells, one by one.

@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::form::Span;
 use super::kind::Kind;
 use super::progressions::WIDEST_STAIR;
-use super::vectors::{VECTOR, bit_in, join_all, join_each, most_passes};
+use super::vectors::{JoinSmall, VECTOR, bit_in, join_all, join_each, most_passes};
 use crate::simd::Level;
 use crate::table::Cell;
 
@@ -35,7 +35,7 @@ impl<'a, K: Kind> Sets<'a, K> {
     /// The sets in `store`, which grows with empty words as values do.
     #[inline(always)]
     pub fn within(store: &'a mut Vec<K::Word>, pitch: usize, origin: i64, depth: usize) -> Self {
-        let len = pitch * depth + VECTOR / size_of::<K::Word>();
+        let len = pitch * depth + if K::DEEP { VECTOR / size_of::<K::Word>() } else { VECTOR };
         if store.len() < len {
             store.reserve_exact(len - store.len());
             store.resize(len, K::Word::zeroed());
@@ -67,7 +67,7 @@ impl<'a, K: Kind> Sets<'a, K> {
         let lanes = VECTOR / size_of::<K::Word>();
         let pitch = columns.len().next_multiple_of(lanes);
         store.resize(
-            store.len().max(pitch * depth + 2 * lanes),
+            store.len().max(pitch * depth + lanes + VECTOR),
             K::Word::zeroed(),
         );
         let start = store.as_ptr().align_offset(VECTOR) % lanes;
@@ -305,6 +305,7 @@ impl<'a, K: Kind> Sets<'a, K> {
             let words = &mut self.words[first..];
             match size_of::<K::Word>() {
                 1 => join_all::<VECTOR, K>(words, runs, columns.len(), bit),
+                4 if K::GRUNDY => level.vectorise(JoinSmall::<K> { words, runs, len: columns.len() }),
                 _ => join_all::<{ VECTOR / 2 }, K>(words, runs, columns.len(), bit),
             }
         }
