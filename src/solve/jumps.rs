@@ -14,6 +14,13 @@ impl Settler {
     /// Then the cells of the next word that see it. `jumps` has a bit for each length.
     #[inline(always)]
     pub fn settle(&mut self, jumps: u64, mut free: u64) -> [u64; 2] {
+        if jumps == 1 << 1 {
+            // Every other cell of each run takes it. A carry picks out the runs that begin at an even place.
+            const EVEN: u64 = u64::MAX / 3;
+            let from_even = free & !free.wrapping_add(free & !(free << 1) & EVEN);
+            let taken = from_even & EVEN | free & !from_even & !EVEN;
+            return [taken, taken >> 63];
+        }
         const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
         let place = (free ^ jumps).wrapping_mul(ODD) >> (64 - Self::REMEMBERED.ilog2());
         let known = &mut self.known[place as usize];
@@ -49,4 +56,28 @@ pub(super) fn behind(done: &[u64], distance: u64) -> u64 {
     };
     let (words, bits) = (distance / 64, distance % 64);
     word(words) << bits | word(words + 1) >> 1 >> (63 - bits)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_takes_a_value_unless_a_jump_leads_to_one_that_did() {
+        let (mut rng, mut settler) = (fastrand::Rng::with_seed(1), Settler::default());
+        for round in 0..4000 {
+            let jumps = [2, 2 << rng.u32(..63) | 2 << rng.u32(..4)][round % 2];
+            let free = rng.u64(..) | rng.u64(..) | u64::MAX << rng.u32(..64);
+            let (mut taken, mut seen) = (0, 0_u128);
+            for cell in 0..64 {
+                if (u128::from(free) & !seen) >> cell & 1 == 1 {
+                    (taken, seen) = (taken | 1 << cell, seen | u128::from(jumps) << cell);
+                }
+            }
+            // The second answer is the remembered one.
+            for _ in 0..2 {
+                assert_eq!(settler.settle(jumps, free), [taken, (seen >> 64) as u64]);
+            }
+        }
+    }
 }

@@ -149,8 +149,14 @@ impl Finder<'_> {
                 sources: self.sources(margins, depth - 1)?,
             }));
         }
-        // For outcomes, a position that a line has won needs no list.
-        sources.sort_by_key(|source| matches!(source, Source::List(..)));
+        // For outcomes, a position that a line or a jump has won needs no list. Jumps for the same cells are joined at once.
+        sources.sort_by_cached_key(|source| match source {
+            Source::Line(_) => (0, Vec::new()),
+            Source::List(nest, _) => match &nest.scopes[..] {
+                [cells] if cells.tests.is_empty() => (1, cells.limits.iter().map(|it| it.constant).collect()),
+                _ => (2, Vec::new()),
+            },
+        });
         Some(sources)
     }
 

@@ -89,7 +89,7 @@ impl Span {
     /// Its parts of about a vector's worth of cells.
     pub fn pieces(self) -> impl Iterator<Item = Self> {
         const PIECE: i64 = 64;
-        let firsts = self.each().step_by(PIECE as usize);
+        let firsts = (self.first..self.last + 1).step_by(PIECE as usize);
         firsts.map(move |first| Self::new(first, first + PIECE - 1).and(self))
     }
 

@@ -293,7 +293,8 @@ impl<K: Kind> Pending<K> {
             let before = &solved[solved.len().saturating_sub(NEAR)..];
             part.cells[NEAR - before.len()..NEAR].copy_from_slice(before);
             let kinds = kinds.and_then(|it| it.get(..len)).unwrap_or(&[]);
-            let is_plain = !K::RANKS && !layout.misere && kinds.iter().all(|&it| it == 0);
+            let may_end = || (part.sets[..len].iter()).fold(false, |any, &it| any | (K::widened(it) <= 1));
+            let is_plain = !K::RANKS && !(layout.misere && may_end()) && kinds.iter().all(|&it| it == 0);
             if !(is_plain && part.fill_plainly()) {
                 part.fill(layout, kinds)?;
             }
@@ -358,7 +359,7 @@ impl<K: Kind> Part<'_, K> {
         bits
     }
 
-    /// Fills in ordinary cells under normal play, unless a value passes the first word.
+    /// Fills in ordinary cells, none of which ends misère play, unless a value passes the first word.
     /// What a cell needs of the one before stays in a register.
     #[inline(always)]
     fn fill_plainly(&mut self) -> bool {

@@ -37,6 +37,8 @@ pub(super) struct Scan {
     pub is_plain: bool,
     /// Whether the row of an option is the same for all cells of a row, at each turn.
     pub is_in_one_row: bool,
+    /// Whether its [`Self::columns`] are the same in all rows of a plane.
+    pub has_steady_columns: bool,
     /// Whether each cell has one loop, and there is no call.
     pub is_one_loop: bool,
     /// Whether it ends with a loop, each turn of which gives every cell of a run one option.
@@ -179,6 +181,7 @@ impl Scan {
             tests: nest.tests.iter().map(compile).collect::<Option<_>>()?,
             is_plain: scopes.len() == 1 && cells.len() == 1 && is_untested,
             is_in_one_row: nest.is_in_one_row(),
+            has_steady_columns: (scopes[0].bounds.0.iter()).all(|it| it.1.factor(column - 1) == 0),
             is_one_loop: matches!(&scopes[..], [first, last] if first.slot == column && last.value.is_none())
                 && !cells.is_empty()
                 && is_untested,

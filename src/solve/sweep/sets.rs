@@ -6,6 +6,7 @@ use super::form::Span;
 use super::kind::Kind;
 use super::progressions::WIDEST_STAIR;
 use super::vectors::{JoinSmall, VECTOR, bit_in, join_all, join_each, most_passes};
+use crate::math::ones;
 use crate::simd::Level;
 use crate::table::Cell;
 
@@ -15,6 +16,8 @@ const SHALLOW: usize = 12;
 const RAISED: i64 = 64;
 /// Cells are sparse too if fewer than one in so many lie past the first word.
 const SPARSE: usize = 8;
+/// With so many runs at once, it pays to find which words their cells lie in.
+const MANY_RUNS: usize = 8;
 
 /// A set for each of some cells: the first word of every set, then the second, and so on.
 pub(super) struct Sets<'a, K: Kind> {
@@ -293,7 +296,10 @@ impl<'a, K: Kind> Sets<'a, K> {
     /// The same for several `runs` of cells.
     #[inline(always)]
     pub fn insert_runs(&mut self, columns: Span, runs: &[&[K::Cell]], level: Level) {
-        if K::DEEP && (self.depth > most_passes(level) || runs.len() == 1) {
+        let are_many = runs.len() >= MANY_RUNS && self.depth <= 64 && self.is_tall(columns);
+        if K::DEEP && self.depth > most_passes(level) && are_many {
+            return self.insert_clusters(columns, runs, level);
+        } else if K::DEEP && (self.depth > most_passes(level) || runs.len() == 1) {
             for run in runs {
                 self.insert_each(columns.first, run, columns.len(), level);
             }
@@ -304,9 +310,36 @@ impl<'a, K: Kind> Sets<'a, K> {
             let bit = |cell| bit_in::<K>(word, cell);
             let words = &mut self.words[first..];
             match size_of::<K::Word>() {
-                1 => join_all::<VECTOR, K>(words, runs, columns.len(), bit),
+                1 => join_all::<VECTOR, K>(words, runs, 0..columns.len(), bit),
                 4 if K::GRUNDY => level.vectorise(JoinSmall::<K> { words, runs, len: columns.len() }),
-                _ => join_all::<{ VECTOR / 2 }, K>(words, runs, columns.len(), bit),
+                _ => join_all::<{ VECTOR / 2 }, K>(words, runs, 0..columns.len(), bit),
+            }
+        }
+    }
+
+    /// The same for deep sets. Nearby cells mostly have values in a few clusters, so it makes a pass only for the words of those.
+    #[inline(always)]
+    fn insert_clusters(&mut self, columns: Span, runs: &[&[K::Cell]], level: Level) {
+        const LANES: usize = 16;
+        for first in (0..columns.len()).step_by(LANES) {
+            let (places, column) = (first..columns.len().min(first + LANES), columns.first + first as i64);
+            let mut words = [0_u64; LANES];
+            for run in runs {
+                let cells = &run[first..first + LANES];
+                for lane in 0..LANES {
+                    words[lane] |= 1 << (K::word(cells[lane]) % 64);
+                }
+            }
+            let words = words.iter().fold(0, |all, it| all | it) & u64::MAX >> (64 - self.depth);
+            if words.count_ones() as usize > 2 * most_passes(level) {
+                for run in runs {
+                    self.insert_each(column, &run[first..], places.len(), level);
+                }
+                continue;
+            }
+            for word in ones(words) {
+                let (place, bit) = (self.place(word, columns.first), |cell| bit_in::<K>(word, cell));
+                join_all::<LANES, K>(&mut self.words[place..], runs, places.clone(), bit);
             }
         }
     }

@@ -164,6 +164,8 @@ pub(super) struct Kept<K: Kind> {
     pub rows: Span,
     /// If it gives each cell one option, side by side: that of cell 0 of the plane, and what a row adds.
     jump: Option<(i64, i64)>,
+    /// The columns that it may have options for, if those are the same in all these rows.
+    columns: Option<Span>,
     bundles: Bundles<K>,
     /// While it works on a strip: the places of the shared sets that it has copies of, and those.
     copies: Option<(Span, Vec<Vec<K::Word>>)>,
@@ -186,6 +188,7 @@ impl<K: Kind> Kept<K> {
             Self {
                 rows: Span::NONE,
                 jump: None,
+                columns: None,
                 copies: None,
                 bundles: match other.map(|other| &other.bundles) {
                     Some(Bundles::Shared(shared)) => Bundles::Shared(shared.clone()),
@@ -207,6 +210,7 @@ impl<K: Kind> Kept<K> {
         for (kept, source) in all.iter_mut().zip(sources) {
             let scan = &source.scan;
             kept.rows = scan.gate.within(rows, slots);
+            kept.columns = (scan.has_steady_columns && !kept.rows.is_empty()).then(|| scan.columns(Span::ALL, slots));
             if let [(cell, 1)] = &scan.cells[..]
                 && scan.is_plain
                 && scan.is_in_one_row
@@ -318,15 +322,18 @@ impl<K: Kind> Kept<K> {
                 continue;
             }
             let slots = &mut lister.scanner.slots;
-            let columns = source.scan.columns(columns, slots);
+            let columns = match kept.columns {
+                Some(own) => columns.and(own),
+                None => source.scan.columns(columns, slots),
+            };
+            if let Some((origin, gain)) = kept.jump.filter(|_| columns.len() > 1) {
+                let first = origin.wrapping_add(gain.wrapping_mul(row));
+                stack.push(columns, [first.wrapping_add(columns.first)], sets);
+                continue;
+            }
             let line = match &source.line {
                 _ if columns.is_empty() => continue,
                 Some(line) => line,
-                None if let Some((origin, gain)) = kept.jump.filter(|_| columns.len() > 1) => {
-                    let first = origin.wrapping_add(gain.wrapping_mul(row));
-                    stack.push(columns, [first.wrapping_add(columns.first)], sets);
-                    continue;
-                }
                 None if lister.is_marked && source.undone.is_some() => {
                     stack.flush(sets);
                     lister.find_options(&source.scan, columns, sets);

@@ -1,4 +1,4 @@
-//! Runs of options for the same cells, which wait so that each set is read and written once for all of them.
+//! Runs of options for much the same cells, which wait so that each set is read and written once for all of them.
 
 use super::form::Span;
 use super::grid::{OVERRUN, View};
@@ -9,14 +9,19 @@ use crate::simd::Level;
 
 /// More runs at once would be more streams than the processor can follow.
 const HEIGHT: usize = 16;
+/// Runs for different cells wait together if they share so many. Their ends are then taken one by one.
+const LEAST_COMMON: usize = 96;
 
 pub(super) struct Stack<'a, 'g, K: Kind> {
     view: &'a View<'g, K::Cell>,
     level: Level,
     /// From a row to the next, which mostly has the next of each run.
     stride: usize,
+    /// The columns that all runs have, and whether any has more.
     columns: Span,
-    places: [usize; HEIGHT],
+    is_ragged: bool,
+    /// Where each run begins, and its own columns.
+    runs: [(usize, Span); HEIGHT],
     len: usize,
 }
 
@@ -28,7 +33,8 @@ impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
             level: layout.level,
             stride: layout.row_len() as usize,
             columns: Span::NONE,
-            places: [0; HEIGHT],
+            is_ragged: false,
+            runs: [(0, Span::new(0, 0)); HEIGHT],
             len: 0,
         }
     }
@@ -42,13 +48,19 @@ impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
         sets: &mut Sets<'_, K>,
     ) {
         if columns != self.columns {
-            self.flush(sets);
-            self.columns = columns;
+            let common = columns.and(self.columns);
+            if self.len > 0 && common.len() >= LEAST_COMMON {
+                (self.columns, self.is_ragged) = (common, true);
+            } else {
+                self.flush(sets);
+                self.columns = columns;
+            }
         }
         let line = 64 / size_of::<K::Cell>();
         for address in addresses {
             if self.len == HEIGHT {
                 self.insert(sets);
+                self.columns = columns;
             }
             let place = self.view.place(address);
             self.view.prefetch(place + self.stride);
@@ -57,7 +69,7 @@ impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
                 self.view.prefetch(place + self.stride + 2 * line);
                 self.view.prefetch(place + self.stride + 3 * line);
             }
-            self.places[self.len % HEIGHT] = place;
+            self.runs[self.len % HEIGHT] = (place, columns);
             self.len += 1;
         }
     }
@@ -73,12 +85,25 @@ impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
     fn insert(&mut self, sets: &mut Sets<'_, K>) {
         let (len, columns, level) = (std::mem::take(&mut self.len), self.columns, self.level);
         let mut runs = [&[][..]; HEIGHT];
-        for (run, &place) in runs.iter_mut().zip(&self.places[..len]) {
+        for (run, (place, own)) in runs.iter_mut().zip(&self.runs[..len]) {
+            let place = place + (columns.first - own.first) as usize;
             *run = self.view.read(place, columns.len() + OVERRUN);
         }
+        let ragged = &self.runs[..len * usize::from(std::mem::take(&mut self.is_ragged))];
         level.run(
             #[inline(always)]
-            || sets.insert_runs(columns, &runs[..len], level),
+            || {
+                sets.insert_runs(columns, &runs[..len], level);
+                for &(place, own) in ragged {
+                    let cells = self.view.read(place, own.len() + OVERRUN);
+                    for end in [Span::new(own.first, columns.first - 1), Span::new(columns.last + 1, own.last)] {
+                        if !end.is_empty() {
+                            let cells = &cells[(end.first - own.first) as usize..];
+                            sets.insert_each(end.first, cells, end.len(), level);
+                        }
+                    }
+                }
+            },
         );
     }
 }

@@ -1,5 +1,7 @@
 //! Loops over the words of many sets, in the shapes that compilers turn into vector code.
 
+use std::ops::Range;
+
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::kind::Kind;
@@ -70,15 +72,15 @@ pub(super) fn join_each<K: Kind, T: Copy>(
     }
 }
 
-/// The same for several `runs` of cells, so many `LANES` of which are joined in registers.
+/// The same for some `places` of several `runs` of cells, so many `LANES` of which are joined in registers.
 #[inline(always)]
 pub(super) fn join_all<const LANES: usize, K: Kind>(
     words: &mut [K::Word],
     runs: &[&[K::Cell]],
-    len: usize,
+    places: Range<usize>,
     bits: impl Fn(K::Cell) -> K::Word,
 ) {
-    for first in (0..len).step_by(LANES) {
+    for first in places.clone().step_by(LANES) {
         let mut all = [K::Word::zeroed(); LANES];
         for run in runs {
             let cells = &run[first..first + LANES];
@@ -86,7 +88,7 @@ pub(super) fn join_all<const LANES: usize, K: Kind>(
                 all[lane] = K::union(all[lane], bits(cells[lane]));
             }
         }
-        join_each::<K, _>(&mut words[first..], &all, LANES.min(len - first), |it| it);
+        join_each::<K, _>(&mut words[first..], &all, LANES.min(places.end - first), |it| it);
     }
 }
 
