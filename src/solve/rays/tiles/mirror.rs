@@ -7,9 +7,10 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::cell::{BandRows, TileCell};
-use super::family::Family;
+use super::family::{Family, Line};
 use super::ring::Ring;
 use super::transpose::Transpose;
+use crate::simd::lanes::LANES;
 use crate::simd::{Level, prefetch};
 use crate::solve::pipeline::lock;
 
@@ -91,18 +92,20 @@ pub(super) fn reflect_lines<C>(
         let (image, image_ring) = (families.iter().zip(rings))
             .find(|(other, _)| other.takes == [planes, across, down] && other.jump == family.jump)
             .expect("symmetric rules have the image of each move");
-        let mut written = Vec::new();
+        let (mut written, mut copied, mut first) = (Vec::new(), None, 0);
         for y in corner.max(across)..(corner + across).min(band.width as i64) {
             let entering = rows.clone().filter(|x| x - down > y - across);
             let pair = |x| (image.locate(plane, y, x), family.locate(plane, x, y));
             let pairs = Vec::from_iter(entering.map(pair));
             for pairs in pairs.chunk_by(|a, b| (a.0.sheet, a.1.sheet) == (b.0.sheet, b.1.sheet)) {
                 let (from, to) = (pairs[0].0.sheet, pairs[0].1.sheet);
+                if copied != Some(from) {
+                    first = image_ring.sheet(image, plane, from).read_lines(&mut words);
+                    copied = Some(from);
+                }
+                let place = |line: &Line| line.phase * LANES + line.lane;
                 places.clear();
-                places.extend(pairs.iter().map(|(it, _)| (it.phase, it.lane)));
-                let first = (image_ring.sheet(image, plane, from)).read_lines(&places, &mut words);
-                places.clear();
-                places.extend(pairs.iter().map(|(_, it)| (it.phase, it.lane)));
+                places.extend(pairs.iter().map(|(from, to)| (place(from), place(to))));
                 (ring.sheet(family, plane, to)).write_lines(&places, first, &words);
                 written.push(to);
             }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::cell::TileCell;
 use super::family::Family;
 use crate::error::Result;
@@ -230,31 +232,29 @@ impl Sheet {
         self.full.resize(spans * summaries, 0);
     }
 
-    /// Replaces `words` by the lines at these phases and lanes, word by word, and returns the
-    /// number of the first word.
-    pub fn read_lines(&self, places: &[(usize, usize)], words: &mut Vec<u32>) -> usize {
-        let window = self.lines.chunks_exact(self.blank.len());
-        words.resize(window.len() * places.len(), 0);
-        for (lines, words) in window.zip(words.chunks_exact_mut(places.len())) {
-            for (word, &(phase, lane)) in words.iter_mut().zip(places) {
-                *word = lines[phase].0[lane % LANES];
-            }
-        }
+    /// Replaces `words` by those of the window, and returns the number of the first.
+    pub fn read_lines(&self, words: &mut Vec<Aligned>) -> usize {
+        words.clone_from(&self.lines);
         self.first
     }
 
-    /// Overwrites some lines with what `read_lines` gave.
-    pub fn write_lines(&mut self, places: &[(usize, usize)], first: usize, words: &[u32]) {
+    /// Overwrites some lines with others of what `read_lines` gave for a sheet as deep. Each pair has their places in a word.
+    pub fn write_lines(&mut self, places: &[(usize, usize)], first: usize, words: &[Aligned]) {
+        /// So many words of both stay in cache while each line is copied.
+        const TOGETHER: usize = 32;
+        let depth = self.blank.len();
         if words.is_empty() {
             return;
         }
         self.word(first);
-        self.word(first + words.len() / places.len() - 1);
-        let depth = self.blank.len();
-        let window = self.lines[(first - self.first) * depth..].chunks_exact_mut(depth);
-        for (lines, words) in window.zip(words.chunks_exact(places.len())) {
-            for (word, &(phase, lane)) in words.iter().zip(places) {
-                lines[phase].0[lane % LANES] = *word;
+        self.word(first + words.len() / depth - 1);
+        let window = self.lines[(first - self.first) * depth..].chunks_mut(TOGETHER * depth);
+        for (lines, words) in window.zip(words.chunks(TOGETHER * depth)) {
+            let (lines, words): (&mut [u32], &[u32]) = (cast_slice_mut(lines), cast_slice(words));
+            for &(from, to) in places {
+                assert!(from.max(to) < depth * LANES);
+                let pairs = lines.chunks_exact_mut(depth * LANES).zip(words.chunks_exact(depth * LANES));
+                pairs.for_each(|(lines, words)| lines[to] = words[from]);
             }
         }
     }

@@ -14,7 +14,7 @@ const DEPTH: i64 = 4;
 /// About the cells in a piece of a plane, and the steps in a piece of a band of rows: enough to
 /// outweigh taking the sheets' locks, and few enough for the next band to follow closely.
 const PIECE_CELLS: i64 = 1 << 14;
-const PIECE_STEPS: i64 = 256;
+const PIECE_STEPS: i64 = 512;
 /// A band of rows has about this many cells, so that a narrow board is not cut into tiny ones.
 const BAND_CELLS: i64 = 1 << 16;
 /// Its rows are many, so that a sheet of columns serves many strips while it is in cache, and
