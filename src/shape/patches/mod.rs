@@ -178,8 +178,7 @@ impl Patch {
         let is_alike = self.targets == other.targets && other.calls.iter().all(has);
         is_alike && {
             let (facts, needs) = (
-                // A target that is negative is no move.
-                self.facts(domain).with(&self.targets),
+                self.facts(domain),
                 other.calls.iter().flat_map(|it| &it.needs),
             );
             (other.limits.iter().chain(needs)).all(|it| facts.0.contains(it) || facts.ensures(it))
@@ -274,14 +273,22 @@ impl Patch {
     fn unrolled(&self, domain: &Facts) -> Option<Vec<Self>> {
         (self.loops().len() > 1 && self.calls.is_empty() && self.is_short()).then_some(())?;
         let margins = self.margins().into_iter();
-        margins.filter(|it| it.width < FEW.into()).find_map(|margin| {
-            let piece = |value: i64| {
-                let form = margin.form.shifted(-value)?;
-                Some(self.with([form.times(-1)?, form]))
-            };
-            let pieces = tidied((0..=margin.width).map(piece).collect::<Option<_>>()?, domain)?;
-            pieces.iter().all(|it| it.loops().is_empty()).then_some(pieces)
-        })
+        margins
+            .filter(|it| it.width < FEW.into())
+            .find_map(|margin| {
+                let piece = |value: i64| {
+                    let form = margin.form.shifted(-value)?;
+                    Some(self.with([form.times(-1)?, form]))
+                };
+                let pieces = tidied(
+                    (0..=margin.width).map(piece).collect::<Option<_>>()?,
+                    domain,
+                )?;
+                pieces
+                    .iter()
+                    .all(|it| it.loops().is_empty())
+                    .then_some(pieces)
+            })
     }
 
     /// Whether listing its options costs no more than keeping a set of them.

@@ -24,8 +24,6 @@ pub(super) struct Reader<'a> {
     pub domain: &'a Facts,
     next_var: usize,
     cases_left: usize,
-    /// The calls of the current move, each with its variable.
-    values: Vec<(Expr, Term)>,
 }
 
 impl<'a> Reader<'a> {
@@ -34,7 +32,6 @@ impl<'a> Reader<'a> {
             domain,
             next_var: FIRST_VAR,
             cases_left: MOST_CASES,
-            values: Vec::new(),
         }
     }
 
@@ -45,7 +42,6 @@ impl<'a> Reader<'a> {
                 return self.patches(&written.by_trial(place, *kind, heap), cond);
             }
         }
-        self.values.clear();
         let mut patches = self.given(Patch::default(), cond, true)?;
         for each in &written.loops {
             patches = self.each(patches, |at, patch| at.turns(patch, each))?;
@@ -126,16 +122,22 @@ impl<'a> Reader<'a> {
         if let Items::Range(first, last) = &each.items
             && let Some((test, ends)) = branches(last)
                 .map(|(test, lasts)| (test, lasts.map(|it| [first.clone(), it])))
-                .or_else(|| branches(first).map(|(test, firsts)| (test, firsts.map(|it| [it, last.clone()]))))
+                .or_else(|| {
+                    branches(first)
+                        .map(|(test, firsts)| (test, firsts.map(|it| [it, last.clone()])))
+                })
         {
-            return self.each(Vec::from_iter([true, false].into_iter().zip(ends)), |at, (truth, [first, last])| {
-                let each = Loop {
-                    items: Items::Range(first, last),
-                    ..each.clone()
-                };
-                let patches = at.given(patch.clone(), &test, truth)?;
-                at.each(patches, |at, patch| at.turns(patch, &each))
-            });
+            return self.each(
+                Vec::from_iter([true, false].into_iter().zip(ends)),
+                |at, (truth, [first, last])| {
+                    let each = Loop {
+                        items: Items::Range(first, last),
+                        ..each.clone()
+                    };
+                    let patches = at.given(patch.clone(), &test, truth)?;
+                    at.each(patches, |at, patch| at.turns(patch, &each))
+                },
+            );
         }
         let var = Expr::Var(each.var);
         let mut end = |op, rounding, end: &Expr| {
@@ -432,14 +434,7 @@ impl<'a> Reader<'a> {
 
     /// A variable of `patch` that is the value of `expr`.
     pub fn call(&mut self, patch: &mut Patch, expr: &Expr) -> Option<Expr> {
-        // Cases that work out the same value share its variable, so that one can be seen to lie in another.
-        let is_free = |var: Term| patch.calls.iter().all(|it| it.result() != Some(var));
-        let known = self.values.iter().find(|it| it.0 == *expr && is_free(it.1));
-        let var = known.map(|it| it.1).unwrap_or_else(|| {
-            let var = self.new_var();
-            self.values.push((expr.clone(), var));
-            var
-        });
+        let var = self.new_var();
         let call = Call::value(var, expr, &patch.facts(self.domain))?;
         let formula = |call: &Call| match &call.function {
             Function::Value(_, formula) => Some((formula.clone(), call.inputs.clone())),
@@ -478,7 +473,8 @@ fn branches(expr: &Expr) -> Option<(Cond, [Expr; 2])> {
         }
         Expr::Binary(op, x, y) => match branches(x) {
             Some((test, cases)) => Some((test, cases.map(|x| Expr::binary(*op, x, (**y).clone())))),
-            None => branches(y).map(|(test, cases)| (test, cases.map(|y| Expr::binary(*op, (**x).clone(), y)))),
+            None => branches(y)
+                .map(|(test, cases)| (test, cases.map(|y| Expr::binary(*op, (**x).clone(), y)))),
         },
         _ => None,
     }

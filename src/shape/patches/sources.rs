@@ -153,7 +153,9 @@ impl Finder<'_> {
         sources.sort_by_cached_key(|source| match source {
             Source::Line(_) => (0, Vec::new()),
             Source::List(nest, _) => match &nest.scopes[..] {
-                [cells] if cells.tests.is_empty() => (1, cells.limits.iter().map(|it| it.constant).collect()),
+                [cells] if cells.tests.is_empty() => {
+                    (1, cells.limits.iter().map(|it| it.constant).collect())
+                }
                 _ => (2, Vec::new()),
             },
         });

@@ -207,7 +207,10 @@ mod tests {
 
             assert_eq!(V::from_raw(&x.to_raw()).to_array(), a);
             assert_eq!(x.to_raw(), V::RAW_ORDER.map(|lane| a[lane]));
-            assert_eq!(V::widen(&a.map(|it| it as u8)).to_raw(), a.map(|it| it & 255));
+            assert_eq!(
+                V::widen(&a.map(|it| it as u8)).to_raw(),
+                a.map(|it| it & 255)
+            );
             assert_eq!(x.first(), a[0]);
             let shifted = from_fn(|j| *a.get(j + 1).unwrap_or(&b[0]));
             assert_eq!(x.shift_in(b[0]).to_array(), shifted);

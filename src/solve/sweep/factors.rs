@@ -96,7 +96,8 @@ impl Divisors {
     }
 
     pub fn extend(&mut self, place: u32, divisors: &[u64]) {
-        self.divisors.extend_from_slice(bytemuck::cast_slice(divisors));
+        self.divisors
+            .extend_from_slice(bytemuck::cast_slice(divisors));
         self.places.resize(self.divisors.len(), place);
     }
 

@@ -93,9 +93,8 @@ impl<K: Kind> Run for Layers<'_, K> {
         #[allow(unsafe_code)]
         let views = unsafe { grid.views(layout.threads) };
         let mut members = self.solvers.iter_mut().zip(views);
-        let walk = &|(solver, view), is_first| {
-            Walker::new(&team, solver, scanner(), view).run(is_first)
-        };
+        let walk =
+            &|(solver, view), is_first| Walker::new(&team, solver, scanner(), view).run(is_first);
         let results = thread::scope(|scope| {
             let first = members.next();
             // If a thread cannot start, the others take its layers.

@@ -328,7 +328,12 @@ struct Reader<'a, 'g, 's, K: Kind> {
 
 impl<K: Kind> Taker for Reader<'_, '_, '_, K> {
     fn take(&mut self, columns: &[i64], addresses: &[i64]) {
-        let Self { view, sets, batch, level } = self;
+        let Self {
+            view,
+            sets,
+            batch,
+            level,
+        } = self;
         level.run(
             #[inline(always)]
             || {

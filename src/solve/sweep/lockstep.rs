@@ -450,7 +450,10 @@ impl<'a> Lockstep<'_, 'a> {
         }
         let mut pairs = self.room.pairs.pop().unwrap_or_default();
         let Scratch { values, picks, .. } = &mut *self.room;
-        let (first, root) = (values[0] as usize, (values[points.len - 1] as usize).isqrt());
+        let (first, root) = (
+            values[0] as usize,
+            (values[points.len - 1] as usize).isqrt(),
+        );
         let is_sieved = root <= MOST_TRIALS * points.len && count_up(values);
         if !is_sieved {
             pairs.clear();
@@ -481,7 +484,11 @@ impl<'a> Lockstep<'_, 'a> {
                     0 => break,
                     open => (open < points.len).then_some(&self.room.won[..]),
                 };
-                let trials = if last < root { tried + 1..=last } else { 1..=root };
+                let trials = if last < root {
+                    tried + 1..=last
+                } else {
+                    1..=root
+                };
                 self.scanner.level.run(
                     #[inline(always)]
                     || {

@@ -61,9 +61,15 @@ impl Near {
                 }
                 let own_stops = if cell == stop { stops } else { 0 };
                 let reached = ones(own_stops).fold(0, |all, it| all | u128::from(self.jumps) << it);
-                let earlier = if cell < before { seen[cell as usize] } else { 0 };
+                let earlier = if cell < before {
+                    seen[cell as usize]
+                } else {
+                    0
+                };
                 let barred = V::Bytes::bits(&bytes, 1 << (cell % u8::BITS)) | earlier;
-                let [own, later] = self.settler.settle(self.jumps, open & !(barred | reached as u64));
+                let [own, later] = self
+                    .settler
+                    .settle(self.jumps, open & !(barred | reached as u64));
                 seen[cell as usize] = later | (reached >> STRETCH) as u64;
                 give::<V>(&mut values, own | own_stops, cell);
                 (open, held) = (open & !own, cell + 1);

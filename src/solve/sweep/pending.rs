@@ -293,8 +293,10 @@ impl<K: Kind> Pending<K> {
             let before = &solved[solved.len().saturating_sub(NEAR)..];
             part.cells[NEAR - before.len()..NEAR].copy_from_slice(before);
             let kinds = kinds.and_then(|it| it.get(..len)).unwrap_or(&[]);
-            let may_end = || (part.sets[..len].iter()).fold(false, |any, &it| any | (K::widened(it) <= 1));
-            let is_plain = !K::RANKS && !(layout.misere && may_end()) && kinds.iter().all(|&it| it == 0);
+            let may_end =
+                || (part.sets[..len].iter()).fold(false, |any, &it| any | (K::widened(it) <= 1));
+            let is_plain =
+                !K::RANKS && !(layout.misere && may_end()) && kinds.iter().all(|&it| it == 0);
             if !(is_plain && part.fill_plainly()) {
                 part.fill(layout, kinds)?;
             }
@@ -320,7 +322,10 @@ impl<K: Kind> Taker for Adder<'_, K> {
     fn take(&mut self, cells: &[i64], addresses: &[i64]) {
         self.level.run(
             #[inline(always)]
-            || self.pending.add(cells, (addresses, self.origin), self.solved),
+            || {
+                self.pending
+                    .add(cells, (addresses, self.origin), self.solved)
+            },
         );
     }
 

@@ -189,7 +189,8 @@ impl Scan {
                 && matches!(&scopes[..], [.., outer, last] if outer.value.is_none() && last.slot == column && last.tests.is_empty()),
             is_masked: nest.is_masked && matches!(cells[..], [(_, 1)]),
             ends_in_multiple,
-            computing_loop: computing_loop(&scopes, column).filter(|_| cells.len() == 1 && !ends_in_multiple),
+            computing_loop: computing_loop(&scopes, column)
+                .filter(|_| cells.len() == 1 && !ends_in_multiple),
             progressions: match &cells[..] {
                 [(cell, _)] => Progressions::of(nest, (&scopes, &names), cell, axis),
                 _ => None,
@@ -248,7 +249,9 @@ impl Scan {
     /// Whether the cell in the slots has a loop so long that its turns are best taken side by side.
     pub fn has_long_loop(&self, slots: &Slots) -> bool {
         let turns = || self.scopes[1].bounds.within(Span::ALL, slots).len();
-        self.computing_loop == Some(1) && self.scopes[0].slot == self.column && turns() >= LEAST_SPREAD
+        self.computing_loop == Some(1)
+            && self.scopes[0].slot == self.column
+            && turns() >= LEAST_SPREAD
     }
 
     /// Whether a cell has one option at most.
@@ -358,9 +361,12 @@ fn has_small_product(nest: &Nest) -> bool {
 }
 
 fn computing_loop(scopes: &[Scope], column: usize) -> Option<usize> {
-    let place = scopes.iter().rposition(|it| it.value.is_none() && it.pinned_by.is_none())?;
+    let place = scopes
+        .iter()
+        .rposition(|it| it.value.is_none() && it.pinned_by.is_none())?;
     let scope = &scopes[place];
-    (scope.slot != column && scope.turn_of_divisor.is_none() && place + 1 < scopes.len()).then_some(place)
+    (scope.slot != column && scope.turn_of_divisor.is_none() && place + 1 < scopes.len())
+        .then_some(place)
 }
 
 fn ends_in_multiple(scopes: &[Scope], column: usize) -> bool {

@@ -38,7 +38,12 @@ impl<'a, K: Kind> Sets<'a, K> {
     /// The sets in `store`, which grows with empty words as values do.
     #[inline(always)]
     pub fn within(store: &'a mut Vec<K::Word>, pitch: usize, origin: i64, depth: usize) -> Self {
-        let len = pitch * depth + if K::DEEP { VECTOR / size_of::<K::Word>() } else { VECTOR };
+        let len = pitch * depth
+            + if K::DEEP {
+                VECTOR / size_of::<K::Word>()
+            } else {
+                VECTOR
+            };
         if store.len() < len {
             store.reserve_exact(len - store.len());
             store.resize(len, K::Word::zeroed());
@@ -311,7 +316,11 @@ impl<'a, K: Kind> Sets<'a, K> {
             let words = &mut self.words[first..];
             match size_of::<K::Word>() {
                 1 => join_all::<VECTOR, K>(words, runs, 0..columns.len(), bit),
-                4 if K::GRUNDY => level.vectorise(JoinSmall::<K> { words, runs, len: columns.len() }),
+                4 if K::GRUNDY => level.vectorise(JoinSmall::<K> {
+                    words,
+                    runs,
+                    len: columns.len(),
+                }),
                 _ => join_all::<{ VECTOR / 2 }, K>(words, runs, 0..columns.len(), bit),
             }
         }
@@ -322,7 +331,10 @@ impl<'a, K: Kind> Sets<'a, K> {
     fn insert_clusters(&mut self, columns: Span, runs: &[&[K::Cell]], level: Level) {
         const LANES: usize = 16;
         for first in (0..columns.len()).step_by(LANES) {
-            let (places, column) = (first..columns.len().min(first + LANES), columns.first + first as i64);
+            let (places, column) = (
+                first..columns.len().min(first + LANES),
+                columns.first + first as i64,
+            );
             let mut words = [0_u64; LANES];
             for run in runs {
                 let cells = &run[first..first + LANES];
@@ -338,7 +350,9 @@ impl<'a, K: Kind> Sets<'a, K> {
                 continue;
             }
             for word in ones(words) {
-                let (place, bit) = (self.place(word, columns.first), |cell| bit_in::<K>(word, cell));
+                let (place, bit) = (self.place(word, columns.first), |cell| {
+                    bit_in::<K>(word, cell)
+                });
                 join_all::<LANES, K>(&mut self.words[place..], runs, places.clone(), bit);
             }
         }

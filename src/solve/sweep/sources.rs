@@ -210,7 +210,8 @@ impl<K: Kind> Kept<K> {
         for (kept, source) in all.iter_mut().zip(sources) {
             let scan = &source.scan;
             kept.rows = scan.gate.within(rows, slots);
-            kept.columns = (scan.has_steady_columns && !kept.rows.is_empty()).then(|| scan.columns(Span::ALL, slots));
+            kept.columns = (scan.has_steady_columns && !kept.rows.is_empty())
+                .then(|| scan.columns(Span::ALL, slots));
             if let [(cell, 1)] = &scan.cells[..]
                 && scan.is_plain
                 && scan.is_in_one_row

@@ -96,7 +96,10 @@ impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
                 sets.insert_runs(columns, &runs[..len], level);
                 for &(place, own) in ragged {
                     let cells = self.view.read(place, own.len() + OVERRUN);
-                    for end in [Span::new(own.first, columns.first - 1), Span::new(columns.last + 1, own.last)] {
+                    for end in [
+                        Span::new(own.first, columns.first - 1),
+                        Span::new(columns.last + 1, own.last),
+                    ] {
                         if !end.is_empty() {
                             let cells = &cells[(end.first - own.first) as usize..];
                             sets.insert_each(end.first, cells, end.len(), level);

@@ -97,7 +97,10 @@ impl<C: Cell> Marker<'_, '_, C> {
             if self.unmoves.are_over() {
                 return;
             }
-            let cells = cast_slice(self.view.read((address + piece.first) as usize, piece.len()));
+            let cells = cast_slice(
+                self.view
+                    .read((address + piece.first) as usize, piece.len()),
+            );
             let mut bytes = [0; 64];
             bytes[..cells.len()].copy_from_slice(cells);
             for place in ones(low_bits(&bytes)) {
@@ -111,7 +114,12 @@ impl<C: Cell> Marker<'_, '_, C> {
 
     /// Marks all that can move to the cell at `column`, and says how many turns that took.
     fn undo(&mut self, column: i64) -> u64 {
-        let Self { scanner, view, unsolved, .. } = self;
+        let Self {
+            scanner,
+            view,
+            unsolved,
+            ..
+        } = self;
         let (before, mut marks) = (scanner.budget.spent, 0);
         for scan in self.layout.unmoves() {
             let row = scanner.slots[scan.column - 1];

@@ -88,7 +88,12 @@ pub(super) fn join_all<const LANES: usize, K: Kind>(
                 all[lane] = K::union(all[lane], bits(cells[lane]));
             }
         }
-        join_each::<K, _>(&mut words[first..], &all, LANES.min(places.end - first), |it| it);
+        join_each::<K, _>(
+            &mut words[first..],
+            &all,
+            LANES.min(places.end - first),
+            |it| it,
+        );
     }
 }
 

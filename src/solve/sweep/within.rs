@@ -423,22 +423,26 @@ impl<K: Kind> Within<K> {
         scanner: &mut Scanner<'a>,
     ) -> bool {
         let (before, series) = (self.series.len(), &mut self.series);
-        scanner.in_lockstep(scan, (scan.column, columns), &mut |cells: &[i64], addresses: &[i64]| {
-            for (&cell, option) in cells.iter().zip(addresses) {
-                let first = option - address - cell;
-                match series[before..].last_mut() {
-                    Some(one) if (one.first, one.columns.last + 1) == (first, cell) => {
-                        one.columns.last = cell
+        scanner.in_lockstep(
+            scan,
+            (scan.column, columns),
+            &mut |cells: &[i64], addresses: &[i64]| {
+                for (&cell, option) in cells.iter().zip(addresses) {
+                    let first = option - address - cell;
+                    match series[before..].last_mut() {
+                        Some(one) if (one.first, one.columns.last + 1) == (first, cell) => {
+                            one.columns.last = cell
+                        }
+                        _ => series.push(Series {
+                            columns: Span::new(cell, cell),
+                            first,
+                            step: 1,
+                            line,
+                        }),
                     }
-                    _ => series.push(Series {
-                        columns: Span::new(cell, cell),
-                        first,
-                        step: 1,
-                        line,
-                    }),
                 }
-            }
-        });
+            },
+        );
         let are_few = series.len() <= before + MOST_RUNS;
         series.truncate(if are_few { usize::MAX } else { before });
         are_few

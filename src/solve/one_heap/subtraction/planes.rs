@@ -22,7 +22,13 @@ type Options<'a> = (&'a [usize], &'a [[u8; BLOCK]]);
 impl Planes {
     /// Adds to `values` those of the next `count` heaps of a block, or of fewer if the values grow large.
     /// Each of them must have an option, and `values` must hold all that the amounts reach.
-    pub fn solve(&mut self, options: Options<'_>, count: usize, values: &mut Vec<u32>, level: Level) {
+    pub fn solve(
+        &mut self,
+        options: Options<'_>,
+        count: usize,
+        values: &mut Vec<u32>,
+        level: Level,
+    ) {
         level.vectorise((&mut self.0, options, count, values));
     }
 }

@@ -57,6 +57,18 @@ fn long_runs_and_values_past_the_banks() {
 }
 
 #[test]
+fn small_amounts_whose_values_outgrow_their_planes() {
+    agrees(
+        "move n -= k for k in 1..90 if k % 29 != 0\nmove n -= 300",
+        1100,
+    );
+    agrees(
+        "move n -= k for k in 1..60 if k % 20 != 0\nmove n -= s for s in [20, 255, 256]",
+        1100,
+    );
+}
+
+#[test]
 fn old_heaps_are_forgotten() {
     let moves = "heaps n\nmove n -= s for s in [3, 70, 401]";
     assert_agrees(moves, &[150_000], Values::Grundy, plan);

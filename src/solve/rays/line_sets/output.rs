@@ -159,10 +159,9 @@ impl<'a, T: Item> Pending<'a, T> {
     /// Whether every cell of the chunk has been replayed.
     pub(super) fn covers(&self, chunk: &Chunk) -> bool {
         let stored = |segment, lane| self.layout.place(segment, lane) / T::PLACES < self.end();
-        chunk
-            .segments
-            .iter()
-            .all(|segment| stored(segment, 0) && stored(segment, 64 * segment.repeats + segment.len as usize - 1))
+        chunk.segments.iter().all(|segment| {
+            stored(segment, 0) && stored(segment, 64 * segment.repeats + segment.len as usize - 1)
+        })
     }
 
     /// Closes the chunk's cells with the replayed values, and forgets those before it.

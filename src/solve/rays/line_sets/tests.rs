@@ -89,6 +89,10 @@ fn repeats_a_segment_only_while_nothing_changes() {
         &format!("heaps x, y\n{moves}\nstop 500 < y + x <= 700\nonly y != 64 * x + 1000"),
         &[6, 1500],
     );
+    // A halo then has repeats of its own.
+    let text =
+        "heaps x, y\nblock 1\nmove y -= 200\nmove y -= 3\nmove x -= k, y -= 210 * k for k in 1..";
+    assert_agrees(text, &[6, 2000], Values::Outcome, fine);
 }
 
 #[test]

@@ -253,7 +253,9 @@ impl Sheet {
             let (lines, words): (&mut [u32], &[u32]) = (cast_slice_mut(lines), cast_slice(words));
             for &(from, to) in places {
                 assert!(from.max(to) < depth * LANES);
-                let pairs = lines.chunks_exact_mut(depth * LANES).zip(words.chunks_exact(depth * LANES));
+                let pairs = lines
+                    .chunks_exact_mut(depth * LANES)
+                    .zip(words.chunks_exact(depth * LANES));
                 pairs.for_each(|(lines, words)| lines[to] = words[from]);
             }
         }

@@ -1,11 +1,12 @@
+mod lockstep;
 mod random;
 mod rows;
 mod spellings;
+mod unmoves;
 
 use super::Sweep;
 use super::layout::Layout;
 use super::sources::Source;
-use super::unmoves::Unmoves;
 use crate::context::Context;
 use crate::game::{Board, Game};
 use crate::shape::Shape;
@@ -243,62 +244,6 @@ fn threads_share_a_lone_heap_if_its_turns_are_costly() {
     }
     let splits = "heaps n\nsplit a, b, n - a - b for a in 1..n, b in a..n - a - 1";
     assert_eq!(layout(splits, &[900], ALL[1]).threads, 2);
-}
-
-#[test]
-fn few_options_are_listed_in_lockstep() {
-    fn in_lockstep<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
-        let mut sweep = Sweep::best(task, shape, 1 + task.board.cells() as i64 % 4)?;
-        let is_row = task.board.heaps() > 1;
-        assert!(is_row || sweep.layout.in_lockstep, "{:?}", task.board.max());
-        sweep.layout.fewest_in_lockstep = 1;
-        Ok(Box::new(sweep))
-    }
-    let rules = [
-        "move n -= 1\nmove n = n // 2",
-        "move n -= n % 10\nmove n -= n // 10 % 10\nmove n = (2 * n - 70) // 3\nonly n % 13 != 5",
-        "move n -= d for d in 1..n if n % d == 0\nstop is_prime(n) and n > 200",
-        "move n = m for m in 0..n - 1 if (n + 7) % (n - m + 1) == 0 and popcount(m) != 2",
-        "move n = n / d for d in 2..n if n % d == 0 and is_prime(d)\nonly n > 0",
-        "move n -= d for d in 1..n if (n & 90) % d == 0 and (d < 4 or n % d == 0)",
-        "move n -= d for d in 1..n if (n * n + 1) % d == 0",
-        "move n -= 2 ** j + i for j in 0..bits(n), i in 0..popcount(n) % 3",
-        "move n -= k * k for k in 1.. if gcd(k + 1, n) < 3 or k & n == 1",
-        "move n -= gcd(n, 360)\nmove n -= 65\nmove n -= 64 if is_prime(n)",
-        "move n -= k * k + j for k in 1..(n if n % 50 == 7 else 2), j in 0..k % 2 if gcd(k, n) != 3",
-        "move n -= d for d in 1..n if n % d == 0 and d % 3 != 1\nmove n -= d for d in 1..n // 5 if (n + 4) % (n + 1 - 5 * d) == 0",
-        // In machine integers this would wrap round to taking 1.
-        "move n -= 1 + 256 * ((n & 1) << 56)\nmove n -= 3",
-        // Values pass a word, and then too many options wait for each cell.
-        "move n -= k xor (n & 1) for k in 2..70",
-        "move n -= 65 + (k * k & 15) for k in 1..135",
-    ];
-    let tables = [
-        ("", ALL[0]),
-        ("", ALL[1]),
-        ("\nmisere", ALL[0]),
-        ("", Values::Remoteness),
-    ];
-    for (number, rules) in (0..).zip(rules) {
-        for (play, values) in [tables[0], tables[1 + number as usize % 3]] {
-            let text = format!("heaps n\n{rules}{play}");
-            assert_agrees(&text, &[203 + number], values, in_lockstep);
-        }
-        let (play, values) = tables[(number as usize + 2) % 4];
-        let text = format!("heaps x, n\nmove x -= 1, n = n * x % 7 if n > 6\n{rules}{play}");
-        assert_agrees(&text, &[2, 150 + number], values, in_lockstep);
-    }
-}
-
-#[test]
-fn a_lone_heap_in_lockstep_needs_little_more_memory_than_its_cells() {
-    for rule in ["n -= d for d in 1..n if n % d == 0", "n = n // 2"] {
-        let text = format!("heaps n\nmove {rule}");
-        let memory = task(&text, &[100_000_000], ALL[0], |task, _| {
-            super::plan(task, &Shape::of(task.rules)).unwrap().memory()
-        });
-        assert!(memory < 600_000_000, "{rule}: {memory}");
-    }
 }
 
 #[test]
@@ -565,51 +510,6 @@ fn chains_cones_and_constant_sets_read_only_the_last_layers() {
             );
             assert!(lines >= least, "{text}");
         });
-    }
-}
-
-#[test]
-fn unmoves_agree_whether_or_not_their_budget_lasts() {
-    for (text, bounds) in [
-        (
-            "heaps x, y\nmove x -= k for k in 1..x if k & y == 0\nlower 1 of [y]",
-            [40, 70],
-        ),
-        (
-            "heaps x, y\nonly x != 2 * y\nstop x == y + 5\nmove x -= k, y -= k for k in 1.. if (x xor y) % k == 0\nlower 1 of [x, y]",
-            [50, 50],
-        ),
-        (
-            "heaps x, y\nonly x != 2 * y\nstop x == y + 5\nmove x -= k, y -= k for k in 1.. if (60 * (x xor y)) % k == 0\nlower 1 of [x, y]",
-            [50, 50],
-        ),
-        // Half of its positions are P.
-        (
-            "heaps x, y\nmove x -= k for k in 1..x if k % 2 == 1 and k & y != 2",
-            [400, 3],
-        ),
-    ] {
-        task(text, &bounds, Values::Outcome, |task, _| {
-            let patches = Shape::of(task.rules).patches(task.board).unwrap();
-            let layout = Layout::new(task, &patches, &patches.swaps, 1).unwrap();
-            assert!(layout.across.iter().any(|it| it.undone.is_some()), "{text}");
-            // So few divisors are listed sooner than they are undone.
-            let are_few = text.contains("if (x xor y) % k");
-            assert_eq!(Unmoves::new(&layout).are_over(), are_few, "{text}");
-        });
-        for play in ["", "\nmisere"] {
-            assert_agrees(&format!("{text}{play}"), &bounds, Values::Outcome, plan);
-        }
-    }
-}
-
-#[test]
-fn multiples_of_the_column_need_no_unmoves() {
-    let text = "heaps x, y\nmove x -= k * y for k in 1.. if y > 0\nmove y -= 2 * k * x for k in 1.. if x > 0";
-    let across = layout(text, &[90, 60], Values::Outcome).across;
-    assert!(!across.is_empty() && across.iter().all(|it| it.undone.is_none()));
-    for play in ["", "\nmisere"] {
-        assert_agrees(&format!("{text}{play}"), &[90, 60], Values::Outcome, plan);
     }
 }
 

@@ -229,3 +229,44 @@ fn a_layer_is_solved_twice_if_no_two_moves_in_a_row_stay_in_it() {
         );
     }
 }
+
+#[test]
+fn many_jumps_agree_in_sets_of_any_size() {
+    let cone = |most: u64| format!("move x -= k, y -= l for k in 1..{most}, l in k..3 * k");
+    for (rules, bounds) in [
+        // Sets of 32 bits, with values past a byte of them.
+        (format!("{}\nmove y -= s for s in [1, 2, 3, 5, 6, 8]", cone(3)), [14, 150]),
+        (format!("{}\nmove y -= 1\nonly y % 13 != x\nstop y == 70", cone(2)), [14, 150]),
+        // Deep sets, whose runs begin and end at different columns.
+        (format!("{}\nlower 1 of [x, y]", cone(4)), [5, 480]),
+        (
+            "move x -= 1, y += l for l in 0..11 if y + l <= 450\nmove x -= 1, y = y // 2\nlower 1 of [y]".into(),
+            [3, 450],
+        ),
+    ] {
+        for play in ["", "\nmisere"] {
+            assert_agrees(&format!("heaps x, y\n{rules}{play}"), &bounds, ALL[0], plan);
+        }
+    }
+}
+
+#[test]
+fn a_margin_that_settles_a_quotient_is_written_out() {
+    let text = "heaps x, z, y\nonly 3 * y <= x + z\nlower 1 of [y]
+        move x = k, y = min(y, (k + z) // 3) for k in x // 2..x - 1";
+    let across = layout(text, &[40], ALL[0]).across;
+    let margins = Vec::from_iter(
+        across
+            .iter()
+            .flat_map(|it| &it.line)
+            .flat_map(|it| &it.sources),
+    );
+    assert!(!margins.is_empty() && margins.iter().all(|it| it.scan.is_plain));
+    assert_agrees(text, &[17], ALL[0], plan);
+    assert_agrees(
+        &text.replace("(k + z) // 3", "(2 * k + z) // 5"),
+        &[17],
+        ALL[0],
+        plan,
+    );
+}

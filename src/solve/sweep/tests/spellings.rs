@@ -26,9 +26,11 @@ fn each_spelling_of_euclid_has_its_multiples_along_the_row() {
     let stopped = "heaps x, y\nunordered x, y\nstop y == 0\nmove x -= k * y for k in 1..x // y";
     let counted = "heaps x, y\nonly x > 0 and y > 0
         move x = x % y + q * y for q in 0..x // y - 1\nmove y = x * q + y % x for q in 0..y // x - 1";
+    let branching = "heaps x, y\nonly x >= y
+        move x = max(x - q * y, y), y = min(x - q * y, y) for q in 1..(x // y if y > 0 else 0)";
     for text in [
-        sorted, unordered, quotients, &stopping, remainders, cases, ratios, ceilings, stopped,
-        counted,
+        branching, sorted, unordered, quotients, &stopping, remainders, cases, ratios, ceilings,
+        stopped, counted,
     ] {
         let Layout {
             first,
@@ -50,6 +52,7 @@ fn each_spelling_of_euclid_has_its_multiples_along_the_row() {
         "k in 1..x if (k + 9) % y != x % y",
         "k in 1..x if 2 * k <= x // y",
         "k in 1..x if k > x // y - 2",
+        "k in (1 if x < 9 else 2)..1 + (x // y if y > 3 else 2)",
     ] {
         let text = EUCLID.replacen("k in 1..", near_miss, 1);
         assert_agrees(&text, &[40], ALL[0], plan);
@@ -60,6 +63,18 @@ fn each_spelling_of_euclid_has_its_multiples_along_the_row() {
         "q in 0..x // y - 1 if q != y",
     ] {
         let text = counted.replacen("q in 0..x // y - 1", near_miss, 1);
+        assert_agrees(&text, &[40], ALL[0], plan);
+    }
+}
+
+#[test]
+fn a_product_is_at_least_its_plain_factor() {
+    let text = "heaps x, y\nonly x > 0 and y > 0
+        move x -= 2 ** j * y for j in 0..bits(x)\nmove y -= 2 ** j * x for j in 0..bits(y)";
+    // So in the half that is solved, no move lowers the first heap.
+    assert!(layout(text, &[2000], ALL[0]).across.is_empty());
+    for times in ["2 ** j", "(j * j - 1)", "((j * j + 1) // 2)"] {
+        let text = text.replace("2 ** j", times).replace("in 0..", "in 2..");
         assert_agrees(&text, &[40], ALL[0], plan);
     }
 }
