@@ -296,7 +296,7 @@ impl<K: Kind> Pending<K> {
             let may_end =
                 || (part.sets[..len].iter()).fold(false, |any, &it| any | (K::widened(it) <= 1));
             let is_plain =
-                !K::RANKS && !(layout.misere && may_end()) && kinds.iter().all(|&it| it == 0);
+                !(K::RANKS || layout.misere && may_end()) && kinds.iter().all(|&it| it == 0);
             if !(is_plain && part.fill_plainly()) {
                 part.fill(layout, kinds)?;
             }

@@ -88,7 +88,7 @@ fn a_long_loop_that_computes_has_its_turns_side_by_side() {
         "n -= gcd(n, k) for k in 1..n - 1 if gcd(n, k) > 1",
         "n = n % k for k in 9..n",
         "n -= k * k + n % 2 for k in 1..n",
-        "n = (n xor k) // 2 for k in 1..n if (n xor k) < n",
+        "n -= 1 + (n xor k) // 2 for k in 1..n if popcount(k) != 2",
     ] {
         let text = format!("heaps x, n\nmove x -= 1, {rule}\nmove n -= 1");
         let across = layout(&text, &[2, 2000], ALL[0]).across;

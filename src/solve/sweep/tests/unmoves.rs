@@ -85,8 +85,8 @@ fn threads_make_them_together_on_any_number_of_heaps() {
             &[17],
         ),
         (
-            format!("heaps w, x, y, z\n{xy}\nlower 1 of [w, y, z]\nonly z <= y"),
-            &[2, 30, 5, 5],
+            format!("heaps x, w, y, z\n{xy}\nlower 1 of [w, y, z]\nonly z <= y"),
+            &[30, 4, 5, 5],
         ),
     ];
     for (text, bounds) in games {
