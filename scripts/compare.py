@@ -69,6 +69,9 @@ THREADS = [
     "coprime.game --max 80000 --values outcome",
     "divisor.game --max 2e7",
     "euclid.game --max 30000 --values outcome",
+    "chocolate.game --max 450,450,225",
+    "wythoff3-sorted.game --max 300",
+    "slow-nim.game --max 25",
     "chomp4 --max 700 --values p-list",
     "officers --max 4e6",
 ]

@@ -168,6 +168,19 @@ template <bool G> void flared_wythoff(long n) {
         });
 }
 
+template <bool G> void truncated_st(long n) {
+    Cube at(n);
+    Board<G> board(at(n + 1, 0));
+    FOR(x, 0, n) FOR(y, 0, n)
+        board.solve(at(x, y), x + y, OPTIONS {
+            FOR(v, 0, y - 1) SEE(at(x, v))
+            FOR(u, 0, x - 1) SEE(at(u, y))
+            FOR(k, 1, min(x, 20L)) FOR(l, k, min(y, 3 * k)) SEE(at(x - k, y - l))
+            FOR(l, 1, min(y, 20L)) FOR(k, l + 1, min(x, 3 * l)) SEE(at(x - k, y - l))
+            return false;
+        });
+}
+
 // Chains.
 
 template <bool G> void chomp_box(long n) {
@@ -592,6 +605,27 @@ template <bool G> void ring_euclid(long n) {
     });
 }
 
+template <bool G> void cole_davie_sorted(long n) {
+    Board<G> board(falling(n + 1, 0));
+    FOR(a, 0, n) FOR(b, 0, a)
+        board.solve(falling(a, b), a + b, OPTIONS {
+            if (b > 0) for (long r = a - b; r >= 0; r -= b) SEE(falling(max(r, b), min(r, b)))
+            return false;
+        });
+}
+
+template <bool G> void binary_euclid(long n) {
+    Cube at(n);
+    Board<G, MISERE> board(at(n + 1, 0));
+    FOR(x, 0, n) FOR(y, 0, n)
+        board.solve(at(x, y), x + y, OPTIONS {
+            if (x == 0 || y == 0) return false;
+            for (long t = y; t <= x; t *= 2) SEE(at(x - t, y))
+            for (long t = x; t <= y; t *= 2) SEE(at(x, y - t))
+            return false;
+        });
+}
+
 // Divisors and gcd.
 
 template <bool G> void divisor_plus_one(long n) {
@@ -737,6 +771,16 @@ template <bool G> void divides_square(long n) {
         FOR(d, 1, x - 1) if (x * x % d == 0) SEE(x - d)
         return false;
     });
+}
+
+template <bool G> void take_the_gcd(long n) {
+    Cube at(n);
+    Board<G> board(at(n + 1));
+    FOR(h, 0, n)
+        board.solve(at(h), h, OPTIONS {
+            FOR(k, 1, h - 1) if (long d = gcd(h, k); d > 1) SEE(at(h - d))
+            return false;
+        });
 }
 
 // Symmetric and sorted games.
@@ -949,11 +993,50 @@ template <bool G> void subtract_or_root(long n) {
     });
 }
 
+template <bool G> void slow_necklace(long n) {
+    const long w = n + 1, stride[] = {w * w * w * w, w * w * w, w * w, w, 1};
+    Cube at(n);
+    Board<G, MISERE> board(at(n + 1, 0, 0, 0, 0));
+    FOR(a, 0, n) FOR(b, 0, n) FOR(c, 0, n) FOR(d, 0, n) FOR(e, 0, n)
+        board.solve(at(a, b, c, d, e), a + b + c + d + e, OPTIONS {
+            long x[] = {a, b, c, d, e};
+            FOR(i, 0, 4) {
+                long cell = at(a, b, c, d, e);
+                for (long j = i; j < i + 3 && x[j % 5]; j++) SEE(cell -= stride[j % 5])
+            }
+            return false;
+        });
+}
+
+template <bool G> void mirrored_leaper(long n) {
+    static constexpr long leaps[][2] = {{0, 2}, {1, 4}, {3, 5}, {2, 7}};
+    Cube at(n);
+    Board<G> board(at(n + 1, 0));
+    FOR(x, 0, n) FOR(y, 0, n)
+        board.solve(at(x, y), x + y, OPTIONS {
+            for (auto& [u, v] : leaps) {
+                if (x >= u && y >= v) SEE(at(x - u, y - v))
+                if (x >= v && y >= u) SEE(at(x - v, y - u))
+            }
+            return false;
+        });
+}
+
+template <bool G> void misere_subtraction(long n) {
+    Cube at(n);
+    Board<G, MISERE> board(at(n + 1));
+    FOR(h, 0, n)
+        board.solve(at(h), h, OPTIONS {
+            for (long s : {2, 5, 7, 11, 24, 31}) if (s <= h) SEE(at(h - s))
+            return false;
+        });
+}
+
 int main(int argc, char** argv) {
 #define GAME(f) {#f, f<true>, f<false>}
     const struct { const char* name; void (*grundy)(long), (*outcome)(long); } games[] = {
         GAME(ratio_wythoff), GAME(lopsided_wythoff), GAME(even_wythoff), GAME(misere_cone),
-        GAME(outer_cones), GAME(bare_cone), GAME(flared_wythoff),
+        GAME(outer_cones), GAME(bare_cone), GAME(flared_wythoff), GAME(truncated_st),
         GAME(chomp_box), GAME(shifted_chomp), GAME(half_chomp), GAME(odd_chomp),
         GAME(column_chomp), GAME(fork_chomp), GAME(nibble_chomp),
         GAME(step_bar), GAME(root_bar), GAME(pyramid_bar), GAME(pass_bar),
@@ -963,15 +1046,17 @@ int main(int argc, char** argv) {
         GAME(misere_euclid), GAME(euclid_stop), GAME(odd_euclid), GAME(euclid3),
         GAME(euclid_shift), GAME(euclid_capped), GAME(euclid_least),
         GAME(euclid_of_sums), GAME(half_step_euclid), GAME(fibonacci_euclid), GAME(ring_euclid),
+        GAME(cole_davie_sorted), GAME(binary_euclid),
         GAME(divisor_plus_one), GAME(shared_factor), GAME(common_divisor), GAME(cross_coprime),
         GAME(unitary_divisor), GAME(coprime_pair), GAME(sum_divisor),
         GAME(other_divisor), GAME(gap_divisor), GAME(leave_nondivisor),
-        GAME(swapped_divisors), GAME(divides_square),
+        GAME(swapped_divisors), GAME(divides_square), GAME(take_the_gcd),
         GAME(moore_sorted), GAME(pair_wythoff), GAME(extreme_nim), GAME(levelling),
         GAME(welter_slide), GAME(top_two), GAME(all_but_one),
         GAME(five_jumps), GAME(ring_jumps), GAME(halving_wythoff), GAME(gap_nim),
         GAME(corner_knight), GAME(path_jumps), GAME(remainder_wythoff),
         GAME(third_subtraction), GAME(subtract_or_root),
+        GAME(slow_necklace), GAME(mirrored_leaper), GAME(misere_subtraction),
     };
     if (argc == 4 && (!strcmp(argv[3], "grundy") || !strcmp(argv[3], "outcome"))) {
         std::replace(argv[1], argv[1] + strlen(argv[1]), '-', '_');
