@@ -466,39 +466,39 @@ fn divides(patch: &Patch, x: &Expr, y: &Expr) -> bool {
 }
 
 /// A linear test, and what `expr` is where that holds and where it does not, by its first `if`.
-fn branches(expr: &Expr) -> Option<(Cond, [Expr; 2])> {
-    match expr {
+fn branches(expr: &Expr) -> Cases<Cond> {
+    in_two(expr, &|part| match part {
         Expr::If(test, yes, no) if Region::of(test).is_some() => {
             Some(((**test).clone(), [(**yes).clone(), (**no).clone()]))
         }
-        Expr::Binary(op, x, y) => match branches(x) {
-            Some((test, cases)) => Some((test, cases.map(|x| Expr::binary(*op, x, (**y).clone())))),
-            None => branches(y)
-                .map(|(test, cases)| (test, cases.map(|y| Expr::binary(*op, (**x).clone(), y)))),
-        },
         _ => None,
-    }
+    })
 }
 
 /// A form, and what `expr` is where that is at least 0 and where it is not, by one `min` or `max` of affine forms.
-fn choice(expr: &Expr) -> Option<(Affine, [Expr; 2])> {
-    match expr {
-        Expr::Binary(op @ (Binary::Min | Binary::Max), x, y)
-            if let Some((a, b)) = Affine::of(x).zip(Affine::of(y)) =>
-        {
-            let wins = b
-                .plus(-1, &a)?
-                .times(if *op == Binary::Min { 1 } else { -1 })?;
-            Some((wins, [(**x).clone(), (**y).clone()]))
-        }
-        Expr::Unary(op, x) => {
-            choice(x).map(|(wins, cases)| (wins, cases.map(|x| Expr::unary(*op, x))))
-        }
-        Expr::Binary(op, x, y) => match choice(x) {
-            Some((wins, cases)) => Some((wins, cases.map(|x| Expr::binary(*op, x, (**y).clone())))),
-            None => choice(y)
-                .map(|(wins, cases)| (wins, cases.map(|y| Expr::binary(*op, (**x).clone(), y)))),
-        },
+fn choice(expr: &Expr) -> Cases<Affine> {
+    in_two(expr, &|part| {
+        let Expr::Binary(op @ (Binary::Min | Binary::Max), x, y) = part else {
+            return None;
+        };
+        let gap = Affine::of(y)?.plus(-1, &Affine::of(x)?)?;
+        let wins = gap.times(if *op == Binary::Min { 1 } else { -1 })?;
+        Some((wins, [(**x).clone(), (**y).clone()]))
+    })
+}
+
+/// What tells some cases apart, and a formula for each.
+type Cases<T> = Option<(T, [Expr; 2])>;
+
+/// `expr` in both cases of its first operand that can be `cut` in two.
+fn in_two<T>(expr: &Expr, cut: &dyn Fn(&Expr) -> Cases<T>) -> Cases<T> {
+    let within = |operand, whole: &dyn Fn(Expr) -> Expr| {
+        in_two(operand, cut).map(|(test, cases)| (test, cases.map(whole)))
+    };
+    cut(expr).or_else(|| match expr {
+        Expr::Unary(op, x) => within(x, &|x| Expr::unary(*op, x)),
+        Expr::Binary(op, x, y) => within(x, &|x| Expr::binary(*op, x, (**y).clone()))
+            .or_else(|| within(y, &|y| Expr::binary(*op, (**x).clone(), y))),
         _ => None,
-    }
+    })
 }

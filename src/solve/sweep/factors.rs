@@ -1,7 +1,5 @@
 //! Prime factors and divisors, for guards that name their solutions.
 
-use std::ops::RangeInclusive;
-
 use num_integer::Integer;
 
 use crate::math;
@@ -79,66 +77,6 @@ impl Factors {
                 divisors.push(divisors[place] * prime);
             }
         });
-    }
-}
-
-/// Divisors of several numbers, each with the place of its number.
-#[derive(Default)]
-pub(super) struct Divisors {
-    pub places: Vec<u32>,
-    pub divisors: Vec<i64>,
-}
-
-impl Divisors {
-    pub fn clear(&mut self) {
-        self.places.clear();
-        self.divisors.clear();
-    }
-
-    pub fn extend(&mut self, place: u32, divisors: &[u64]) {
-        self.divisors
-            .extend_from_slice(bytemuck::cast_slice(divisors));
-        self.places.resize(self.divisors.len(), place);
-    }
-
-    /// Makes them the `trials` that are the lesser factor of one of `len` numbers from `first` on.
-    /// It leaves out the places where `skipped` has -1.
-    #[inline(always)]
-    pub fn sieve(
-        &mut self,
-        (first, len): (usize, usize),
-        trials: RangeInclusive<usize>,
-        skipped: Option<&[i64]>,
-    ) {
-        self.clear();
-        let Self { places, divisors } = self;
-        for small in trials {
-            let mut place = first.div_ceil(small).max(small) * small - first;
-            let mut count = places.len();
-            places.resize(count + len / small + 1, 0);
-            let room = &mut places[..];
-            while place < len {
-                room[count] = place as u32;
-                count += skipped.map_or(1, |it| (it[place] + 1) as usize);
-                place += small;
-            }
-            places.truncate(count);
-            divisors.resize(count, small as i64);
-        }
-    }
-
-    /// Adds the greater factor that goes with each. They come apart, since they lead to another part of the grid.
-    #[inline(always)]
-    pub fn add_greater(&mut self, first: usize) {
-        let (count, Self { places, divisors }) = (self.places.len(), self);
-        places.extend_from_within(..);
-        divisors.extend_from_within(..);
-        for (divisor, &place) in divisors[count..].iter_mut().zip(&*places) {
-            // A quotient that is whole comes out exactly, and the sum has it in its low bits.
-            const SHIFT: f64 = (1_u64 << 52) as f64;
-            let quotient = (first as f64 + f64::from(place)) / *divisor as f64;
-            *divisor = ((quotient + SHIFT).to_bits() - SHIFT.to_bits()) as i64;
-        }
     }
 }
 

@@ -81,6 +81,7 @@ impl<C: Pod> Grid<C> {
     /// # Safety
     ///
     /// A cell that one view writes must not be used through another until the threads have synchronised.
+    /// Only [`View::mark`] may meet itself.
     pub unsafe fn views(&mut self, count: usize) -> Vec<View<'_, C>> {
         let view = self.view();
         (0..count).map(|_| View { ..view }).collect()

@@ -46,6 +46,11 @@ impl Points {
         &mut self.columns[self.slots.len() - 1 - back][..self.len]
     }
 
+    /// The slot of that column.
+    pub fn slot(&self, back: usize) -> usize {
+        self.slots[self.slots.len() - 1 - back]
+    }
+
     /// Makes them those of `other` that `picks` names, or all of them.
     pub fn copy(&mut self, other: &Self, picks: Option<&[u32]>) {
         self.reset(picks.map_or(other.len, <[u32]>::len));

@@ -16,6 +16,7 @@ use super::{Runs, SLAB_STEPS};
 use crate::error::Result;
 use crate::shape::one_heap::{OneHeap, solve_as_written};
 use crate::simd::Level;
+use crate::solve::jumps::Settler;
 use crate::solve::{Kernel, Outlet, Run, Task};
 use crate::table::{Flow, Slab, Stored, Values};
 
@@ -83,7 +84,7 @@ impl Kernel for Subtraction<'_> {
             .iter()
             .map(|run| run.end.min(len) - run.start)
             .sum();
-        (4 * self.held() + 24 * self.singles.len() + 25 * counted) as u64
+        (4 * self.held() + 24 * self.singles.len() + 25 * counted) as u64 + Settler::BYTES
     }
 
     fn state(&self) -> u64 {
@@ -208,7 +209,8 @@ impl<'a> SubtractionRun<'a> {
             share if share >= self.banks.len() => self.banks.iter().map(gathered).collect(),
             share => (self.banks.par_iter().with_min_len(share).map(gathered)).collect(),
         };
-        let has_planes = self.near.last() < Some(&BLOCK) && self.game.runs.is_empty();
+        // Once the banks are given up, the near amounts may be of any size.
+        let has_planes = self.near.last().is_none_or(|&it| it < BLOCK) && self.game.runs.is_empty();
         let held = self.values.len();
         if has_planes && self.heap >= self.game.least {
             (self.planes).solve((self.near, &offers), count, &mut self.values, level);

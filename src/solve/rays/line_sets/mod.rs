@@ -53,8 +53,9 @@ const STRIP_SEGMENTS: u64 = 16;
 const MOST_WORDS: u64 = 1 << 25;
 /// The most jumps that a short ray is turned into, since each costs time at every cell.
 const MOST_JUMPS: u64 = 1024;
-/// About the most that a chunk takes, with its masks and values.
-const CHUNK_BYTES: u64 = 1 << 21;
+/// About the most that a chunk takes, with its masks and values, and one of those longer ones.
+const CHUNK_BYTES: u64 = 1 << 20;
+const REPEATING_BYTES: u64 = 1 << 22;
 
 pub(crate) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
     Ok(Box::new(LineSets::new(task, shape)?))
@@ -190,7 +191,7 @@ impl<'a> LineSets<'a> {
             tiers: 1,
         };
         kernel.share_out(STRIP_SEGMENTS * lanes);
-        if kernel.strips.count > 1 && kernel.guard_edges(&vec![0; rules.heaps], &mut Vec::new()) {
+        if kernel.has_repeating_chunks() {
             kernel.chunk_len *= REPEATING_CHUNKS;
         }
         (!grundy || words < MOST_WORDS).then_some(kernel)
@@ -213,6 +214,11 @@ impl<'a> LineSets<'a> {
                 break;
             }
         }
+    }
+
+    fn has_repeating_chunks(&self) -> bool {
+        let origin = vec![0; self.task.rules.heaps];
+        self.strips.count > 1 && self.guard_edges(&origin, &mut Vec::new())
     }
 
     fn tier_words(&self) -> Option<u64> {
@@ -254,7 +260,12 @@ impl Kernel for LineSets<'_> {
             1 => 1,
             _ => self.strips.count * (self.tiers + u64::from(self.task.rules.misere)) + 4,
         };
-        self.state().saturating_add(chunks * CHUNK_BYTES)
+        let each = if self.has_repeating_chunks() {
+            REPEATING_BYTES
+        } else {
+            CHUNK_BYTES
+        };
+        self.state().saturating_add(chunks * each)
     }
 
     fn state(&self) -> u64 {

@@ -85,7 +85,7 @@ fn threads_make_them_together_on_any_number_of_heaps() {
             &[17],
         ),
         (
-            format!("heaps x, w, y, z\n{xy}\nlower 1 of [w, y, z]\nonly z <= y"),
+            format!("heaps x, w, y, z\n{xz}\nlower 1 of [w, y, z]\nonly z <= y"),
             &[30, 4, 5, 5],
         ),
     ];

@@ -1,0 +1,202 @@
+//! Takes those turns of a loop that give a divisor.
+
+use std::ops::RangeInclusive;
+
+use super::{Lockstep, Scratch, is_time_to_look};
+use crate::compile::batch::LANES;
+use crate::solve::sweep::points::{Points, count_up, pick_natural};
+
+/// A sieve tries each divisor up to the root. With more than this for each number, factoring is quicker.
+const MOST_TRIALS: usize = 32;
+/// For outcomes the sieve stops after each of these, since the first divisors win most cells.
+const FIRST_TRIALS: [usize; 2] = [1, 2];
+
+impl Lockstep<'_, '_> {
+    /// Takes only those turns of a loop that give a divisor of the number in its first test.
+    pub(super) fn divisors(&mut self, depth: usize, points: &mut Points) {
+        let scope = &self.scan.scopes[depth];
+        match self.evaluate(&scope.tests[0].inputs[0], points) {
+            Some(number @ 1..) => return self.divisors_of(number as u64, depth, points),
+            Some(_) => return self.turns(depth, points),
+            None => {}
+        }
+        let mut pairs = self.room.pairs.pop().unwrap_or_default();
+        let Scratch { values, picks, .. } = &mut *self.room;
+        let (first, last) = (values[0] as usize, values[points.len - 1] as usize);
+        let is_sieved = last.isqrt() <= MOST_TRIALS * points.len && count_up(values);
+        if !is_sieved {
+            pairs.clear();
+            for (place, &number) in (0..).zip(&*values).filter(|it| *it.1 > 0) {
+                pairs.extend(place, self.scanner.divisors(number as u64));
+            }
+        }
+        // Every turn divides 0.
+        let zeros = self.scanner.level.run(
+            #[inline(always)]
+            || {
+                values.iter_mut().for_each(|number| *number = -*number);
+                pick_natural(values, picks)
+            },
+        );
+        if zeros > 0 {
+            let own = self.picked(zeros, points);
+            self.turns(depth, &own);
+            self.room.points.push(own);
+        }
+        match is_sieved {
+            true => self.sieve((first, last.isqrt()), &mut pairs, depth, points),
+            false => self.take_pairs((&pairs, 0), depth, points),
+        }
+        self.room.pairs.push(pairs);
+    }
+
+    /// The same, if all points have one `number`.
+    fn divisors_of(&mut self, number: u64, depth: usize, points: &mut Points) {
+        let (divisors, mut fewer) = (self.scanner.divisors(number).to_vec(), None);
+        for (turn, divisor) in (0..).zip(divisors) {
+            let own = fewer.as_mut().unwrap_or(&mut *points);
+            let count = match is_time_to_look(turn) {
+                true => self.pick_open(own, |open, all| open <= all - all / 4),
+                false => own.len,
+            };
+            if count == 0 {
+                break;
+            } else if count < own.len {
+                let open = self.picked(count, own);
+                self.room.points.extend(fewer.replace(open));
+            }
+            self.scanner.slots[self.scan.scopes[depth].slot] = divisor as i64;
+            self.take_turn(depth, fewer.as_mut().unwrap_or(&mut *points), false);
+        }
+        self.room.points.extend(fewer);
+    }
+
+    /// The same, if their numbers count up from the `first`, and the last has this `root`.
+    fn sieve(
+        &mut self,
+        (first, root): (usize, usize),
+        pairs: &mut Divisors,
+        depth: usize,
+        points: &Points,
+    ) {
+        let (mut tried, may_win) = (0, self.taker.outcomes().is_some());
+        let early = FIRST_TRIALS.into_iter().filter(|&it| may_win && it < root);
+        for last in early.chain([root]) {
+            let won = match self.note_won(points) {
+                0 => return,
+                open => (open < points.len).then_some(&self.room.won[..]),
+            };
+            // The last round tries the first divisors again, for the greater ones that go with them.
+            let trials = if last < root {
+                tried + 1..=last
+            } else {
+                1..=root
+            };
+            let done = self.scanner.level.run(
+                #[inline(always)]
+                || {
+                    pairs.sieve((first, points.len), trials, won);
+                    let done = pairs.divisors.partition_point(|&it| it <= tried as i64);
+                    if last == root {
+                        pairs.add_greater(first);
+                    }
+                    done
+                },
+            );
+            self.take_pairs((pairs, done), depth, points);
+            tried = last;
+        }
+    }
+
+    /// Takes a turn for each of `pairs`, but for the first so many that are `done`.
+    fn take_pairs(&mut self, (pairs, done): (&Divisors, usize), depth: usize, points: &Points) {
+        let mut own = self.room.points.pop().unwrap_or_default();
+        let (places, divisors) = (&pairs.places[done..], &pairs.divisors[done..]);
+        for (places, divisors) in places.chunks(LANES).zip(divisors.chunks(LANES)) {
+            own.copy(points, Some(places));
+            own.push(self.scan.scopes[depth].slot)
+                .copy_from_slice(divisors);
+            self.take_turn(depth, &mut own, true);
+        }
+        self.room.points.push(own);
+    }
+
+    /// Takes the turn that gives the divisor in the scope's slot, which may be the latest column of `points`.
+    fn take_turn(&mut self, depth: usize, points: &mut Points, has_column: bool) {
+        let scope = &self.scan.scopes[depth];
+        let (turn, step) = (scope.turn_of_divisor.as_ref()).expect("the loop asks for divisors");
+        let value = self.quotient(turn, *step, points);
+        if has_column {
+            points.pop();
+        }
+        if self.scanner.budget.spend(points.len) {
+            // A turn that was rounded may give no divisor.
+            self.assign(
+                depth,
+                value,
+                &scope.tests[usize::from(*step == 1)..],
+                points,
+            );
+        }
+    }
+}
+
+/// Divisors of several numbers, each with the place of its number.
+#[derive(Default)]
+pub(super) struct Divisors {
+    places: Vec<u32>,
+    divisors: Vec<i64>,
+}
+
+impl Divisors {
+    fn clear(&mut self) {
+        self.places.clear();
+        self.divisors.clear();
+    }
+
+    fn extend(&mut self, place: u32, divisors: &[u64]) {
+        self.divisors
+            .extend_from_slice(bytemuck::cast_slice(divisors));
+        self.places.resize(self.divisors.len(), place);
+    }
+
+    /// Makes them the `trials` that are the lesser factor of one of `len` numbers from `first` on.
+    /// It leaves out the places where `skipped` has -1.
+    #[inline(always)]
+    fn sieve(
+        &mut self,
+        (first, len): (usize, usize),
+        trials: RangeInclusive<usize>,
+        skipped: Option<&[i64]>,
+    ) {
+        self.clear();
+        let Self { places, divisors } = self;
+        for small in trials {
+            let mut place = first.div_ceil(small).max(small) * small - first;
+            let mut count = places.len();
+            places.resize(count + len / small + 1, 0);
+            let room = &mut places[..];
+            while place < len {
+                room[count] = place as u32;
+                count += skipped.map_or(1, |it| (it[place] + 1) as usize);
+                place += small;
+            }
+            places.truncate(count);
+            divisors.resize(count, small as i64);
+        }
+    }
+
+    /// Adds the greater factor that goes with each. They come apart, since they lead to another part of the grid.
+    #[inline(always)]
+    fn add_greater(&mut self, first: usize) {
+        let (count, Self { places, divisors }) = (self.places.len(), self);
+        places.extend_from_within(..);
+        divisors.extend_from_within(..);
+        for (divisor, &place) in divisors[count..].iter_mut().zip(&*places) {
+            // A quotient that is whole comes out exactly, and the sum has it in its low bits.
+            const SHIFT: f64 = (1_u64 << 52) as f64;
+            let quotient = (first as f64 + f64::from(place)) / *divisor as f64;
+            *divisor = ((quotient + SHIFT).to_bits() - SHIFT.to_bits()) as i64;
+        }
+    }
+}
