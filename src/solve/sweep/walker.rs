@@ -32,10 +32,8 @@ use crate::table::Flow;
 const SOLVED: i64 = PUSHED - 1;
 const PUSHED: i64 = u32::MAX as i64;
 /// How many times a thread looks before it lets others run. Waits are mostly shorter than a row.
+/// It never sleeps: a turn may be shorter than a sleep, and then each thread would make the next sleep too.
 const SPINS: u32 = 1 << 8;
-/// After so many more it sleeps between looks, so that its core can take on the writing of the table.
-const YIELDS: u32 = 1 << 5;
-const NAP: Duration = Duration::from_micros(20);
 /// How often a thread that is not needed yet looks again.
 const IDLE: Duration = Duration::from_millis(1);
 
@@ -436,8 +434,6 @@ impl<K: Kind> Team<'_, '_, K> {
             spins += 1;
             if self.halted.load(Relaxed) {
                 return Err(interrupted());
-            } else if spins > SPINS + YIELDS {
-                thread::sleep(NAP);
             } else if spins > SPINS {
                 thread::yield_now();
             } else if spins > 1 {
