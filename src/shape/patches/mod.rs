@@ -6,6 +6,7 @@
 mod call;
 mod curves;
 mod factors;
+mod inverses;
 mod nest;
 mod order;
 mod quotients;

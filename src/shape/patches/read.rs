@@ -56,9 +56,10 @@ impl<'a> Reader<'a> {
                 Some(at.value(patch, target)?.into_iter().map(aimed).collect())
             })?;
         }
-        patches
-            .iter_mut()
-            .for_each(|it| it.multiply_out(self.domain));
+        for patch in &mut patches {
+            patch.multiply_out(self.domain);
+            self.invert_ends(patch);
+        }
         // The cases of an `or` overlap, and a later guard may leave one within another.
         for place in (0..patches.len()).rev().take(MOST_COMPARED) {
             let patch = patches.remove(place);
