@@ -8,6 +8,9 @@ pub(crate) trait Bytes: Copy {
     /// The first `LANES` of `bytes`.
     fn load(bytes: &[u8]) -> Self;
 
+    /// Fills the first `LANES` of `bytes`.
+    fn store(self, bytes: &mut [u8]);
+
     /// The sixteen bytes of `table`, lowest first, over and over.
     fn repeat(table: u128) -> Self;
 
@@ -29,6 +32,16 @@ pub(crate) trait Bytes: Copy {
             bits |= Self::load(&bytes[first..]).meets(Self::splat(wanted)) << first;
         }
         bits
+    }
+
+    /// The byte of `table` for each of 64 `bytes`, or 0 from 16 on.
+    #[inline(always)]
+    fn translate(mut bytes: [u8; 64], table: u128) -> [u8; 64] {
+        for first in (0..bytes.len()).step_by(Self::LANES) {
+            let index = Self::load(&bytes[first..]).saturating_add(Self::splat(128 - 16));
+            (Self::repeat(table).look_up(index)).store(&mut bytes[first..]);
+        }
+        bytes
     }
 
     /// All ones or all zeros for each of `bits`.
@@ -66,6 +79,11 @@ impl Bytes for PortableBytes {
     fn load(bytes: &[u8]) -> Self {
         let bytes = &bytes[..Self::LANES];
         Self(std::array::from_fn(|lane| bytes[lane]))
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        bytes[..Self::LANES].copy_from_slice(&self.0);
     }
 
     #[inline(always)]
@@ -115,6 +133,11 @@ macro_rules! vector {
                 let bytes = &bytes[..Self::LANES];
                 // SAFETY: `vectorise` found the instructions, and the slice fills a register.
                 Self(unsafe { $load(bytes.as_ptr().cast()) })
+            }
+
+            #[inline(always)]
+            fn store(self, bytes: &mut [u8]) {
+                bytes[..Self::LANES].copy_from_slice(bytemuck::bytes_of(&self.0));
             }
 
             #[inline(always)]

@@ -3,18 +3,21 @@
 //! A vector gives a block the options that lie before it, and each cell then hands its value on to
 //! those a short jump ahead. Distances that go on evenly are a ray, as in each row of Euclid's game.
 
+use bytemuck::cast_slice;
+
 use super::form::Span;
 use super::grid::{OVERRUN, View};
 use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::lengths;
 use super::mex::Mex;
-use super::near::Near;
+use super::near;
 use super::row::{HOLE, Row, STOP};
 use super::sets::Sets;
 use super::stack::Stack;
 use super::within::Series;
 use crate::simd::lanes::{Lanes, Vectorised};
+use crate::solve::jumps::Planes;
 use crate::table::Cell;
 
 /// A shorter jump would make for blocks that are not worth their set-up.
@@ -23,13 +26,15 @@ const NEAR: i64 = 64;
 const LONGEST: i64 = 1 << 10;
 /// With more jumps than this, a pass for each word of a set loses to marking the values.
 const FEW_JUMPS: usize = 8;
+/// If long jumps lie this close together on average, each P-position marks all that can jump to it.
+const WIDEST_GAP: usize = 32;
 
 pub(super) struct Blocks<K: Kind> {
     /// The sets of the ray, one for each remainder by its step, and those of the block.
     ray: Vec<K::Word>,
     sets: Vec<K::Word>,
     /// The short jumps that lead to the cells of the block.
-    near: Near,
+    pub near: Planes,
     mex: Mex,
 }
 
@@ -126,7 +131,7 @@ impl<K: Kind> Blocks<K> {
         Self {
             ray: Vec::new(),
             sets: Vec::new(),
-            near: Near::default(),
+            near: Planes::default(),
             mex: Mex::default(),
         }
     }
@@ -193,8 +198,20 @@ impl<K: Kind> Vectorised for Work<'_, '_, '_, K> {
         });
         let far = moves.jumps.iter().map(|one| -one.first);
         let longest = (far.filter(|&distance| distance >= NEAR))
+            .map(|distance| distance - distance % NEAR)
             .chain(moves.ray.map(|ray| ray.distance))
             .fold(LONGEST, i64::min);
+        let may_offer = !K::GRUNDY && !K::RANKS && !moves.are_few();
+        let (mut jumps, short) = (moves.jumps, &mut Vec::new());
+        let offers = may_offer.then(|| offers(jumps, row)).flatten();
+        let (mut offered, reach) = (
+            row.first,
+            offers.as_ref().map_or(0, |it| it.len() - OVERRUN) as i64,
+        );
+        if offers.is_some() {
+            short.extend(jumps.iter().filter(|one| -one.first < NEAR));
+            (jumps, offered) = (short, offered.max(row.solved.first - reach));
+        }
 
         let mut first = (row.solved.first).min(moves.ray.map_or(i64::MAX, |ray| ray.first));
         while first <= row.solved.last {
@@ -202,7 +219,7 @@ impl<K: Kind> Vectorised for Work<'_, '_, '_, K> {
             columns.end_at(row.solved.first);
             columns = others.alike(columns);
             blocks.near.jumps = 0;
-            for one in moves.jumps.iter().filter(|one| -one.first < NEAR) {
+            for one in jumps.iter().filter(|one| -one.first < NEAR) {
                 let last = one.columns.last;
                 let options = Span::new(
                     one.columns.first + one.first,
@@ -227,34 +244,37 @@ impl<K: Kind> Vectorised for Work<'_, '_, '_, K> {
             if columns.first < row.solved.first {
                 continue;
             }
+            if let Some(offers) = &offers {
+                let cells = view.read(place(offered), (columns.first - offered) as usize);
+                for (lost, _) in (offered..).zip(cells).filter(|it| (*it.1).into() == ZERO) {
+                    let own = Span::new(columns.first, (lost + reach - 1).min(row.solved.last));
+                    if !own.is_empty() {
+                        let offers = cast_slice(&offers[(own.first - lost) as usize..]);
+                        others.insert_each(own.first, offers, own.len(), level);
+                    }
+                }
+                offered = columns.first;
+            }
 
             // Sets of small values are solved where they lie.
-            let mut sets = if !K::DEEP && !K::RANKS {
+            let depth = moves.depth(others, columns);
+            let mut sets = if !K::RANKS && (!K::DEEP || depth == 1 && blocks.near.jumps == 0) {
                 others.onward(columns.first)
             } else {
                 let room = if blocks.near.jumps == 0 {
                     0
                 } else {
-                    Near::ROOM
+                    near::ROOM
                 };
                 let padded = Span::new(columns.first, columns.last + room);
-                let mut sets =
-                    Sets::<K>::whole(&mut blocks.sets, padded, moves.depth(others, columns));
+                let mut sets = Sets::<K>::whole(&mut blocks.sets, padded, depth);
                 sets.merge(others, columns);
                 sets
             };
             if let Some((_, ray)) = ray.as_ref().filter(|it| columns.first >= it.0.first) {
                 sets.merge(ray, columns);
             }
-            let mut stack = Stack::new(layout, view);
-            for one in moves.jumps {
-                let known = Span::new(columns.first, columns.first - one.first - 1);
-                let own = one.columns.and(columns).and(known);
-                if !own.is_empty() {
-                    stack.push(own, [row.address + own.first + one.first], &mut sets);
-                }
-            }
-            stack.flush(&mut sets);
+            add_earlier(layout, jumps, (row.address, columns), &mut sets, view);
             let kinds = kinds.get((columns.first - row.solved.first) as usize..);
             let kinds = kinds.and_then(|it| it.get(..columns.len())).unwrap_or(&[]);
             let cells = view.write(place(columns.first), columns.len());
@@ -264,11 +284,13 @@ impl<K: Kind> Vectorised for Work<'_, '_, '_, K> {
             }
             let stop = ZERO + u32::from(layout.misere);
             if blocks.near.jumps != 0 {
-                if let Some(most) = blocks.near.solve::<V, K>(&sets, (kinds, stop), cells) {
+                if let Some(most) =
+                    near::solve::<V, K>(&mut blocks.near, &sets, (kinds, stop), cells)
+                {
                     top = top.max(most);
                     continue;
                 }
-                blocks.near.hand_on(&mut sets, cells.len(), (kinds, stop));
+                near::hand_on(blocks.near.jumps, &mut sets, cells.len(), (kinds, stop));
             }
             top = top.max(blocks.mex.fill(level, &mut sets, kinds, None, cells));
             for (cell, &kind) in cells.iter_mut().zip(kinds) {
@@ -277,6 +299,52 @@ impl<K: Kind> Vectorised for Work<'_, '_, '_, K> {
         }
         top
     }
+}
+
+/// Adds to the `sets` of a block of `columns` the options that jumps give them before it. Column 0 has the `address`.
+#[inline(always)]
+fn add_earlier<K: Kind>(
+    layout: &Layout,
+    jumps: &[Series],
+    (address, columns): (i64, Span),
+    sets: &mut Sets<'_, K>,
+    view: &mut View<'_, K::Cell>,
+) {
+    // A cell that is absent adds nothing, so short jumps may read on into the block, and are then all of one length.
+    let is_cleared = !K::DEEP && !K::RANKS;
+    if is_cleared {
+        let first = view.place(address + columns.first);
+        let cells = view.write(first, columns.len().min(NEAR as usize));
+        match cells.first_chunk_mut::<{ NEAR as usize }>() {
+            Some(whole) => *whole = [K::Cell::truncate(ABSENT); _],
+            None => cells.fill(K::Cell::truncate(ABSENT)),
+        }
+    }
+    let mut stack = Stack::new(layout, view);
+    for one in jumps {
+        let len = (-one.first).max(NEAR * i64::from(is_cleared));
+        let known = Span::new(columns.first, columns.first + len - 1);
+        let own = one.columns.and(columns).and(known);
+        if !own.is_empty() {
+            stack.push(own, [address + own.first + one.first], sets);
+        }
+    }
+    stack.flush(sets);
+}
+
+/// What a P-position offers the cells at each distance after it by long `jumps`, if those are many and each serves all the row that it can.
+fn offers(jumps: &[Series], row: Row) -> Option<Vec<u8>> {
+    let far = || jumps.iter().filter(|one| -one.first >= NEAR);
+    let (count, longest) = (far().count(), far().map(|one| -one.first).max()? as usize);
+    let is_whole = |one: &Series| {
+        let all = Span::new(row.first - one.first, row.solved.last).and(row.solved);
+        one.columns.and(all) == all
+    };
+    (count > FEW_JUMPS && longest <= WIDEST_GAP * count && far().all(is_whole)).then(|| {
+        let mut offers = vec![ABSENT as u8; longest + 1 + OVERRUN];
+        far().for_each(|one| offers[-one.first as usize] = ZERO as u8);
+        offers
+    })
 }
 
 /// Under misère play a position with no option has the value of one where play stops.

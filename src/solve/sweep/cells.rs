@@ -74,6 +74,12 @@ impl<'a, C: Cell> Cells<'a, '_, C> {
             .get(self.first.wrapping_add(self.step.wrapping_mul(turn as i64)))
     }
 
+    /// The first `count` of them, unless they must be found one by one.
+    #[inline(always)]
+    pub fn all(self, count: usize) -> Option<impl Iterator<Item = C> + Clone> {
+        self.view.spaced(self.first, self.step, count)
+    }
+
     #[inline(always)]
     pub fn moved_to(self, first: i64) -> Self {
         Self { first, ..self }
@@ -176,13 +182,18 @@ fn wide_in_vectors<K: Kind>(
         {
             sets.insert_each(column, cells, turns.count, level)
         }
-        (None, _) if turns.count >= FEW_COLUMNS => {
+        (None, step) if turns.count >= FEW_COLUMNS => {
             // A loop that only loads has many misses of the cache under way at once.
             let mut batch = [K::Cell::zeroed(); BATCH];
             for first in (0..turns.count).step_by(BATCH) {
                 let len = BATCH.min(turns.count - first);
-                for (cell, turn) in batch[..len].iter_mut().zip(first..) {
-                    *cell = cells.get(turn);
+                let (cells, own) = (
+                    cells.moved_to(cells.first + step * first as i64),
+                    &mut batch[..len],
+                );
+                match cells.all(len) {
+                    Some(all) => own.iter_mut().zip(all).for_each(|(to, cell)| *to = cell),
+                    None => (own.iter_mut().zip(0..)).for_each(|(to, turn)| *to = cells.get(turn)),
                 }
                 sets.insert_each(column + first as i64, &batch, len, level);
             }

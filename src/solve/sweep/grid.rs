@@ -76,15 +76,54 @@ impl<C: Pod> Grid<C> {
         }
     }
 
-    /// A view for each of `count` threads.
+    /// A view for each of `count` threads, and the pages that they use.
     ///
     /// # Safety
     ///
     /// A cell that one view writes must not be used through another until the threads have synchronised.
     /// Only [`View::mark`] may meet itself.
-    pub unsafe fn views(&mut self, count: usize) -> Vec<View<'_, C>> {
-        let view = self.view();
-        (0..count).map(|_| View { ..view }).collect()
+    pub unsafe fn views(&mut self, count: usize) -> (Vec<View<'_, C>>, Pages<'_>) {
+        let View {
+            start,
+            len,
+            ring,
+            base,
+            ..
+        } = self.view();
+        let view = |_| View {
+            start,
+            len,
+            ring,
+            base,
+            grid: PhantomData,
+        };
+        ((0..count).map(view).collect(), Pages(&self.map))
+    }
+}
+
+/// The memory of a [`Grid`].
+pub(super) struct Pages<'a>(&'a MmapMut);
+
+impl Pages<'_> {
+    /// Has the system provide them a little ahead of the `share` that is in use, while there is one. That changes no cell.
+    #[cfg(target_os = "linux")]
+    pub fn provide(&self, share: impl Fn() -> Option<f64>) {
+        const HUGE_PAGE: usize = 1 << 21;
+        let (map, mut first) = (self.0, 0);
+        while let Some(share) = share() {
+            // Two threads that ask for one page would both clear it.
+            first = first.max((share * map.len() as f64) as usize + 2 * HUGE_PAGE);
+            let len = map.len().saturating_sub(first).min(HUGE_PAGE);
+            if len == 0 || (map.advise_range(memmap2::Advice::PopulateWrite, first, len)).is_err() {
+                return;
+            }
+            first += HUGE_PAGE;
+        }
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn provide(&self, _: impl Fn() -> Option<f64>) {
+        let _ = self.0;
     }
 }
 
@@ -109,10 +148,33 @@ impl<C: Pod> View<'_, C> {
         self.read(self.place(address), 1)[0]
     }
 
+    /// The `count` cells from `address` on that are a `step` apart, unless the ring wraps between them.
+    #[inline(always)]
+    pub fn spaced(
+        &self,
+        address: i64,
+        step: i64,
+        count: usize,
+    ) -> Option<impl Iterator<Item = C> + Clone> {
+        let span = step.checked_mul(count.checked_sub(1)? as i64)?;
+        let (first, last) = (self.place(address), self.place(address + span));
+        (first.wrapping_add_signed(span as isize) == last).then_some(())?;
+        assert!(first.max(last) < self.len);
+        let start = self.start.wrapping_add(first);
+        // SAFETY: each lies between two cells of the map, and no other thread writes it meanwhile.
+        Some((0..count).map(move |turn| unsafe { *start.offset(step as isize * turn as isize) }))
+    }
+
     /// Any place will do.
     #[inline(always)]
     pub fn prefetch(&self, place: usize) {
         prefetch(self.start.wrapping_add(place));
+    }
+
+    #[inline(always)]
+    pub fn prefetch_all(&self, place: usize, len: usize) {
+        let lines = (place..place + len).step_by(64 / size_of::<C>());
+        lines.for_each(|place| self.prefetch(place));
     }
 
     #[inline(always)]

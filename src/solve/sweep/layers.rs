@@ -12,6 +12,7 @@ use super::output::Output;
 use super::row::Solver;
 use super::scanner::Scanner;
 use super::sources::Kept;
+use super::spare;
 use super::unmoves::{Marker, Unmoves};
 use super::walker::{Progress, Team, Walker};
 use crate::error::{ErrorKind, Result};
@@ -61,7 +62,7 @@ impl<K: Kind> Run for Layers<'_, K> {
             self.grid.as_mut().map_err(|error| error.clone())?,
         );
         if self.next == layout.sides[0] {
-            self.output.gather(layout, &grid.view(), out)?;
+            self.output.gather(layout, (&grid.view(), self.next), out)?;
             return self.output.flush(out);
         }
         let may_go_on = || self.task.context.proceed().is_ok();
@@ -89,20 +90,27 @@ impl<K: Kind> Run for Layers<'_, K> {
         };
         // SAFETY: a thread writes only its own layers. It reads earlier ones only as far as their
         // progress shows, and `Layout::held` keeps a layer until all its readers are pushed.
+        // A spare thread reads only layers that are solved.
         // Un-moves mark later layers too, but only where the threads of those must still wait.
         #[allow(unsafe_code)]
-        let views = unsafe { grid.views(layout.threads) };
+        let (mut views, pages) = unsafe { grid.views(layout.threads + 1) };
+        let spare =
+            (views.pop()).filter(|_| self.task.context.threads() > 1 && spare::has_work(layout));
         let mut members = self.solvers.iter_mut().zip(views);
         let walk =
             &|(solver, view), is_first| Walker::new(&team, solver, scanner(), view).run(is_first);
         let results = thread::scope(|scope| {
             let first = members.next();
             // If a thread cannot start, the others take its layers.
-            let others = Vec::from_iter(members.filter_map(|it| {
-                thread::Builder::new()
-                    .spawn_scoped(scope, move || walk(it, false))
-                    .ok()
-            }));
+            let start = |work: Box<dyn FnOnce() -> Result<()> + Send>| {
+                thread::Builder::new().spawn_scoped(scope, work).ok()
+            };
+            let mut others =
+                Vec::from_iter(members.filter_map(|it| start(Box::new(move || walk(it, false)))));
+            let (team, pages) = (&team, &pages);
+            others.extend(
+                spare.and_then(|view| start(Box::new(move || spare::work(team, pages, view)))),
+            );
             let joined = others.into_iter().map(|it| {
                 it.join()
                     .unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -16,7 +16,6 @@ use crate::shape::patches::{self, Call, First, Nest, Patches};
 use crate::shape::{Affine, Facts, Term};
 use crate::simd::Level;
 use crate::solve::Task;
-use crate::solve::jumps::Settler;
 use crate::solve::length::{LONGEST, Ranks};
 use crate::table::Dtype;
 
@@ -68,6 +67,8 @@ pub(super) struct Layout {
     /// The fewest cells of a row that are listed so, and the most at a time, which are whole words of outcomes.
     pub fewest_in_lockstep: usize,
     pub block: i64,
+    /// Whether it takes multiples, as Euclid's game does, so that few values are large.
+    pub is_sparse: bool,
     pub misere: bool,
     pub splits: bool,
     pub first: First,
@@ -219,6 +220,7 @@ impl Layout {
         let room = task.context.memory() / 4 / Pairs::BYTES / threads as u64;
         let mut layout = Self {
             in_lockstep: false,
+            is_sparse: false,
             fewest_in_lockstep: FEWEST_IN_LOCKSTEP,
             block: (64 * band).min(LANES as i64),
             pair_sums: u64::from(parts > 2) * pairs.min(room).min(MOST_PAIR_SUMS),
@@ -250,21 +252,24 @@ impl Layout {
             threads,
             level: task.context.level(),
         };
+        layout.is_sparse = layout.scans().iter().any(|it| it.multiples().is_some());
         if is_lone && lone_heap_suits_lockstep(&layout) {
             layout.across.append(&mut layout.far);
             layout.across.iter_mut().for_each(|it| it.undone = None);
             layout.across.sort_by_key(|it| it.scan.jump());
-            if layout.across.iter().all(|it| {
-                it.scan.jump().is_some()
-                    || it
-                        .scan
-                        .progressions(0)
-                        .is_some_and(|it| it.level().is_none())
-            }) {
-                layout.block *= LONG_BLOCK;
-            }
+            let is_even = |it: &Source| {
+                let progressions = it.scan.progressions(0);
+                it.scan.jump().is_some() || progressions.is_some_and(|it| it.level().is_none())
+            };
+            let are_even = layout.across.iter().all(is_even);
+            layout.block *= if are_even { LONG_BLOCK } else { 1 };
             (layout.in_lockstep, layout.batch) = (true, layout.block);
-            layout.threads = task.context.threads().min(MOST_IN_LOCKSTEP);
+            // Jumps and quotients leave too little to list ahead, so the other threads only provide pages, hash and write.
+            let is_cheap = are_even && layout.across.iter().all(|it| it.scan.is_single());
+            layout.threads =
+                task.context
+                    .threads()
+                    .min(if is_cheap { 1 } else { MOST_IN_LOCKSTEP });
         }
         Some(layout)
     }
@@ -443,7 +448,7 @@ impl Layout {
         let is_pending = self.in_lockstep || !self.is_ray && !self.along.is_empty();
         let pending = u64::from(is_pending) * self.block.min(*run) as u64;
         bytes[1] += pending * (set + Pending::<Outcomes>::BYTES);
-        bytes[1] += u64::from(is_pending) * (Settler::BYTES + self.reading_bytes());
+        bytes[1] += u64::from(is_pending) * self.reading_bytes();
         Source::each(&self.across, &mut |source| {
             if let Some(line) = &source.line {
                 let share = &mut bytes[usize::from(line.lead > 0)];

@@ -9,7 +9,7 @@ use super::kind::{Kind, ZERO};
 use super::layout::Layout;
 use super::lockstep::Taker;
 use super::points::count_up;
-use super::rays::Rays;
+use super::rays::{LEAST_RUN, Rays};
 use super::sample::Sample;
 use super::scan::Scan;
 use super::scanner::Scanner;
@@ -20,6 +20,9 @@ use super::window::Windows;
 use crate::compile::batch::LANES;
 use crate::simd::Level;
 use crate::table::Cell;
+
+/// The processor itself fetches a run ahead, once it has seen so many cells.
+const FORESEEN: usize = 512;
 
 /// One thread's means to read options.
 pub(super) struct Lister<'a, 'g, K: Kind> {
@@ -91,10 +94,6 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         stack: &mut Stack<'a, 'g, K>,
     ) {
         if !scan.is_plain {
-            // For outcomes, a cell that is won needs no more options.
-            if !scan.is_wide {
-                stack.flush(sets);
-            }
             return self.list_each(scan, columns, sets, stack);
         }
         self.scanner.slots[self.column] = columns.first;
@@ -141,46 +140,64 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
                 .suits_lockstep(!K::GRUNDY && !K::RANKS);
         let (view, layout, level) = (self.view, self.layout, self.level);
         let rays = &mut self.scratch.rays;
-        if !are_few && scan.multiples().is_none() {
-            return self.list_all(scan, columns, sets);
+        let mut columns = columns;
+        if are_few || scan.multiples().is_some() {
+            columns = self.scanner.progressions(
+                scan,
+                (self.column, columns),
+                #[inline(always)]
+                |it| {
+                    let cells = Cells {
+                        view,
+                        first: it.address,
+                        step: it.step,
+                    };
+                    let is_won = |sets: &Sets<'_, K>| {
+                        let first = cells.all(it.count.min(LEAST_RUN)).into_iter().flatten();
+                        sets.word(0, it.cell) >> ZERO & 1 == 1
+                            || first.into_iter().any(|it| it.into() == ZERO)
+                    };
+                    match it.gap {
+                        gap if it.is_stair => sets.insert_stair(
+                            (it.cell, gap),
+                            view.read(view.place(it.address), it.count),
+                            level,
+                        ),
+                        0 if !K::GRUNDY && !K::RANKS && it.count >= LEAST_RUN && is_won(sets) => {
+                            sets.insert(it.cell, K::Cell::truncate(ZERO))
+                        }
+                        0 if rays.add((cells, it.count), it.cell, sets) => {}
+                        1 if it.count >= 2 * LEAST_RUN || (0..=1).contains(&it.step) => {
+                            let columns = Span::new(it.cell, it.cell + it.count as i64 - 1);
+                            // A quotient or a divisor changes with the cell, and may take the row with it.
+                            let is_in_one_row = scan.is_in_one_row && scan.multiples().is_some();
+                            if is_in_one_row && it.step == 1 {
+                                // The stack does not foresee these rows, and has time to fetch them.
+                                view.prefetch_all(view.place(it.address), it.count.min(FORESEEN));
+                            }
+                            run(cells, (columns, layout), sets, stack, is_in_one_row)
+                        }
+                        gap if let Some(cells) = cells.all(it.count) => {
+                            sets.insert_apart((it.cell, gap), cells)
+                        }
+                        gap => (0..it.count).for_each(|turn| {
+                            sets.insert(it.cell + gap * turn as i64, cells.get(turn))
+                        }),
+                    }
+                },
+            );
         }
-        let columns = self
-            .scanner
-            .progressions(scan, (self.column, columns), |it| {
-                let cells = Cells {
-                    view,
-                    first: it.address,
-                    step: it.step,
-                };
-                let is_p = |turn| cells.get(turn).into() == ZERO;
-                match it.gap {
-                    gap if it.is_stair => sets.insert_stair(
-                        (it.cell, gap),
-                        view.read(view.place(it.address), it.count),
-                        level,
-                    ),
-                    0 if !K::GRUNDY && !K::RANKS && (0..it.count.min(FEW_COLUMNS)).any(is_p) => {
-                        sets.insert(it.cell, K::Cell::truncate(ZERO))
-                    }
-                    0 if let Some(set) = rays.set(cells, it.count) => (set.iter().enumerate())
-                        .for_each(|(word, &bits)| sets.join(word, it.cell, bits)),
-                    1 if it.count >= FEW_COLUMNS || it.step == 1 => {
-                        let columns = Span::new(it.cell, it.cell + it.count as i64 - 1);
-                        // A quotient or a divisor changes with the cell, and may take the row with it.
-                        let is_in_one_row = scan.is_in_one_row && scan.multiples().is_some();
-                        run(cells, (columns, layout), sets, stack, is_in_one_row)
-                    }
-                    gap => {
-                        sets.insert_apart((it.cell, gap), (0..it.count).map(|turn| cells.get(turn)))
-                    }
-                }
-            });
         if columns.is_empty() {
             return;
-        } else if !are_few {
-            return self.list_all(scan, columns, sets);
         }
-        self.list_in_lockstep(scan, columns, sets);
+        // For outcomes, a cell that is won needs no more options.
+        if !scan.is_wide {
+            stack.flush(sets);
+        }
+        match are_few {
+            true => self.list_in_lockstep(scan, columns, sets),
+            false => self.list_all(scan, columns, sets),
+        }
     }
 
     fn list_in_lockstep(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
@@ -296,13 +313,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             };
             match scan.cells.len() {
                 1 if scan.is_wide => wide(part(0), turns, column, sets, *level),
-                1 if scan.ends_in_multiple
-                    && let Some(set) = rays.set(part(0), turns.count) =>
-                {
-                    for (word, &bits) in set.iter().enumerate() {
-                        sets.join(word, column, bits);
-                    }
-                }
+                1 if scan.ends_in_multiple && rays.add((part(0), turns.count), column, sets) => {}
                 1 => level.run(
                     #[inline(always)]
                     || deep(part(0), turns, column, sets, marks, (windows, scan)),

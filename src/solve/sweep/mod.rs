@@ -39,7 +39,9 @@ mod sample;
 mod scan;
 mod scanner;
 mod sets;
+mod short;
 mod sources;
+mod spare;
 mod stack;
 mod sums;
 #[cfg(test)]

@@ -75,11 +75,11 @@ impl<K: Kind> Output<K> {
         Ok(())
     }
 
-    /// Adds the whole board from a grid in another order or of another size.
+    /// Adds the rest of the board from a grid in another order or of another size, as far as so many `solved` layers hold it.
     pub fn gather(
         &mut self,
         layout: &Layout,
-        view: &View<'_, K::Cell>,
+        (view, solved): (&View<'_, K::Cell>, i64),
         out: &mut Outlet<'_>,
     ) -> Result<()> {
         // It has two heaps or more, since a lone one is in table order.
@@ -90,18 +90,26 @@ impl<K: Kind> Output<K> {
         };
         let (len, step) = (self.board.row_len(), stride(heaps - 1));
         let strides = Vec::from_iter((0..heaps).map(stride));
-        let grid = view.read(0, (layout.held * layout.strides[0]) as usize);
+        let grid = view.read(0, (solved * layout.strides[0]) as usize);
+        let (first, others) = (self.board.max()[0] + 1, self.board.max()[1..].iter().sum());
+        let end = match layout.first {
+            _ if solved == layout.sides[0] => self.board.cells(),
+            First::Total => {
+                (solved as u64).saturating_sub(others).min(first) * (self.board.cells() / first)
+            }
+            _ => 0,
+        };
         // A short row is read sooner than it is cut down.
         let columns = |slots: &Slots| match Span::new(0, len as i64 - 1) {
             all if all.len() < TILE_COLUMNS => all,
             all => layout.table_row.within(all, slots),
         };
         let (mut slab, mut rows, mut slots) = (Vec::new(), Vec::new(), [0; _]);
-        while self.done < self.board.cells() {
+        while self.done < end {
             let mut position = self.board.position(self.done);
             let wanted = (GATHERED / len)
                 .clamp(1, MOST_ROWS)
-                .min((self.board.cells() - self.done) / len);
+                .min((end - self.done) / len);
             rows.clear();
             while rows.len() < wanted as usize {
                 (slots.iter_mut().zip(&position)).for_each(|(slot, &x)| *slot = x as i64);

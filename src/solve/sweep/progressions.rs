@@ -226,10 +226,15 @@ impl Scanner<'_> {
                 Some(scope) => self.level_part(&scan.scopes[scope], (axis, cells)),
                 None => cells,
             };
-            let left = progressions.each(own, &self.slots, |it| {
-                visit(it);
-                self.budget.spend(it.count)
-            });
+            let left = progressions.each(
+                own,
+                &self.slots,
+                #[inline(always)]
+                |it| {
+                    visit(it);
+                    self.budget.spend(it.count)
+                },
+            );
             if own.is_empty() {
                 return cells;
             } else if own == cells {

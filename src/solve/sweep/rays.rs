@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::cells::Cells;
 use super::kind::Kind;
+use super::sets::Sets;
 
 /// A shorter run is read sooner than it is looked up.
-pub(super) const LEAST_RUN: usize = 32;
+pub(super) const LEAST_RUN: usize = 48;
 /// What a ray takes beside its words, in a table that may be half empty.
 const RAY_BYTES: usize = 160;
 
@@ -22,8 +23,8 @@ pub(super) struct Rays<K: Kind> {
     room: usize,
 }
 
-/// How many cells have been read, and their set.
-type Ray<Word> = (usize, Vec<Word>);
+/// How many cells have been read, the first word of their set, and the others, which it mostly lacks.
+type Ray<Word> = (usize, Word, Vec<Word>);
 
 impl<K: Kind> Rays<K> {
     pub fn new(room: usize) -> Self {
@@ -34,26 +35,44 @@ impl<K: Kind> Rays<K> {
         }
     }
 
-    /// The set of the first `count` of `cells`, unless they are few or a longer run is known.
+    /// Adds the first `count` of `cells` to the set of `column`, unless they are few or a longer run is known.
     #[inline]
-    pub fn set(&mut self, cells: Cells<'_, '_, K::Cell>, count: usize) -> Option<&[K::Word]> {
-        (count >= LEAST_RUN).then_some(())?;
-        if self.bytes > self.room {
+    pub fn add(
+        &mut self,
+        (cells, count): (Cells<'_, '_, K::Cell>, usize),
+        column: i64,
+        sets: &mut Sets<'_, K>,
+    ) -> bool {
+        if count < LEAST_RUN {
+            return false;
+        } else if self.bytes > self.room {
             self.known.clear();
             self.bytes = 0;
         }
         let cells = cells.rising(count);
-        let (read, set) = self.known.entry((cells.first, cells.step)).or_default();
-        self.bytes += RAY_BYTES * usize::from(*read == 0);
-        for cell in (*read..count).map(|turn| cells.get(turn)) {
-            let word = K::word(cell);
-            if set.len() <= word {
-                self.bytes += 2 * size_of::<K::Word>() * (word + 1 - set.len());
-                set.resize(word + 1, K::Word::zeroed());
-            }
-            set[word] = K::union(set[word], K::bit(cell));
+        let ray = self.known.entry((cells.first, cells.step));
+        let (read, first, others) = ray.or_insert((0, K::Word::zeroed(), Vec::new()));
+        if *read > count {
+            return false;
         }
-        *read = count.max(*read);
-        (*read == count).then_some(set)
+        self.bytes += RAY_BYTES * usize::from(*read == 0);
+        for cell in (std::mem::replace(read, count)..count).map(|turn| cells.get(turn)) {
+            let word = K::word(cell);
+            if others.len() < word {
+                self.bytes += 2 * size_of::<K::Word>() * (word - others.len());
+                others.resize(word, K::Word::zeroed());
+            }
+            let bits = if word == 0 {
+                &mut *first
+            } else {
+                &mut others[word - 1]
+            };
+            *bits = K::union(*bits, K::bit(cell));
+        }
+        sets.join(0, column, *first);
+        (1..)
+            .zip(others)
+            .for_each(|(word, bits)| sets.join(word, column, *bits));
+        true
     }
 }

@@ -16,6 +16,7 @@ use super::pending::Stretch;
 use super::scan::Scan;
 use super::scanner::Scanner;
 use super::sets::Sets;
+use super::short::Short;
 use super::sources::{Kept, Source};
 use super::within::{Series, Within};
 use crate::error::Result;
@@ -44,6 +45,7 @@ pub(super) struct Solver<K: Kind> {
     /// The values in the row before those that are solved.
     before: Vec<u64>,
     within: Within<K>,
+    short: Option<Short>,
 }
 
 /// A row, of which the cells before `solved` are known.
@@ -74,6 +76,7 @@ impl<K: Kind> Solver<K> {
             mex: Mex::default(),
             before: Vec::new(),
             within: Within::new(layout),
+            short: Short::new::<K>(layout),
         }
     }
 
@@ -84,6 +87,7 @@ impl<K: Kind> Solver<K> {
         Kept::open(&mut self.far, &layout.far, rows, slots);
         Kept::open(&mut self.holes, &layout.holes, rows, slots);
         Kept::open(&mut self.stops, &layout.stops, rows, slots);
+        self.short.iter_mut().for_each(Short::open);
     }
 
     /// Lists the far options of the heap in the slots, for when its turn comes.
@@ -183,6 +187,13 @@ impl<K: Kind> Solver<K> {
         scanner: &mut Scanner<'g>,
         view: &mut View<'g, K::Cell>,
     ) -> u32 {
+        if let Some(short) = &mut self.short {
+            let kept = [&self.across, &self.along, &self.holes, &self.stops].map(|it| &it[..]);
+            let planes = &mut self.within.blocks.near;
+            if let Some(top) = short.solve((layout, kept), (row, &scanner.slots), planes, view) {
+                return top;
+            }
+        }
         let (column, level, len) = (layout.sides.len() - 1, layout.level, row.solved.len());
         let mut sets = Sets::<K>::cleared(
             &mut self.sets,
@@ -192,6 +203,7 @@ impl<K: Kind> Solver<K> {
             } else {
                 row.depth
             },
+            layout.is_sparse,
         );
         if is_marked {
             let marks = view.read((row.address + row.solved.first) as usize, len + OVERRUN);

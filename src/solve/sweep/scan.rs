@@ -240,6 +240,11 @@ impl Scan {
         is_jump.then_some(cell.constant)
     }
 
+    /// Whether the cells of a row have one option each, and those lie side by side.
+    pub fn is_jump_of_row(&self) -> bool {
+        self.is_plain && self.is_in_one_row && self.cells[0].1 == 1
+    }
+
     /// Whether it may test a number for being prime at each turn.
     pub fn asks_for_primes(&self) -> bool {
         let mut tests = self.scopes.iter().flat_map(|it| &it.tests);

@@ -1,11 +1,11 @@
 //! Sets of values for the cells of a row, laid out so that one vector serves many cells.
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::form::Span;
 use super::kind::Kind;
 use super::progressions::WIDEST_STAIR;
-use super::vectors::{JoinSmall, VECTOR, bit_in, join_all, join_each, most_passes};
+use super::vectors::{JoinSmall, Stair, VECTOR, bit_in, join_all, join_each, most_passes};
 use crate::math::ones;
 use crate::simd::Level;
 use crate::table::Cell;
@@ -58,10 +58,15 @@ impl<'a, K: Kind> Sets<'a, K> {
         }
     }
 
-    /// Empty sets for `columns`, each word of which begins a vector.
+    /// Empty sets for `columns`, each word of which begins a vector. They may be known to be `sparse`.
     #[inline(always)]
-    pub fn cleared(store: &'a mut Vec<K::Word>, columns: Span, depth: usize) -> Self {
-        Self::ready(store, columns, depth, depth <= SHALLOW)
+    pub fn cleared(store: &'a mut Vec<K::Word>, columns: Span, depth: usize, sparse: bool) -> Self {
+        Self::ready(
+            store,
+            columns,
+            depth,
+            depth <= if sparse { 2 } else { SHALLOW },
+        )
     }
 
     /// The same, with all their words from the start.
@@ -266,7 +271,7 @@ impl<'a, K: Kind> Sets<'a, K> {
             Span::new(column, column + len as i64 - 1),
             |cell: &K::Cell| K::word(*cell) > 0,
         );
-        let (passes, large) = match depth <= most_passes(level) {
+        let (passes, large) = match depth <= most_passes(level) && self.is_tall(columns) {
             true => (self.words_for(&[cells], len), 0),
             false if self.is_tall(columns) && len < VECTOR => (1, len as u32),
             false => (
@@ -304,7 +309,9 @@ impl<'a, K: Kind> Sets<'a, K> {
         let are_many = runs.len() >= MANY_RUNS && self.depth <= 64 && self.is_tall(columns);
         if K::DEEP && self.depth > most_passes(level) && are_many {
             return self.insert_clusters(columns, runs, level);
-        } else if K::DEEP && (self.depth > most_passes(level) || runs.len() == 1) {
+        } else if K::DEEP
+            && (self.depth > most_passes(level) || runs.len() == 1 || !self.is_tall(columns))
+        {
             for run in runs {
                 self.insert_each(columns.first, run, columns.len(), level);
             }
@@ -363,28 +370,30 @@ impl<'a, K: Kind> Sets<'a, K> {
     pub fn insert_apart(
         &mut self,
         (column, gap): (i64, i64),
-        cells: impl Iterator<Item = K::Cell>,
+        cells: impl Iterator<Item = K::Cell> + Clone,
     ) {
         let (mut place, depth) = (self.place(0, column), self.depth);
+        let (words, mut all) = (&mut *self.words, 0);
         if gap == 0 {
             // A store for each would wait for the one before.
-            let mut first = K::Word::zeroed();
-            for cell in cells {
-                first = K::union(first, bit_in::<K>(0, cell));
-                if (1..depth).contains(&K::word(cell)) {
-                    self.insert(column, cell);
-                }
+            let mut first = words[place];
+            for cell in cells.clone() {
+                (first, all) = (K::union(first, K::bit(cell)), all | cell.into());
             }
-            return self.join(0, column, first);
-        } else if K::DEEP && depth > 1 {
-            let cells = (0..).zip(cells).filter(|it| K::word(it.1) < depth);
-            return cells.for_each(|(turn, cell)| self.insert(column + gap * turn, cell));
+            if !K::DEEP || all < 64 {
+                return words[place] = first;
+            }
+        } else {
+            for cell in cells.clone() {
+                words[place] = K::union(words[place], bit_in::<K>(0, cell));
+                (place, all) = (place + gap as usize, all | cell.into());
+            }
+            if !K::DEEP || all < 64 || depth == 1 {
+                return;
+            }
         }
-        let words = &mut *self.words;
-        for cell in cells {
-            words[place] = K::union(words[place], bit_in::<K>(0, cell));
-            place += gap as usize;
-        }
+        let fitting = (0..).zip(cells).filter(|it| K::word(it.1) < depth);
+        fitting.for_each(|(turn, cell)| self.insert(column + gap * turn, cell));
     }
 
     /// Adds one of `cells` to the set of each of `columns`.
@@ -415,6 +424,9 @@ impl<'a, K: Kind> Sets<'a, K> {
                 for (cells, column) in cells.chunks(STEPS).zip((column..).step_by(STEPS * gap)) {
                     if gap == 1 {
                         batch[..cells.len()].copy_from_slice(cells);
+                    } else if size_of::<K::Cell>() == 1 {
+                        let (cells, target) = (cast_slice(cells), cast_slice_mut(&mut batch));
+                        level.vectorise(Stair { cells, gap, target });
                     } else {
                         for (step, &cell) in cells.iter().enumerate() {
                             batch[step * gap % (STEPS * WIDEST_STAIR)..][..WIDEST_STAIR].fill(cell);

@@ -163,7 +163,7 @@ pub(super) struct Kept<K: Kind> {
     /// The rows of the current plane that it has options for.
     pub rows: Span,
     /// If it gives each cell one option, side by side: that of cell 0 of the plane, and what a row adds.
-    jump: Option<(i64, i64)>,
+    pub jump: Option<(i64, i64)>,
     /// The columns that it may have options for, if those are the same in all these rows.
     columns: Option<Span>,
     bundles: Bundles<K>,
@@ -212,11 +212,8 @@ impl<K: Kind> Kept<K> {
             kept.rows = scan.gate.within(rows, slots);
             kept.columns = (scan.has_steady_columns && !kept.rows.is_empty())
                 .then(|| scan.columns(Span::ALL, slots));
-            if let [(cell, 1)] = &scan.cells[..]
-                && scan.is_plain
-                && scan.is_in_one_row
-                && !kept.rows.is_empty()
-            {
+            if scan.is_jump_of_row() && !kept.rows.is_empty() {
+                let cell = &scan.cells[0].0;
                 let (gain, column) = (cell.factor(scan.column - 1), slots[scan.column]);
                 let here = gain
                     .wrapping_mul(slots[scan.column - 1])
@@ -226,6 +223,15 @@ impl<K: Kind> Kept<K> {
             if let Some(line) = source.line.as_ref().filter(|_| !kept.rows.is_empty()) {
                 Self::open(&mut kept.inner, &line.sources, kept.rows, slots);
             }
+        }
+    }
+
+    /// A part of `columns` outside which its `source` has no option in the current row.
+    #[inline(always)]
+    pub fn columns(&self, source: &Source, columns: Span, slots: &Slots) -> Span {
+        match self.columns {
+            Some(own) => columns.and(own),
+            None => source.scan.columns(columns, slots),
         }
     }
 
@@ -323,10 +329,7 @@ impl<K: Kind> Kept<K> {
                 continue;
             }
             let slots = &mut lister.scanner.slots;
-            let columns = match kept.columns {
-                Some(own) => columns.and(own),
-                None => source.scan.columns(columns, slots),
-            };
+            let columns = kept.columns(source, columns, slots);
             if let Some((origin, gain)) = kept.jump.filter(|_| columns.len() > 1) {
                 let first = origin.wrapping_add(gain.wrapping_mul(row));
                 stack.push(columns, [first.wrapping_add(columns.first)], sets);

@@ -1,11 +1,15 @@
 //! Loops over the words of many sets, in the shapes that compilers turn into vector code.
 
+use std::array::from_fn;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::kind::Kind;
+use super::progressions::WIDEST_STAIR;
 use crate::simd::Level;
+use crate::simd::bytes::Bytes;
 use crate::simd::lanes::{LANES, Lanes, Vectorised};
 
 /// The bytes of a vector.
@@ -124,6 +128,35 @@ impl<K: Kind> Vectorised for JoinSmall<'_, K> {
             }
             let len = (self.len - first).min(VECTORS * LANES);
             join_each::<K, _>(&mut self.words[first..], cast_slice(&bits), len, |it| it);
+        }
+    }
+}
+
+/// Begins `target`, which runs on for a vector, with each of `cells` as many times as the `gap` says.
+pub(super) struct Stair<'a> {
+    pub cells: &'a [u8],
+    pub gap: usize,
+    pub target: &'a mut [u8],
+}
+
+impl Vectorised for Stair<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        /// For each gap, the cell of sixteen that each place has.
+        static STEPS: LazyLock<[[u8; 16 * WIDEST_STAIR]; WIDEST_STAIR]> =
+            LazyLock::new(|| from_fn(|gap| from_fn(|place| (place / (gap + 1)) as u8)));
+        let (steps, (whole, rest)) = (&STEPS[self.gap - 1], self.cells.as_chunks());
+        let mut last = [0; 16];
+        last[..rest.len()].copy_from_slice(rest);
+        let all = whole.iter().chain((!rest.is_empty()).then_some(&last));
+        for (cells, start) in all.zip((0..).step_by(16 * self.gap)) {
+            let cells = V::Bytes::repeat(u128::from_le_bytes(*cells));
+            for first in (0..16 * self.gap).step_by(V::Bytes::LANES) {
+                let stair = cells.look_up(V::Bytes::load(&steps[first..]));
+                stair.store(&mut self.target[start + first..]);
+            }
         }
     }
 }

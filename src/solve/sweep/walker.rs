@@ -35,7 +35,7 @@ const PUSHED: i64 = u32::MAX as i64;
 /// It never sleeps: a turn may be shorter than a sleep, and then each thread would make the next sleep too.
 const SPINS: u32 = 1 << 8;
 /// How often a thread that is not needed yet looks again.
-const IDLE: Duration = Duration::from_millis(1);
+pub(super) const IDLE: Duration = Duration::from_millis(1);
 
 /// The number of a turn, and below it how many values of the second coordinate are done. It has a cache line to itself.
 #[derive(Default)]
@@ -112,7 +112,7 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
             // The far options of a lone heap are listed before the marks for it are made.
             let is_alone = !layout.far.is_empty() && !team.unmoves.are_over();
             if is_alone && !is_first {
-                if team.halted.load(Relaxed) || team.next.load(Relaxed) >= layout.sides[0] {
+                if !team.is_at_work() {
                     break;
                 }
                 thread::sleep(IDLE);
@@ -390,7 +390,13 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
     }
 
     fn push(&mut self, layers: Range<i64>) -> Result<()> {
-        let (layout, mut guard) = (self.team.layout, lock(&self.team.output));
+        let layout = self.team.layout;
+        let mut guard = match layout.streams {
+            true => lock(&self.team.output),
+            // A spare thread may be pushing.
+            false if let Ok(guard) = self.team.output.try_lock() => guard,
+            false => return Ok(()),
+        };
         let (output, out) = &mut *guard;
         if layout.streams {
             output.layers(layout, layers, &self.view, out)?;
@@ -419,6 +425,12 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
 }
 
 impl<K: Kind> Team<'_, '_, K> {
+    /// Whether it will take more layers in this round.
+    pub fn is_at_work(&self) -> bool {
+        let has_more = self.next.load(Relaxed) < self.layout.sides[0];
+        has_more && !self.pausing.load(Relaxed) && !self.halted.load(Relaxed)
+    }
+
     fn progress(&self, turn: usize) -> (&AtomicU64, u64) {
         let all = &self.progress;
         (&all[turn % all.len()].0, (turn as u64) << 32)

@@ -11,12 +11,12 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::planes::Planes;
+use super::planes::Block;
 use super::{Runs, SLAB_STEPS};
 use crate::error::Result;
 use crate::shape::one_heap::{OneHeap, solve_as_written};
 use crate::simd::Level;
-use crate::solve::jumps::Settler;
+use crate::solve::jumps::Planes;
 use crate::solve::{Kernel, Outlet, Run, Task};
 use crate::table::{Flow, Slab, Stored, Values};
 
@@ -84,7 +84,7 @@ impl Kernel for Subtraction<'_> {
             .iter()
             .map(|run| run.end.min(len) - run.start)
             .sum();
-        (4 * self.held() + 24 * self.singles.len() + 25 * counted) as u64 + Settler::BYTES
+        (4 * self.held() + 24 * self.singles.len() + 25 * counted) as u64
     }
 
     fn state(&self) -> u64 {
@@ -145,7 +145,8 @@ struct SubtractionRun<'a> {
     /// The amounts that are followed heap by heap, and those that the banks serve.
     near: &'a [usize],
     far: &'a [usize],
-    planes: Planes,
+    /// They are given up once the values outgrow them.
+    planes: Option<Planes>,
     /// Each has a block of zeros, then a byte for each of `values`.
     banks: Vec<Vec<u8>>,
     most_banks: usize,
@@ -160,7 +161,7 @@ impl<'a> SubtractionRun<'a> {
             .split_at(game.singles.partition_point(|&amount| amount < BLOCK));
         let spare = game.task.context.memory().saturating_sub(game.memory());
         Self {
-            planes: Planes::default(),
+            planes: game.runs.is_empty().then(Planes::default),
             game,
             heap: 0,
             values: Vec::with_capacity(game.held()),
@@ -209,12 +210,17 @@ impl<'a> SubtractionRun<'a> {
             share if share >= self.banks.len() => self.banks.iter().map(gathered).collect(),
             share => (self.banks.par_iter().with_min_len(share).map(gathered)).collect(),
         };
-        // Once the banks are given up, the near amounts may be of any size.
-        let has_planes = self.near.last().is_none_or(|&it| it < BLOCK) && self.game.runs.is_empty();
         let held = self.values.len();
-        if has_planes && self.heap >= self.game.least {
-            (self.planes).solve((self.near, &offers), count, &mut self.values, level);
+        if let Some(planes) = (self.planes.as_mut()).filter(|_| self.heap >= self.game.least) {
+            level.vectorise(Block {
+                planes,
+                amounts: self.near,
+                offers: &offers,
+                count,
+                values: &mut self.values,
+            });
             self.heap += self.values.len() - held;
+            self.planes.take_if(|_| self.values.len() < held + count);
         }
         for lane in self.values.len() - held..count {
             let value = self.value(|word| {
@@ -267,6 +273,7 @@ impl<'a> SubtractionRun<'a> {
             .fold(0, |most, &value| most.max(value as usize / 8 + 1));
         if needed > self.most_banks {
             (self.near, self.far, self.banks) = (&self.game.singles, &[], Vec::new());
+            self.planes = None;
             return;
         }
         let room = self.game.held() + BLOCK;

@@ -1,12 +1,14 @@
 //! Outcomes of a subtraction game, by a sieve.
 //!
 //! The least heap that is not marked is P, and it marks every heap that can move to it. N-positions
-//! cost nothing, and a P-position costs one step for each amount, or for each word of the set's
-//! bitmap if that is less. Memory is one bit for each heap within the largest amount.
+//! cost nothing, and a word that has P-positions costs one step for each amount. If the set is dense, each
+//! costs one for each word of its bitmap instead. Memory is one bit for each heap within the largest amount.
 
 use super::SLAB_STEPS;
 use crate::error::Result;
+use crate::math::ones;
 use crate::shape::one_heap::{OneHeap, solve_as_written};
+use crate::solve::jumps::Settler;
 use crate::solve::{Kernel, Outlet, Run, Task};
 use crate::table::{Flow, Slab, Stored, Tape, Values};
 
@@ -29,7 +31,10 @@ enum Set {
 
 struct SubtractionSieveRun<'a> {
     kernel: &'a SubtractionSieve<'a>,
+    /// A bit for each amount below a word, and the other amounts.
+    short: u64,
     set: Set,
+    settler: Settler,
     /// The word to go on from.
     word: usize,
     /// The last words before it, until they have left their marks.
@@ -55,8 +60,12 @@ impl<'a> SubtractionSieve<'a> {
         }
     }
 
+    fn amounts(&self) -> impl Iterator<Item = usize> + Clone {
+        self.shape.takes.iter().cloned().flatten()
+    }
+
     fn set(&self) -> Set {
-        let amounts = self.shape.takes.iter().cloned().flatten();
+        let amounts = self.amounts().skip_while(|&amount| amount < 64);
         // A vector handles several words of the bitmap in the time of one listed amount.
         if amounts.clone().nth(self.span / 4 + 4).is_none() {
             return Set::Listed(amounts.collect());
@@ -110,7 +119,10 @@ impl Kernel for SubtractionSieve<'_> {
     fn start(&self) -> Box<dyn Run + '_> {
         Box::new(SubtractionSieveRun {
             kernel: self,
+            short: (self.amounts().take_while(|&amount| amount < 64))
+                .fold(0, |all, it| all | 1 << it),
             set: self.set(),
+            settler: Settler::default(),
             word: 0,
             earlier: Some(Vec::new()),
             base: 0,
@@ -137,16 +149,15 @@ impl SubtractionSieveRun<'_> {
             self.word = irregular;
         }
         (self.base, self.marks) = (self.word, vec![0; self.kernel.room(self.word)]);
-        for (back, &(mut lost)) in (1..).zip(earlier.iter().rev()) {
+        for (back, &lost) in (1..).zip(earlier.iter().rev()) {
             task.context.proceed()?;
-            while lost != 0 {
-                let bit = lost.trailing_zeros() as usize;
-                task.context.level().run(
-                    #[inline(always)]
-                    || self.set.mark(&mut self.marks, back, bit),
-                );
-                lost &= lost - 1;
-            }
+            task.context.level().run(
+                #[inline(always)]
+                || self.set.mark(&mut self.marks, back, lost),
+            );
+        }
+        if let (Some(marks), Some(&lost)) = (self.marks.first_mut(), earlier.last()) {
+            ones(self.short).for_each(|amount| *marks |= lost >> (64 - amount));
         }
         Ok(())
     }
@@ -170,13 +181,14 @@ impl Run for SubtractionSieveRun<'_> {
             || {
                 while slab.len() < SLAB_WORDS.min(end - first) && steps < SLAB_STEPS {
                     let marks = &mut marks[slab.len()..];
-                    let mut done = kernel.stuck(first + slab.len());
-                    let mut lost = 0;
-                    while done | marks[0] != u64::MAX {
-                        let bit = (done | marks[0]).trailing_ones() as usize;
-                        (lost, done) = (lost | 1 << bit, done | 1 << bit);
-                        steps += set.mark(marks, 0, bit);
-                    }
+                    let free = !(kernel.stuck(first + slab.len()) | marks[0]);
+                    let [lost, later] = self.settler.settle(self.short, free);
+                    marks
+                        .iter_mut()
+                        .skip(1)
+                        .take(1)
+                        .for_each(|next| *next |= later);
+                    steps += set.mark(marks, 0, lost);
                     slab.push(lost);
                 }
             },
@@ -211,32 +223,42 @@ impl Run for SubtractionSieveRun<'_> {
 }
 
 impl Set {
-    /// Marks the heaps that can move to the one at `bit` of the word `back` words before `marks`.
+    /// Marks the heaps that can move to those that are `lost` in the word `back` words before `marks`.
     /// Returns the number of steps that took.
     #[inline(always)]
-    fn mark(&self, marks: &mut [u64], back: usize, bit: usize) -> usize {
+    fn mark(&self, marks: &mut [u64], back: usize, lost: u64) -> usize {
         match self {
+            _ if lost == 0 => 0,
             Self::Listed(amounts) => {
-                let behind = if back == 0 {
-                    0
-                } else {
-                    amounts.partition_point(|amount| amount + bit < 64 * back)
+                let behind = match back {
+                    0 => 0,
+                    _ => amounts.partition_point(|amount| amount + 64 <= 64 * back),
                 };
                 for amount in &amounts[behind..] {
-                    let heap = amount + bit - 64 * back;
-                    let Some(word) = marks.get_mut(heap / 64) else {
+                    let (word, bit) = (amount / 64 + 1 - back, amount % 64);
+                    let parts = [lost << bit, lost >> 1 >> (63 - bit)];
+                    if let Some([low, high]) = marks.get_mut(word.wrapping_sub(1)..word + 1) {
+                        (*low, *high) = (*low | parts[0], *high | parts[1]);
+                    } else if word == 0 || word == marks.len() {
+                        // Only one of the two words is among the marks.
+                        let mut own = marks.iter_mut().skip(word.saturating_sub(1));
+                        own.next()
+                            .into_iter()
+                            .for_each(|it| *it |= parts[usize::from(word == 0)]);
+                    } else {
                         break;
-                    };
-                    *word |= 1 << (heap % 64);
+                    }
                 }
                 amounts.len()
             }
             Self::Bitmap(words) => {
                 let words = &words[back.min(words.len() - 1)..];
-                for ((marks, low), high) in marks.iter_mut().zip(words).zip(&words[1..]) {
-                    *marks |= high << bit | low >> 1 >> (63 - bit);
+                for bit in ones(lost) {
+                    for ((marks, low), high) in marks.iter_mut().zip(words).zip(&words[1..]) {
+                        *marks |= high << bit | low >> 1 >> (63 - bit);
+                    }
                 }
-                words.len()
+                words.len() * lost.count_ones() as usize
             }
         }
     }

@@ -13,6 +13,8 @@ pub(super) struct Across {
     lowers: Vec<(usize, u64)>,
     columns: u64,
     ray: bool,
+    /// Whether the heaps before the last are large enough for it, in the rows at hand.
+    is_possible: bool,
     /// The queue of rows.
     pub near: RowQueue,
 }
@@ -24,63 +26,66 @@ impl Across {
             lowers: outer.filter(|(_, take)| *take > 0).collect(),
             columns: it.columns(),
             ray: it.ray,
+            is_possible: false,
             near,
         }
     }
 
-    pub fn columns(&self) -> u64 {
-        self.columns
-    }
-
-    /// Whether the heaps before the last are large enough for the move.
+    /// Gets ready for rows like that at `prefix`, and gives their first column that has the move.
     #[inline(always)]
-    pub fn is_possible(&self, prefix: &[u64]) -> bool {
-        self.lowers.iter().all(|&(heap, take)| prefix[heap] >= take)
-    }
-
-    /// Adds to the next row the positions that the move, which must be possible, wins from.
-    #[inline(always)]
-    pub fn mark_wins(&mut self, far: &mut RowQueue, row: &mut [u64]) {
-        let queue = if far.words.is_empty() {
-            &mut self.near
+    pub fn look(&mut self, prefix: &[u64]) -> u64 {
+        self.is_possible = self.lowers.iter().all(|&(heap, take)| prefix[heap] >= take);
+        if self.is_possible {
+            self.columns
         } else {
-            far
-        };
-        let wins = queue.row(row.len());
-        for (word, wins) in row.iter_mut().zip(wins) {
-            *word |= *wins;
+            u64::MAX
         }
     }
 
-    /// Moves on from the row at `prefix`, which has these P-positions.
+    /// Adds to the next `rows` the positions that the move wins from.
     #[inline(always)]
-    pub fn pass(&mut self, far: &mut RowQueue, prefix: &[u64], row: &[u64], spare: &mut [u64]) {
-        let kept = if self.ray && self.is_possible(prefix) {
-            !0
-        } else {
-            0
-        };
+    pub fn mark_wins(&mut self, far: &mut RowQueue, rows: &mut [u64]) {
+        if self.is_possible {
+            let queue = if far.words.is_empty() {
+                &mut self.near
+            } else {
+                far
+            };
+            let wins = queue.rows(rows.len());
+            rows.iter_mut()
+                .zip(wins)
+                .for_each(|(word, wins)| *word |= *wins);
+        }
+    }
+
+    /// Moves on from some `rows` of so many `words`, which have these P-positions.
+    #[inline(always)]
+    pub fn pass(&mut self, far: &mut RowQueue, (rows, words): (&[u64], usize), spare: &mut [u64]) {
+        let kept = if self.ray && self.is_possible { !0 } else { 0 };
         let (queue, delay) = match (far.words.is_empty(), self.near.words.is_empty()) {
             (true, _) => (&mut self.near, None),
             (false, true) => (far, None),
             (false, false) => (far, Some(&mut self.near)),
         };
-        let wins = queue.row(row.len());
-        if self.columns == 0 {
-            for (wins, word) in wins.iter_mut().zip(row) {
-                *wins = *wins & kept | word;
+        let wins = queue.rows(rows.len());
+        if self.columns == 0 || words == 1 {
+            let by = if words == 1 { self.columns } else { 0 };
+            for (wins, word) in wins.iter_mut().zip(rows) {
+                *wins = (*wins & kept | word) << by;
             }
         } else {
-            for ((both, wins), word) in spare.iter_mut().zip(&*wins).zip(row) {
-                *both = wins & kept | word;
+            for (wins, row) in wins.chunks_exact_mut(words).zip(rows.chunks_exact(words)) {
+                for ((both, wins), word) in spare.iter_mut().zip(&*wins).zip(row) {
+                    *both = wins & kept | word;
+                }
+                shift_up(spare, self.columns, wins);
             }
-            shift_up(spare, self.columns, wins);
         }
         if let Some(delay) = delay {
-            wins.swap_with_slice(delay.row(row.len()));
-            delay.advance(row.len());
+            wins.swap_with_slice(delay.rows(rows.len()));
+            delay.advance(rows.len());
         }
-        queue.advance(row.len());
+        queue.advance(rows.len());
     }
 }
 

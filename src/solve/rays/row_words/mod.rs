@@ -24,12 +24,13 @@ use self::front::{RowWordsRun, SLAB_WORDS};
 use super::convex::{Convex, unit};
 use crate::game::Board;
 use crate::shape::{Cause, Read, Shape};
-use crate::solve::jumps::Settler;
 use crate::solve::{Candidate, Kernel, Run, Task};
 use crate::table::Values;
 
 /// The fewest words in a part that are worth waking a thread for.
 const PART_WORDS: u64 = 1 << 14;
+/// A queue of fewer rows would keep the batches of all moves small.
+const LEAST_BATCH: u64 = 8;
 
 pub(crate) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
     Ok(Box::new(shared_out(task, shape, PART_WORDS)?))
@@ -63,6 +64,9 @@ fn shared_out<'a>(task: Task<'a>, shape: &Shape<'_>, part_words: u64) -> Read<Ro
         layer_rows: board.rows() / (board.max()[0] + 1),
         parts: 1,
     };
+    let mut across = std::mem::take(&mut kernel.across);
+    across.sort_by_key(|it| !kernel.is_short(it));
+    kernel.across = across;
     if context.threads() > 1 {
         let worthwhile = kernel.layer_rows.saturating_mul(kernel.words) / part_words;
         let wanted = 2 * context.threads() as u64;
@@ -129,8 +133,7 @@ impl Kernel for RowWords<'_> {
             near = (near.saturating_add(self.layer_rows)).saturating_mul(self.parts + 2);
         }
         let words = far.saturating_add(near).saturating_mul(self.words);
-        let fixed = SLAB_WORDS + self.parts * Settler::BYTES / 8;
-        words.saturating_add(fixed).saturating_mul(8)
+        words.saturating_add(SLAB_WORDS).saturating_mul(8)
     }
 
     fn state(&self) -> u64 {
@@ -153,6 +156,13 @@ impl RowWords<'_> {
     fn span(&self, it: &Move) -> (u64, u64) {
         let rows = it.rows(self.task.board);
         (rows / self.layer_rows, rows % self.layer_rows)
+    }
+
+    /// Whether one of a move's queues is too short for a batch of rows.
+    fn is_short(&self, it: &Move) -> bool {
+        let (layers, rows) = self.span(it);
+        let is_short = |rows| (1..LEAST_BATCH).contains(&rows);
+        is_short(layers * self.layer_rows) || is_short(rows)
     }
 }
 
@@ -207,6 +217,18 @@ mod tests {
                 Values::Outcome,
                 fine,
             );
+        }
+    }
+
+    #[test]
+    fn short_rows_in_batches() {
+        let mut rng = fastrand::Rng::with_seed(4);
+        for round in 0..40 {
+            let heaps = 3 + round % 2;
+            let mut bounds = Vec::from_iter((2..heaps).map(|_| rng.u64(2..5)));
+            bounds.extend([rng.u64(8..30), [5, 63, 70][round % 3]]);
+            let sample = Sample::random(&mut rng, heaps);
+            assert_matches(&sample, &bounds, Values::Outcome, &mut rng, fine);
         }
     }
 

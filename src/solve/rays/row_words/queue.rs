@@ -28,8 +28,17 @@ impl RowQueue {
         self.next = words.checked_rem(self.words.len() as u64).unwrap_or(0) as usize;
     }
 
+    /// How many words it can show before it wraps.
     #[inline(always)]
-    pub fn row(&mut self, len: usize) -> &mut [u64] {
+    pub fn room(&self) -> usize {
+        // One that holds nothing is never asked.
+        (self.words.len() - self.next)
+            .wrapping_sub(1)
+            .saturating_add(1)
+    }
+
+    #[inline(always)]
+    pub fn rows(&mut self, len: usize) -> &mut [u64] {
         &mut self.words[self.next..][..len]
     }
 

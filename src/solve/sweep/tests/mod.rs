@@ -1,3 +1,4 @@
+mod jumps;
 mod lockstep;
 mod random;
 mod rows;

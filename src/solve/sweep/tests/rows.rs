@@ -7,7 +7,7 @@ use crate::solve::sweep::layout::Layout;
 use crate::solve::testing::assert_agrees;
 use crate::table::Values;
 
-const TABLES: [(&str, Values); 5] = [
+pub(super) const TABLES: [(&str, Values); 5] = [
     ("", Values::Grundy),
     ("", Values::Outcome),
     ("\nmisere", Values::Grundy),
@@ -128,6 +128,37 @@ fn multiples_of_a_formula_of_the_position_are_not_searched_for() {
         );
         for (play, values) in &TABLES[..2] {
             assert_agrees(&format!("{text}{play}"), &[60, 40], *values, plan);
+        }
+    }
+}
+
+#[test]
+fn a_root_or_a_logarithm_that_only_ends_a_loop_leaves_it_a_whole_row_for_each_turn() {
+    for (rule, is_wide) in [
+        ("y -= 2 ** j * (x + 1) for j in 0..bits(y)", true),
+        ("y -= 3 ** j + x for j in 1..bits(y) - 2", true),
+        (
+            "x -= 1, y -= j * (j + 1) // 2 for j in 0..isqrt(y + 3) + 1",
+            true,
+        ),
+        ("y -= j * j for j in 1..isqrt(y)", true),
+        ("y -= j for j in 1..isqrt(y)", false),
+        ("y -= j * j + bits(y) for j in 1..bits(y)", false),
+    ] {
+        let text = format!("heaps x, y\nmove {rule}");
+        let layout = layout(&text, &[4, 140], ALL[0]);
+        assert_eq!(
+            layout.scans().iter().all(|it| it.is_wide),
+            is_wide,
+            "{rule}"
+        );
+        for (play, values) in &TABLES[..3] {
+            assert_agrees(
+                &format!("{text}\nmove x -= 1{play}"),
+                &[4, 140],
+                *values,
+                plan,
+            );
         }
     }
 }

@@ -1,0 +1,87 @@
+//! Rules that are mostly jumps.
+
+use super::rows::TABLES;
+use super::{layout, plan};
+use crate::solve::sweep::kind::Outcomes;
+use crate::solve::sweep::short::Short;
+use crate::solve::testing::assert_agrees;
+use crate::table::Values;
+
+#[test]
+fn short_rows_agree_with_any_jumps() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for round in 0..60 {
+        let heaps = 2 + round % 3;
+        let mut text = format!("heaps x[{heaps}]\n");
+        for _ in 0..rng.usize(1..7) {
+            let mut takes = Vec::from_iter((0..heaps).map(|_| rng.i64(0..4) / 2));
+            takes[heaps - 1] = rng.choice([0, 1, 2, 5, 63, 64, 70]).unwrap();
+            takes[heaps - 1] += i64::from(takes.iter().all(|&it| it == 0));
+            let parts = (1..)
+                .zip(takes)
+                .map(|(heap, take)| format!("x[{heap}] -= {take}"));
+            let guard = [
+                "",
+                "",
+                " if x[1] > 1",
+                " if x[H] > 9",
+                " if x[H] < 9 * x[1] + 40",
+            ];
+            text += &format!(
+                "move {}{}\n",
+                Vec::from_iter(parts).join(", "),
+                rng.choice(guard).unwrap()
+            );
+        }
+        text += rng
+            .choice([
+                "",
+                "",
+                "only x[H] >= x[1]",
+                "stop x[H] == 30 and x[1] == 2",
+                "only x[H] != 7 * x[1]",
+            ])
+            .unwrap();
+        let (play, values) = TABLES[round % 4];
+        let text = text.replace('H', &heaps.to_string()) + play;
+        let mut bounds = vec![rng.u64(2..5); heaps - 1];
+        bounds.push(rng.choice([20, 63, 64, 150]).unwrap());
+        assert!(
+            Short::new::<Outcomes>(&layout(&text, &bounds, values)).is_some(),
+            "{text}"
+        );
+        assert_agrees(&text, &bounds, values, plan);
+    }
+}
+
+#[test]
+fn short_rows_agree_with_mirror_images_and_values_past_their_banks() {
+    let written = |takes: std::ops::Range<u8>, heap| {
+        String::from_iter(takes.map(|it| format!("move {heap} -= {it}\n")))
+    };
+    let many = format!("heaps x, y\n{}{}", written(1..4, "x"), written(1..18, "y"));
+    let ring = "heaps x[3]\nlower 1 of x by 1\nlower 2 of x by 3";
+    for (play, values) in &TABLES[..4] {
+        assert_agrees(&format!("{many}{play}"), &[9, 80], *values, plan);
+        assert_agrees(&format!("{ring}{play}"), &[17], *values, plan);
+    }
+}
+
+#[test]
+fn many_long_jumps_agree_whether_or_not_they_serve_the_whole_row() {
+    for more in [
+        "",
+        " and y < 250",
+        "\nonly y >= 9 * x",
+        "\nonly y % 31 != x\nstop y == 99",
+    ] {
+        for play in ["", "\nmisere"] {
+            let text = format!(
+                "heaps x, y\nmove x -= 1\nmove y -= k for k in 5..200 if gcd(k, x + 6) == 1{more}{play}"
+            );
+            assert_agrees(&text, &[3, 330], Values::Outcome, plan);
+        }
+    }
+    let lone = "heaps n\nmove n = n // 9 if n > 300\nmove n -= s for s in [3, 64, 67, 71, 80, 97, 99, 110, 128, 131]";
+    assert_agrees(lone, &[3000], Values::Outcome, plan);
+}
