@@ -21,6 +21,10 @@ pub(crate) trait Bytes: Copy {
     /// For a table made by `repeat`: its byte number `index % 16`, or 0 where `index >= 128`.
     fn look_up(self, index: Self) -> Self;
 
+    /// Within each sixteen bytes, the items of both in turn: those of the low halves, and those of the high.
+    /// An item has two bytes or four.
+    fn zip(self, other: Self, bytes: usize) -> [Self; 2];
+
     /// One bit a lane, lowest first: whether the two bytes have a bit in common.
     fn meets(self, other: Self) -> u64;
 
@@ -110,6 +114,13 @@ impl Bytes for PortableBytes {
     }
 
     #[inline(always)]
+    fn zip(self, other: Self, bytes: usize) -> [Self; 2] {
+        let byte =
+            |it: usize| [self.0, other.0][it / bytes % 2][it / bytes / 2 * bytes + it % bytes];
+        [0, 16].map(|first| Self(std::array::from_fn(|it| byte(first + it))))
+    }
+
+    #[inline(always)]
     fn meets(self, other: Self) -> u64 {
         (0..Self::LANES).fold(0, |bits, lane| {
             bits | u64::from(self.0[lane] & other.0[lane] != 0) << lane
@@ -121,7 +132,8 @@ impl Bytes for PortableBytes {
 #[allow(unused_macros, reason = "a portable build has no registers")]
 macro_rules! vector {
     ($name:ident($register:ty), $load:ident, $repeat:ident, $xor:ident, $add:ident,
-     $look_up:ident, |$left:ident, $right:ident| $meets:expr $(, $more:item)*) => {
+     $look_up:ident, [$($zip_2:ident),+], [$($zip_4:ident),+],
+     |$left:ident, $right:ident| $meets:expr $(, $more:item)*) => {
         #[derive(Clone, Copy)]
         pub(in crate::simd) struct $name($register);
 
@@ -165,6 +177,19 @@ macro_rules! vector {
             }
 
             #[inline(always)]
+            fn zip(self, other: Self, bytes: usize) -> [Self; 2] {
+                use bytemuck::cast;
+                let (a, b) = (self.0, other.0);
+                // SAFETY: as above.
+                unsafe {
+                    match bytes {
+                        2 => [$(Self(cast($zip_2(cast(a), cast(b))))),+],
+                        _ => [$(Self(cast($zip_4(cast(a), cast(b))))),+],
+                    }
+                }
+            }
+
+            #[inline(always)]
             fn meets(self, other: Self) -> u64 {
                 let ($left, $right) = (self.0, other.0);
                 // SAFETY: as above.
@@ -202,6 +227,8 @@ pub(super) mod neon {
         veorq_u8,
         vqaddq_u8,
         look_up,
+        [vzip1q_u16, vzip2q_u16],
+        [vzip1q_u32, vzip2q_u32],
         |left, right| {
             // No instruction gathers a bit from each lane, so each half adds up its lanes' weights.
             let weights = bytemuck::cast([0x8040_2010_0804_0201_u64; 2]);
@@ -224,6 +251,8 @@ pub(super) mod x86 {
         _mm256_xor_si256,
         _mm256_adds_epu8,
         _mm256_shuffle_epi8,
+        [_mm256_unpacklo_epi16, _mm256_unpackhi_epi16],
+        [_mm256_unpacklo_epi32, _mm256_unpackhi_epi32],
         |left, right| {
             let apart = _mm256_cmpeq_epi8(_mm256_and_si256(left, right), _mm256_setzero_si256());
             u64::from(!_mm256_movemask_epi8(apart).cast_unsigned())
@@ -237,6 +266,8 @@ pub(super) mod x86 {
         _mm512_xor_si512,
         _mm512_adds_epu8,
         _mm512_shuffle_epi8,
+        [_mm512_unpacklo_epi16, _mm512_unpackhi_epi16],
+        [_mm512_unpacklo_epi32, _mm512_unpackhi_epi32],
         |left, right| _mm512_test_epi8_mask(left, right),
         #[inline(always)]
         fn spread(bits: u64) -> [u8; 64] {

@@ -241,6 +241,16 @@ mod tests {
         is(x.saturating_add(y), &u8::saturating_add);
         let entry = |a: u8, _| table.to_le_bytes()[usize::from(a % 16)] * u8::from(a < 128);
         is(B::repeat(table).look_up(x), &entry);
+        for (size, half) in [(2, 0), (2, 1), (4, 0), (4, 1)] {
+            let mut bytes = [0; 64];
+            x.zip(y, size)[half].store(&mut bytes);
+            let from = |it: usize| it / 16 * 16 + 8 * half + it % 16 / size / 2 * size + it % size;
+            let expected: [u8; 64] = from_fn(|it| [a, b][it / size % 2][from(it)]);
+            assert_eq!(bytes[..B::LANES], expected[..B::LANES]);
+        }
+        let small = a.map(|it| it >> (it % 8));
+        let entry = |it: u8| *table.to_le_bytes().get(usize::from(it)).unwrap_or(&0);
+        assert_eq!(B::translate(small, table), small.map(entry));
     }
 
     #[test]

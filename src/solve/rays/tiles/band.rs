@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::buffered::Buffered;
 use super::cell::{BandRows, TileCell, Unskew};
 use super::family::{Place, STEPS, STRIP};
-use super::mirror::{Mirror, reflect_lines, reflect_plane};
+use super::mirror::{Mirror, SLAT, reflect_lines, reflect_plane};
 use super::ring::{Held, Ring};
 use super::sweep::Cells;
 use super::tile::Tile;
@@ -37,9 +37,6 @@ pub(super) struct Band<'a, C> {
     columns: Range<i64>,
     /// The steps of a band, or the rows of a plane, that are still to do.
     left: Range<i64>,
-    /// The next band to keep a mirror image for.
-    next_image: u64,
-    spare: Vec<Vec<C>>,
     /// Whether the lines that come in from the left still lack their sets.
     unreflected: bool,
 }
@@ -63,8 +60,6 @@ impl<'a, C: TileCell> Band<'a, C> {
             index: 0,
             columns: 0..0,
             left: 0..0,
-            next_image: 0,
-            spare: Vec::new(),
             unreflected: false,
         }
     }
@@ -120,27 +115,20 @@ impl<'a, C: TileCell> Band<'a, C> {
                     rows: &mut self.rows,
                 });
             }
-        }
-    }
-
-    /// Mirrors the squares that are complete, and at the end takes in those of the bands above.
-    fn reflect_cells(&mut self, mirror: &Mirror<C>) {
-        let Common {
-            tiling, context, ..
-        } = self.shared;
-        let finished = self.left.is_empty();
-        let solved = (self.left.start - self.rows.rows.end) / tiling.height;
-        while self.next_image < tiling.bands() && (finished || (self.next_image as i64) < solved) {
-            mirror.keep(
-                &self.rows,
-                self.next_image as usize,
-                &mut self.spare,
-                context.level(),
-            );
-            self.next_image += 1;
-        }
-        if finished {
-            self.spare = mirror.fill(&mut self.rows, self.index as usize);
+            if let Some(mirror) = &self.shared.mirror
+                && (top + STRIP) % SLAT as i64 == 0
+            {
+                // The bands whose columns these rows have by a step. At the end they have all.
+                let bands = |step: i64| match step < self.left.end {
+                    true => ((step - top - STRIP) / tiling.height)
+                        .clamp(self.index as i64 + 1, tiling.bands() as i64)
+                        as usize,
+                    false => tiling.bands() as usize,
+                };
+                for band in bands(span.start)..bands(span.end) {
+                    mirror.keep(&self.rows, top + STRIP - SLAT as i64, band, context.level());
+                }
+            }
         }
     }
 }
@@ -156,7 +144,7 @@ impl<C: TileCell> Stage for Band<'_, C> {
             true => rows.clone(),
             false => steps(rows, &self.columns),
         };
-        (self.index, self.next_image) = (index, index + 1);
+        self.index = index;
         self.unreflected = self.columns.start > 0;
     }
 
@@ -202,8 +190,8 @@ impl<C: TileCell> Stage for Band<'_, C> {
         } else {
             self.solve(self.rows.rows.clone(), piece);
         }
-        if let Some(mirror) = &shared.mirror {
-            self.reflect_cells(mirror);
+        if let Some(mirror) = shared.mirror.as_ref().filter(|_| self.left.is_empty()) {
+            mirror.fill(&mut self.rows, self.index as usize);
         }
         Ok(if self.left.is_empty() {
             FINISHED

@@ -164,6 +164,20 @@ impl<'a> Carried<'a> {
         self.diagonals.is_some() && self.verticals.is_none()
     }
 
+    /// Fetches a `word` of a queen's lines.
+    #[inline(always)]
+    pub fn prefetch(&self, word: usize) {
+        if let (Some((rows, columns)), Some(diagonals)) = (&self.axes, &self.diagonals) {
+            rows.sheets[0].prefetch::<1>(word);
+            for sheet in &columns.sheets {
+                sheet.prefetch::<1>(word);
+            }
+            for sheet in &diagonals.sheets {
+                sheet.prefetch::<2>(word);
+            }
+        }
+    }
+
     /// Sweeps some words of a game that has a queen's moves and no others.
     #[inline(always)]
     pub fn sweep_queen<V: Lanes, const WORDS: usize>(

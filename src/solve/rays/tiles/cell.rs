@@ -1,13 +1,13 @@
 //! The two widths in which values wait for the sink, and their way from lanes into rows.
 
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::cast_slice;
 
 use super::family::{Place, STEPS};
 use super::sweep::Cells;
 use super::tiling::Tiling;
-use crate::simd::lanes::{LANES, Lanes, Vectorised};
+use crate::simd::lanes::{Aligned, LANES, Lanes, Vectorised};
 use crate::simd::prefetch;
 use crate::table::{self, Slab};
 
@@ -30,6 +30,39 @@ impl TileCell for u32 {
     }
 }
 
+/// Cells that begin on a line of the cache, so that no vector of them lies in two.
+pub(super) struct Lined<C> {
+    store: Vec<C>,
+    own: Range<usize>,
+}
+
+impl<C: TileCell> Lined<C> {
+    pub fn new(len: usize) -> Self {
+        let store = vec![C::zeroed(); len + C::RUN];
+        let first = store.as_ptr().align_offset(size_of::<Aligned>()) % C::RUN;
+        Self {
+            store,
+            own: first..first + len,
+        }
+    }
+}
+
+impl<C> Deref for Lined<C> {
+    type Target = [C];
+
+    #[inline(always)]
+    fn deref(&self) -> &[C] {
+        &self.store[self.own.clone()]
+    }
+}
+
+impl<C> DerefMut for Lined<C> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [C] {
+        &mut self.store[self.own.clone()]
+    }
+}
+
 /// Consecutive whole rows of consecutive planes.
 pub(super) struct BandRows<C> {
     pub planes: Range<i64>,
@@ -37,7 +70,7 @@ pub(super) struct BandRows<C> {
     pub plane: i64,
     pub rows: Range<i64>,
     pub width: usize,
-    pub cells: Vec<C>,
+    pub cells: Lined<C>,
 }
 
 impl<C: TileCell> BandRows<C> {
@@ -47,7 +80,7 @@ impl<C: TileCell> BandRows<C> {
             plane: 0,
             rows: 0..0,
             width: tiling.max[2] as usize + 1,
-            cells: Vec::new(),
+            cells: Lined::new(0),
         }
     }
 
@@ -61,7 +94,11 @@ impl<C: TileCell> BandRows<C> {
         self.rows = top..(top + tiling.height).min(tiling.max[1] + 1);
         self.plane = plane;
         let rows = (self.planes.end - plane) * (self.rows.end - top);
-        self.cells.resize(rows as usize * self.width, C::zeroed());
+        let len = rows as usize * self.width;
+        if len > self.cells.len() {
+            self.cells = Lined::new(len);
+        }
+        self.cells.own.end = self.cells.own.start + len;
     }
 
     /// Where row `x` begins.
@@ -97,7 +134,7 @@ impl<C: TileCell> BandRows<C> {
 
 /// Two 16-bit values in each lane, in the order of memory.
 #[inline(always)]
-pub(super) fn pair<V: Lanes>(low: V, high: V) -> V {
+fn pair<V: Lanes>(low: V, high: V) -> V {
     low.and(V::splat(0xffff)).or(high.shl(16))
 }
 
@@ -133,8 +170,9 @@ impl<C: TileCell> Vectorised for Unskew<'_, C> {
                 && right <= self.columns.end
             {
                 let corner = self.rows.start(bottom) + left as usize;
+                let cells = &mut *self.rows.cells;
                 for (lane, vector) in V::RAW_ORDER.into_iter().zip(&square) {
-                    let target = &mut self.rows.cells[corner - lane * (width - 1)..][..C::RUN];
+                    let target = &mut cells[corner - lane * (width - 1)..][..C::RUN];
                     prefetch(target.as_ptr().wrapping_add(C::RUN + STEPS));
                     target.copy_from_slice(cast_slice(&vector.to_raw()));
                 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::cell::{BandRows, TileCell};
+use super::cell::{BandRows, Lined, TileCell};
 use super::family::{Family, Line};
 use super::ring::Ring;
 use super::transpose::Transpose;
@@ -14,55 +14,63 @@ use crate::simd::lanes::LANES;
 use crate::simd::{Level, prefetch};
 use crate::solve::pipeline::lock;
 
+/// So many rows are turned at a time, while they are in cache. Rows whose length is a power of two crowd one another out.
+pub(super) const SLAT: usize = 32;
+
 /// For each band, the squares to the left of its own, in order, as the bands above finish them.
+/// A square holds one slat of its columns after another.
 pub(super) struct Mirror<C> {
     side: usize,
-    squares: Vec<Mutex<Vec<Vec<C>>>>,
+    squares: Vec<Mutex<Vec<Lined<C>>>>,
+    spare: Mutex<Vec<Lined<C>>>,
 }
 
 impl<C: TileCell> Mirror<C> {
     pub fn new(bands: u64, side: usize) -> Self {
         let squares = (0..bands).map(|_| Mutex::default()).collect();
-        Self { side, squares }
+        Self {
+            side,
+            squares,
+            spare: Mutex::default(),
+        }
     }
 
-    /// Keeps for a later `band` the image of its columns in `rows`, in a `spare` square if there is one.
-    pub fn keep(&self, rows: &BandRows<C>, band: usize, spare: &mut Vec<Vec<C>>, level: Level) {
-        let (side, first) = (self.side, band * self.side);
-        let mut square = spare
-            .pop()
-            .unwrap_or_else(|| vec![C::zeroed(); side * side]);
+    /// Keeps for a later `band` the image of its columns in the slat of `rows` from `top` on.
+    pub fn keep(&self, rows: &BandRows<C>, top: i64, band: usize, level: Level) {
+        let (side, first, mut squares) = (self.side, band * self.side, lock(&self.squares[band]));
+        let (square, column) = (top as usize / side, top as usize % side);
+        if square == squares.len() {
+            let spare = lock(&self.spare).pop();
+            squares.push(spare.unwrap_or_else(|| Lined::new(side * side)));
+        }
         level.vectorise(Transpose {
-            source: (&rows.cells[first..], rows.width),
-            target: (&mut square, side),
-            rows: side,
+            source: (&rows.cells[rows.start(top) + first..], rows.width),
+            target: (&mut squares[square][column * side..], SLAT),
+            rows: SLAT,
             columns: side.min(rows.width - first),
         });
-        lock(&self.squares[band]).push(square);
     }
 
-    /// Fills in the left of `band`, once every band above it has finished. Returns spare squares.
-    pub fn fill(&self, rows: &mut BandRows<C>, band: usize) -> Vec<Vec<C>> {
-        const TOGETHER: usize = 8;
-        let width = rows.width;
-        let mut squares = std::mem::take(&mut *lock(&self.squares[band]));
+    /// Fills in the left of `band`, once every band above it has finished.
+    pub fn fill(&self, rows: &mut BandRows<C>, band: usize) {
+        const TOGETHER: usize = 16;
+        let (width, mut squares) = (rows.width, std::mem::take(&mut *lock(&self.squares[band])));
         debug_assert_eq!(squares.len(), band, "each band above leaves one square");
-        // Several squares at a time make both the reads and the writes run on for many cache lines.
-        for (group, squares) in squares.chunks(TOGETHER).enumerate() {
-            for (x, row) in rows.cells.chunks_exact_mut(rows.width).enumerate() {
-                let targets = row[group * TOGETHER * self.side..].chunks_exact_mut(self.side);
-                for (target, square) in targets.zip(squares) {
-                    let source = square[x * self.side..].as_chunks::<32>().0;
-                    for (to, from) in target.as_chunks_mut().0.iter_mut().zip(source) {
-                        prefetch(from.as_ptr().wrapping_add(2 * self.side));
-                        prefetch(to.as_ptr().wrapping_add(width));
-                        *to = *from;
-                    }
+        let slats = squares
+            .iter()
+            .flat_map(|it| it.as_chunks::<SLAT>().0.chunks(self.side));
+        // Several slats at a time make both the reads and the writes run on for many cache lines.
+        for (group, slats) in Vec::from_iter(slats).chunks(TOGETHER).enumerate() {
+            for (x, row) in rows.cells.chunks_exact_mut(width).enumerate() {
+                let targets = row[group * TOGETHER * SLAT..].as_chunks_mut().0;
+                for (to, slat) in targets.iter_mut().zip(slats) {
+                    prefetch(slat.as_ptr().wrapping_add(x + 4));
+                    prefetch(to.as_ptr().wrapping_add(2 * width));
+                    *to = slat[x];
                 }
             }
         }
-        squares.truncate(self.squares.len() - band);
-        squares
+        lock(&self.spare).append(&mut squares);
     }
 }
 

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::band::Common;
 use super::cell::{BandRows, TileCell};
 use super::family::{Family, STRIP};
+use super::mirror::SLAT;
 use super::ring::Ring;
 use super::sheet::Sheet;
 use super::tiling::Tiling;
@@ -61,8 +62,13 @@ pub(super) fn rebuild<C: TileCell>(
             }
         }
         if let Some(mirror) = &shared.mirror {
-            let later = (bands..tiling.bands()).into_par_iter();
-            later.for_each(|it| mirror.keep(&rows, it as usize, &mut Vec::new(), context.level()));
+            (bands as usize..tiling.bands() as usize)
+                .into_par_iter()
+                .for_each(|band| {
+                    for top in rows.rows.clone().step_by(SLAT) {
+                        mirror.keep(&rows, top, band, context.level());
+                    }
+                });
         }
     }
     rings.iter().for_each(|(_, ring)| ring.summarise());

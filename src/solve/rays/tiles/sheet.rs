@@ -180,13 +180,13 @@ impl Sheet {
         }
     }
 
-    /// Fetches a word that the next tile is likely to sweep.
+    /// Fetches a word that is likely to be swept soon. Any will do.
     #[inline(always)]
     pub fn prefetch<const DEPTH: usize>(&self, word: usize) {
-        let words = self.lines.as_chunks::<DEPTH>().0;
-        if let Some(lines) = words.get(word.wrapping_sub(self.first)) {
-            lines.iter().for_each(|lines| prefetch(lines));
-        }
+        let start = word.wrapping_sub(self.first).wrapping_mul(DEPTH);
+        (0..DEPTH).for_each(|phase| {
+            prefetch(self.lines.as_ptr().wrapping_add(start).wrapping_add(phase))
+        });
     }
 
     /// Fetches its summaries, so that those of a piece's sheets miss the cache together.

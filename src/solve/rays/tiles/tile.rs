@@ -52,6 +52,16 @@ impl Vectorised for Tile<'_, '_> {
                 let (word, later) = take();
                 let terminal =
                     word == 0 && tiling.misere && buffered.buffer_terminal_cells(tiling, place);
+                if is_queen {
+                    // The words of the sweep after this one.
+                    let mut ahead = later;
+                    for place in 1..2 * V::CHAINS {
+                        if place >= V::CHAINS {
+                            carried.prefetch(span * SPAN + ahead.trailing_zeros() as usize);
+                        }
+                        ahead &= ahead.wrapping_sub(1);
+                    }
+                }
                 if !is_queen || terminal {
                     let next = (later != 0).then(|| span * SPAN + later.trailing_zeros() as usize);
                     buffered.fill::<V>(held, word);

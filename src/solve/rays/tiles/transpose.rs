@@ -1,29 +1,19 @@
 //! Turns rows of cells into columns.
 
-use bytemuck::{cast_slice, pod_read_unaligned};
+use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::cell::{TileCell, pair};
-use crate::simd::lanes::{LANES, Lanes, Vectorised};
-use crate::simd::prefetch;
+use super::cell::TileCell;
+use crate::simd::bytes::Bytes;
+use crate::simd::lanes::{Lanes, Vectorised};
 
 /// Gives `target[y][x]` the value of `source[x][y]`, for every x below `rows` and y below `columns`.
 pub(super) struct Transpose<'a, C> {
     /// Each with the distance from one of its rows to the next.
     pub source: (&'a [C], usize),
     pub target: (&'a mut [C], usize),
-    /// A multiple of 32.
+    /// A multiple of 8.
     pub rows: usize,
     pub columns: usize,
-}
-
-impl<C: TileCell> Transpose<'_, C> {
-    #[inline(always)]
-    fn load<V: Lanes>(&self, x: usize, y: usize) -> V {
-        let (source, stride) = self.source;
-        V::from_raw(&pod_read_unaligned(cast_slice(
-            &source[x * stride + y..][..C::RUN],
-        )))
-    }
 }
 
 impl<C: TileCell> Vectorised for Transpose<'_, C> {
@@ -31,34 +21,39 @@ impl<C: TileCell> Vectorised for Transpose<'_, C> {
 
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        debug_assert!(self.rows.is_multiple_of(C::RUN));
-        let (per_lane, whole) = (C::RUN / LANES, self.columns - self.columns % C::RUN);
-        let mut squares = [[V::splat(0); LANES]; 2];
-        for x in (0..self.rows).step_by(C::RUN) {
-            for y in (0..whole).step_by(C::RUN) {
-                // Narrow cells make two squares, the even columns and the odd, two rows to a lane.
-                let [even, odd] = &mut squares;
-                for (i, (even, odd)) in even.iter_mut().zip(odd).enumerate() {
-                    *even = self.load(x + per_lane * i, y);
-                    if per_lane == 2 {
-                        let below: V = self.load(x + 2 * i + 1, y);
-                        (*even, *odd) = (pair(*even, below), pair(even.shr(16), below.shr(16)));
+        let ((source, down), (target, across)) = (self.source, self.target);
+        // So few rows are read together, since more would crowd one another out of the cache.
+        let (side, run) = (16 / size_of::<C>(), V::Bytes::LANES / size_of::<C>());
+        debug_assert!(self.rows.is_multiple_of(side));
+        let whole = self.columns - self.columns % run;
+        for x in (0..self.rows).step_by(side) {
+            for y in (0..whole).step_by(run) {
+                // A square in each sixteen bytes, which a few perfect shuffles turn.
+                let mut squares = [V::Bytes::splat(0); 8];
+                for (row, vector) in squares[..side].iter_mut().enumerate() {
+                    *vector = V::Bytes::load(cast_slice(&source[(x + row) * down + y..][..run]));
+                }
+                for _ in 0..side.ilog2() {
+                    let before = squares;
+                    for i in 0..side / 2 {
+                        [squares[2 * i], squares[2 * i + 1]] =
+                            before[i].zip(before[i + side / 2], size_of::<C>());
                     }
                 }
-                for (turn, square) in squares[..per_lane].iter_mut().enumerate() {
-                    V::transpose(square);
-                    for (i, vector) in square.iter().enumerate() {
-                        let start = (y + per_lane * i + turn) * self.target.1 + x;
-                        let target = &mut self.target.0[start..][..C::RUN];
-                        prefetch(target.as_ptr().wrapping_add(C::RUN));
-                        target.copy_from_slice(cast_slice(&vector.to_raw()));
+                let target = &mut target[y * across + x..][..(run - 1) * across + side];
+                for (column, vector) in squares[..side].iter().enumerate() {
+                    let mut bytes = [0; 64];
+                    vector.store(&mut bytes);
+                    for (square, cells) in bytes[..V::Bytes::LANES].chunks_exact(16).enumerate() {
+                        let first = (square * side + column) * across;
+                        cast_slice_mut(&mut target[first..first + side]).copy_from_slice(cells);
                     }
                 }
             }
-        }
-        for y in whole..self.columns {
-            for x in 0..self.rows {
-                self.target.0[y * self.target.1 + x] = self.source.0[x * self.source.1 + y];
+            for y in whole..self.columns {
+                for x in x..x + side {
+                    target[y * across + x] = source[x * down + y];
+                }
             }
         }
     }
