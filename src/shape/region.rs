@@ -23,7 +23,7 @@ pub(super) struct Reader {
 }
 
 impl Region {
-    /// The region of a condition built from affine forms, `min`, `max`, `abs` and `//`.
+    /// The region of a condition built from affine forms, `min`, `max`, `abs`, `//` and the signs of products.
     pub(crate) fn of(cond: &Cond) -> Option<Self> {
         Reader::new().cond(cond, true)
     }
@@ -176,6 +176,11 @@ impl Reader {
         let Some((factor, last)) = rest.pop() else {
             return Some(Region::Half(form.tightened()));
         };
+        if let (Expr::Binary(Binary::Mul, x, y), [], Some(constant)) =
+            (last, &rest[..], form.as_constant())
+        {
+            return self.product([x, y], factor.signum(), -constant.div_euclid(factor.abs()));
+        }
         let mut with =
             |factor, part| self.sum(form.clone(), [&rest[..], &[(factor, part)]].concat());
         Some(match last {
@@ -213,6 +218,20 @@ impl Reader {
                 self.sum(form, rest)?
             }
         })
+    }
+
+    /// Where a product times a `sign` is at least 0 or 1, which its factors' signs decide.
+    fn product(&mut self, [x, y]: [&Expr; 2], sign: i64, least: i64) -> Option<Region> {
+        let mut both = |own: i64| {
+            let mut is_large =
+                |sign, factor| self.sum(Affine::constant(-least), vec![(sign, factor)]);
+            Some(Region::All(vec![
+                is_large(own, x)?,
+                is_large(own * sign, y)?,
+            ]))
+        };
+        matches!(least, 0 | 1).then_some(())?;
+        Some(Region::Any(vec![both(1)?, both(-1)?]))
     }
 }
 

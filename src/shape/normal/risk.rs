@@ -140,7 +140,16 @@ fn turns(each: &Loop) -> Option<[Cond; 2]> {
     let is = |op, end: &Expr| Cond::Compare(op, Expr::Var(each.var), end.clone());
     match &each.items {
         Items::Range(first, last) => Some([is(Compare::Ge, first), is(Compare::Le, last)]),
-        Items::Open { start, until } => Some([is(Compare::Ge, start), (**until).clone().negated()]),
+        Items::Open { start, until } => Some([is(Compare::Ge, start), going(until)]),
         _ => None,
+    }
+}
+
+/// Where `until` fails, in cases that do not overlap. It may allow one turn where the amounts stall.
+fn going(until: &Cond) -> Cond {
+    match until {
+        Cond::Or(a, b) => going(a).and(going(b)),
+        Cond::And(a, b) => going(a).or((**a).clone().and(going(b))),
+        _ => until.clone().negated(),
     }
 }

@@ -211,7 +211,9 @@ impl Layout {
         };
         let reach = reach(&recipe.across)
             .filter(|_| streams && !swaps.contains(&true) && !is_lone)
-            .map_or(sides[0], |reach| reach.min(sides[0]));
+            // A ring has no room for un-moves, so it must be worth having.
+            .filter(|&reach| reach < sides[0] - sides[0] / 8)
+            .unwrap_or(sides[0]);
         let mut parts = 0;
         for sources in [&across, &far] {
             Source::each(sources, &mut |it| parts = parts.max(it.scan.cells.len()));
@@ -285,9 +287,9 @@ impl Layout {
         self.held < self.sides[0]
     }
 
-    /// Whether one thread would hold a ring. No choice of method may depend on how many there are.
+    /// Whether one thread would hold less than half the layers. No choice of method may depend on how many there are.
     pub fn needs_few_layers(&self) -> bool {
-        self.reach + batch_of(self.strides[0]) + 1 < self.sides[0]
+        self.reach + batch_of(self.strides[0]) + 1 < self.sides[0] / 2
     }
 
     /// Whether threads share two axes, each going through its rows strip by strip.

@@ -21,6 +21,8 @@ use crate::compile::batch::LANES;
 use crate::simd::Level;
 use crate::table::Cell;
 
+/// Fewer scattered options than this go straight to their sets.
+const LEAST_BATCH: usize = 96;
 /// The processor itself fetches a run ahead, once it has seen so many cells.
 const FORESEEN: usize = 512;
 
@@ -167,7 +169,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
                             sets.insert(it.cell, K::Cell::truncate(ZERO))
                         }
                         0 if rays.add((cells, it.count), it.cell, sets) => {}
-                        1 if it.count >= 2 * LEAST_RUN || (0..=1).contains(&it.step) => {
+                        1 if it.count >= LEAST_BATCH || (0..=1).contains(&it.step) => {
                             let columns = Span::new(it.cell, it.cell + it.count as i64 - 1);
                             // A quotient or a divisor changes with the cell, and may take the row with it.
                             let is_in_one_row = scan.is_in_one_row && scan.multiples().is_some();

@@ -1,7 +1,9 @@
 //! Scans whose options come in progressions: evenly spaced cells, whose options are evenly spaced too.
 //!
-//! Such a scan has one variable: a quotient, a divisor, a multiplier, or a value that seldom changes.
+//! Such a scan has a quotient or two, or else one variable: a divisor, a multiplier, or a value that seldom changes.
 //! Along a progression every limit is linear, so it is met once for all the cells.
+
+use std::array::from_fn;
 
 use super::form::{Form, Names, Slots, Span};
 use super::scan::{Code, Scan, Scope};
@@ -34,7 +36,7 @@ pub(super) struct Progression {
     pub is_stair: bool,
 }
 
-/// The cell, the variable, and the product if there is one.
+/// The cell, the variable, and the product or the second quotient if there is one.
 type Point = [i64; 3];
 const CELL: usize = 0;
 const VAR: usize = 1;
@@ -53,8 +55,9 @@ struct Linear {
 }
 
 enum Pattern {
-    /// The variable is a form over a number, rounded down.
-    Quotient(Split, i64),
+    /// Each variable is a form over a number, rounded down.
+    Quotients(Vec<(Split, i64)>),
+
     /// The second divides the first, which goes up or down by one with the cell.
     Divisors([Split; 2]),
     /// The product is of these. The first does not depend on the cell, nor the second on the variable.
@@ -124,9 +127,12 @@ impl Progressions {
                 let place = scopes.iter().position(|it| it.slot == scope.slot);
                 Pattern::Levels(place.filter(|_| is_level)?)
             }
-            ([], 0) => {
-                let (factor, rest) = &scope.bounds.0[scope.pinned_by?];
-                Pattern::Quotient(split(rest), -factor)
+            ([] | [_], 0) if vars.iter().all(|it| it.1.pinned_by.is_some()) => {
+                let quotient = |(_, scope): &(_, &Scope)| {
+                    let (factor, rest) = &scope.bounds.0[scope.pinned_by?];
+                    Some((split(rest), -factor))
+                };
+                Pattern::Quotients(vars.iter().map(quotient).collect::<Option<_>>()?)
             }
             ([], 1) if matches!(scope.turn_of_divisor, Some((_, 1))) => {
                 let inputs = inputs(&written.tests[0])?;
@@ -142,7 +148,7 @@ impl Progressions {
             _ => return None,
         };
         let most = match pattern {
-            Pattern::Quotient(..) | Pattern::Levels(_) => [LARGEST_FACTOR; 3],
+            Pattern::Quotients(_) | Pattern::Levels(_) => [LARGEST_FACTOR; 3],
             _ => [LARGEST_MULTIPLIER, LARGEST_MULTIPLIER, LARGEST_FACTOR],
         };
         // The cells that it is asked about meet the limits of a first loop over them.
@@ -200,7 +206,13 @@ impl Progressions {
                 );
                 Span::NONE
             }
-            Pattern::Quotient(form, by) => row.quotients(at(form), *by, cells),
+            Pattern::Quotients(all) => {
+                let one = |place: usize| {
+                    all.get(place)
+                        .map_or((Linear::default(), 1), |it| (at(&it.0), it.1))
+                };
+                row.quotients([one(0), one(1)], cells)
+            }
             Pattern::Divisors([number, divisor]) => row.divisors(at(number), at(divisor), cells),
             Pattern::Multiples([times, unit]) => {
                 row.multiples([at(times), at(unit)], cells, self.is_wide)
@@ -316,15 +328,24 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
     }
 
     /// A stair, or else a progression for each remainder of the cell.
-    fn quotients(&mut self, form: Linear, by: i64, cells: Span) -> Span {
-        if cells.len() / FEW < by as usize {
+    fn quotients(
+        &mut self,
+        [(form, by), (second, second_by)]: [(Linear, i64); 2],
+        cells: Span,
+    ) -> Span {
+        let period = by.saturating_mul(second_by);
+        if cells.len() / FEW < period as usize {
             return cells;
         }
-        let point = |cell| [cell, form.at([cell, 0, 0]).div_euclid(by), 0];
-        // Its only limits are then those of the quotient.
+        let point = |cell| {
+            let var = form.at([cell, 0, 0]).div_euclid(by);
+            [cell, var, second.at([cell, var, 0]).div_euclid(second_by)]
+        };
+        // Its only limits are then those of the quotient, and they leave out no cell.
         if form.factors[CELL] == 1
             && self.address.factors == [0, 1, 0]
-            && self.limits.len() == 2
+            && matches!(self.limits, [a, b] if a.rest + b.rest == by - 1)
+            && period == by
             && by as usize <= WIDEST_STAIR
         {
             let first = cells.first + (-form.at([cells.first, 0, 0])).rem_euclid(by);
@@ -341,12 +362,10 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
                 self.show(point(cell), [1, 0, 0], Span::new(0, last - cell));
             }
         } else {
-            for cell in cells.first..cells.first + by {
-                self.show(
-                    point(cell),
-                    [by, form.factors[CELL], 0],
-                    Span::new(0, (cells.last - cell) / by),
-                );
+            let (first, next) = (point(cells.first), point(cells.first + period));
+            for cell in cells.first..cells.first + period {
+                let turns = Span::new(0, (cells.last - cell) / period);
+                self.show(point(cell), from_fn(|it| next[it] - first[it]), turns);
             }
         }
         Span::NONE

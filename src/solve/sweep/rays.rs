@@ -10,7 +10,7 @@ use super::kind::Kind;
 use super::sets::Sets;
 
 /// A shorter run is read sooner than it is looked up.
-pub(super) const LEAST_RUN: usize = 48;
+pub(super) const LEAST_RUN: usize = 24;
 /// What a ray takes beside its words, in a table that may be half empty.
 const RAY_BYTES: usize = 160;
 

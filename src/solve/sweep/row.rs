@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use bytemuck::Zeroable;
 
-use super::blocks::Moves;
 use super::form::{Slots, Span};
 use super::grid::{OVERRUN, View};
 use super::kind::{ABSENT, Kind};
@@ -136,12 +135,6 @@ impl<K: Kind> Solver<K> {
             others: None,
             kinds: &self.kinds,
         };
-        let (pending, blocks) = (&mut self.within.pending, &mut self.within.blocks);
-        let depth = layout.depth(top);
-        pending.begin(&stretch, heaps, depth, layout.level);
-        pending.list(&stretch, (others, solved), scanner, view);
-
-        // Where only jumps lead from one of the heaps to another, they are solved as a row is.
         let series = |scan: &&Scan| {
             let (columns, first) = (scan.gate.within(heaps, &scanner.slots), scan.jump()?);
             (!columns.is_empty()).then_some(Series {
@@ -153,23 +146,24 @@ impl<K: Kind> Solver<K> {
         };
         let mut series = Vec::from_iter(jumps.iter().filter_map(series));
         series.sort_by_key(|one| one.columns.first);
-        let moves = Moves::of_jumps::<K>(&series, depth).filter(|_| pending.are_all_earlier());
-        if moves.is_none() {
-            pending.list(&stretch, (jumps, solved), scanner, view);
-        }
+        let (pending, blocks) = (&mut self.within.pending, &mut self.within.blocks);
+        let listed = pending.list_ahead(
+            layout,
+            &stretch,
+            (others.len(), &series),
+            (solved, layout.depth(top)),
+            scanner,
+            view,
+        );
         let depth = layout.depth(wait()?);
-        if let Some(moves) = moves
-            && let Some(mut sets) = pending.sets(view.read(0, heaps.first as usize), depth)
-        {
-            let row = Row {
-                address: 0,
-                first: 0,
-                solved: heaps,
-                depth,
-            };
-            return Ok(blocks.solve(layout, &moves, row, (&mut sets, &mut self.kinds), view));
-        }
-        Ok(pending.solve(layout, &stretch, depth, scanner, view))
+        Ok(pending.finish(
+            layout,
+            &stretch,
+            (listed, blocks),
+            (0, depth),
+            scanner,
+            view,
+        ))
     }
 
     /// Forgets what it has read of the current layer, so that it can be solved again.

@@ -57,7 +57,7 @@ pub(super) struct Scan {
 pub(super) struct Scope {
     pub slot: usize,
     pub bounds: Bounds,
-    /// The same as whole forms, but for the two that make it a quotient.
+    /// The same as whole forms, but for those that a quotient is sure to meet.
     pub limits: Vec<Form>,
     pub value: Option<Compiled>,
     pub ends_loop: bool,
@@ -138,11 +138,12 @@ impl Scan {
             });
             let is_loop = scope.value.is_none() && is_var(&scope.term);
             let pin = quotient(&scope.limits, scope.term).filter(|_| is_loop);
-            let others =
-                (0..scope.limits.len()).filter(|it| !pin.is_some_and(|pin| pin.contains(it)));
+            let is_met =
+                |it: usize| pin.is_some_and(|(upper, lower)| upper == it || lower == Some(it));
+            let others = (0..scope.limits.len()).filter(|&it| !is_met(it));
             let turn = (tests.first()).and_then(|test| turn_of_divisor(test, scope.term));
             scopes.push(Scope {
-                pinned_by: pin.map(|[upper, _]| upper),
+                pinned_by: pin.map(|(upper, _)| upper),
                 turn_of_divisor: turn
                     .and_then(|(turn, step)| Some((names.form(&turn, None)?, step))),
                 limits: (others.map(|it| names.form(&scope.limits[it], None)))
@@ -310,12 +311,19 @@ fn is_operator(op: Binary, x: &Expr, y: &Expr) -> bool {
     )
 }
 
-/// The places of an upper and a lower limit that leave `var` exactly one value, if there are such.
-fn quotient(limits: &[Affine], var: Term) -> Option<[usize; 2]> {
+/// The place of an upper limit that, with a lower one, leaves `var` one value at most. Then that of the lower, if it always leaves one.
+fn quotient(limits: &[Affine], var: Term) -> Option<(usize, Option<usize>)> {
     limits.iter().enumerate().find_map(|(place, upper)| {
-        let width = Some(-upper.coefficient(var) - 1).filter(|&it| it >= 0)?;
-        let faces = |lower| upper.plus(1, lower).and_then(|it| it.as_constant()) == Some(width);
-        Some([place, limits.iter().position(faces)?])
+        let widest = -upper.coefficient(var) - 1;
+        let width = |lower| {
+            upper
+                .plus(1, lower)?
+                .as_constant()
+                .filter(|it| (0..=widest).contains(it))
+        };
+        let (lower, width) =
+            (limits.iter().enumerate()).find_map(|(place, it)| Some((place, width(it)?)))?;
+        Some((place, (width == widest).then_some(lower)))
     })
 }
 

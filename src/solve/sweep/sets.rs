@@ -380,20 +380,23 @@ impl<'a, K: Kind> Sets<'a, K> {
             for cell in cells.clone() {
                 (first, all) = (K::union(first, K::bit(cell)), all | cell.into());
             }
-            if !K::DEEP || all < 64 {
-                return words[place] = first;
+            if K::DEEP && all >= 64 {
+                first = (cells.clone())
+                    .fold(words[place], |it, cell| K::union(it, bit_in::<K>(0, cell)));
             }
+            words[place] = first;
         } else {
             for cell in cells.clone() {
                 words[place] = K::union(words[place], bit_in::<K>(0, cell));
                 (place, all) = (place + gap as usize, all | cell.into());
             }
-            if !K::DEEP || all < 64 || depth == 1 {
-                return;
-            }
         }
-        let fitting = (0..).zip(cells).filter(|it| K::word(it.1) < depth);
-        fitting.for_each(|(turn, cell)| self.insert(column + gap * turn, cell));
+        if K::DEEP && all >= 64 {
+            let large = (0..)
+                .zip(cells)
+                .filter(|it| (1..depth).contains(&K::word(it.1)));
+            large.for_each(|(turn, cell)| self.insert(column + gap * turn, cell));
+        }
     }
 
     /// Adds one of `cells` to the set of each of `columns`.

@@ -8,7 +8,7 @@
 //! unless the sieve takes them. They may have a linear `stop`, and under normal play a linear `only`.
 //!
 //! **Time.** A few vector operations for each move and each 512 positions, which is about what
-//! hashing them takes. A *layer* is the rows with one first heap. Large ones are cut into parts, the
+//! hashing them takes. Short rows go in batches. A *layer* is the rows with one first heap. Large ones are cut into parts, the
 //! stages of a wavefront. On two heaps each row needs the one before, so other threads go to the sink.
 //!
 //! **Memory.** For each move, the rows that it spans: one for Wythoff's game, and a layer for a

@@ -85,3 +85,25 @@ fn many_long_jumps_agree_whether_or_not_they_serve_the_whole_row() {
     let lone = "heaps n\nmove n = n // 9 if n > 300\nmove n -= s for s in [3, 64, 67, 71, 80, 97, 99, 110, 128, 131]";
     assert_agrees(lone, &[3000], Values::Outcome, plan);
 }
+
+#[test]
+fn long_rows_agree_with_jumps_and_one_odd_move() {
+    let odd = [
+        "y = y // 2 if (x - y) % 7 == 0",
+        "y -= y % 10",
+        "y = y // 3 + isqrt(y) if y > 9",
+        "y = (y - 2) // 2 if y % 5 > 1",
+    ];
+    let others = [
+        "move y -= 5\nmove y -= 70 if x > 0",
+        "move y -= 1 if y < 300\nonly y >= 40 * x",
+        "move y -= 2\nonly y % 41 != 7\nstop y == 200",
+    ];
+    let pairs = odd.iter().flat_map(|odd| others.map(|other| (odd, other)));
+    for (number, (odd, others)) in pairs.enumerate() {
+        for (play, values) in [TABLES[number % 5], TABLES[(number + 1) % 5]] {
+            let text = format!("heaps x, y\nmove x -= 1, y -= 2\nmove {odd}\n{others}{play}");
+            assert_agrees(&text, &[2, 700], values, plan);
+        }
+    }
+}

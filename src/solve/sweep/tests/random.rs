@@ -39,7 +39,7 @@ const RULES: Grammar = &[
     ("factors", "@(X | Y | (X + Y) | (X - k)) % @(3:k | (k + 1)) @(== | != | >) 0 | gcd(k, @(X | Y | X - k)) @(== | != | > | >=) @(1 | 2 | k)
         | k * (@(X | Y) // k) @(== | !=) @(X | Y) | any(k * l == @(X | Y | X - Y) for l in @(0..2)..@(X | Y)) | (X - k * (Y + 1)) % (Y + 1) != 0 | gcd(X, Y - @(0..2)) % k == 0"),
     ("test", "@name @(< | >= | != | ==) @curve | @name % @(2..3) @(== | !=) @(0..1) | is_prime(@name) | @name + @name <= @(2..9)
-        | @name @(& | xor | *) @name @(== | < | >=) @name | @name % (Y + 1) @(== | !=) @name % (Y + 1) | (@name + @name) % (@name + 1) == 0"),
+        | @name @(& | xor | *) @name @(== | < | >=) @name | (@name - @(0..2)) * @name @(== | > | <=) 0 | @name % (Y + 1) @(== | !=) @name % (Y + 1) | (@name + @name) % (@name + 1) == 0"),
     ("guard", "if @test | if @test @(and | or) @test"),
     ("maybe", "3: | @guard"),
     ("extra", "4: | misere | only X >= @(Y | Y + 1 | 2 * Y | 1 | isqrt(Y)) | only X != Y | only X <= @(isqrt | bits)(Y) | only X <= @(2..8) | only @test | stop @test | stop @test or @test | misere\nstop @test"),

@@ -18,9 +18,9 @@ pub(super) const TABLES: [(&str, Values); 5] = [
 #[test]
 fn progressions_agree_across_rows_along_them_and_on_a_lone_heap() {
     let mut rng = fastrand::Rng::with_seed(5);
-    for round in 0..40 {
+    for round in 0..50 {
         let [a, b, c] = [0; 3].map(|_| rng.u8(1..5));
-        let rule = match round % 8 {
+        let rule = match round % 10 {
             0 => format!("n = (n - {a}) // {}", b + 1),
             1 => format!("n = ({a} * n - X - {c}) // {}", a + b),
             2 => format!("n -= n % {} + {a} if n < {}", b + 1, 40 * c),
@@ -30,6 +30,8 @@ fn progressions_agree_across_rows_along_them_and_on_a_lone_heap() {
             }
             5 => format!("n = d - {a} for d in 1..n // {b} if n % d == 0"),
             6 => format!("n -= bits(n + {a}) * {} + X", 4 * b),
+            8 => format!("n = n // {} if (n + X) % {} == 1", 2 + a % 2, b + 1),
+            9 => format!("n -= (n + X) % {}", b + 2),
             _ => format!("n -= ({a} * k + 1) * (X + {b}) for k in {c}.."),
         };
         let extra = ["", "only n % 17 != 3", "stop n == 77", "move n -= 70"][rng.usize(..4)];
@@ -53,7 +55,7 @@ fn progressions_agree_across_rows_along_them_and_on_a_lone_heap() {
             let (play, values) = TABLES[rng.usize(..TABLES.len())];
             let text = format!("{rules}\n{jumps}{play}");
             let layout = layout(&text, &bounds, values);
-            let is_linear = round % 8 == 7 && bounds.len() == 1;
+            let is_linear = round % 10 == 7 && bounds.len() == 1;
             let has_some = layout.scans().iter().any(|it| it.progressions.is_some());
             assert!(has_some || is_linear, "{text}");
             assert_agrees(&text, &bounds, values, plan);
@@ -62,11 +64,11 @@ fn progressions_agree_across_rows_along_them_and_on_a_lone_heap() {
 }
 
 #[test]
-fn a_second_test_or_loop_leaves_no_progressions() {
+fn a_further_test_or_loop_leaves_no_progressions() {
     for rule in [
         "n -= d for d in 1..n if n % d == 0 and is_prime(d)",
         "n -= d for d in 1..n if (2 * n) % d == 0",
-        "n = n // 2 - n // 5",
+        "n = n // 2 - n // 5 + n // 7",
         "n -= k * k for k in 1..",
     ] {
         let layout = layout(&format!("heaps n\nmove {rule}"), &[900], ALL[0]);

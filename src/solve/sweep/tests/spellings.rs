@@ -208,3 +208,32 @@ fn a_guard_of_every_move_is_a_stop() {
         }
     }
 }
+
+#[test]
+fn euclids_game_has_one_source_and_its_mirror_images_however_it_ends() {
+    let open = "move x -= k * y for k in 1..\nmove y -= k * x for k in 1..";
+    let closed = "move x -= k * y for k in 1..x // y\nmove y -= k * x for k in 1..y // x";
+    for (moves, end) in [
+        (open, "only x * y != 0"),
+        (open, "only min(x, y) >= 5"),
+        (closed, "stop x * y == 0"),
+        (closed, "only y * x > 0"),
+    ] {
+        let text = format!("heaps x, y\n{moves}\n{end}");
+        let layout = layout(&text, &[3000], ALL[0]);
+        assert_eq!((layout.along.len(), layout.mirrors[1]), (1, true), "{text}");
+        assert_agrees(&text, &[40], ALL[0], plan);
+    }
+}
+
+#[test]
+fn the_sign_of_a_product_is_read_from_its_factors() {
+    for op in ["<", "<=", "==", "!=", ">=", ">"] {
+        for (factor, bound) in [(1, 0), (1, 1), (-1, 0), (3, 2), (-2, -3), (2, 5)] {
+            let text = format!(
+                "heaps x, y\nlower 1 of [x, y]\nstop {factor} * ((x - 4) * (7 - y)) {op} {bound}"
+            );
+            assert_agrees(&text, &[9, 11], ALL[0], plan);
+        }
+    }
+}
