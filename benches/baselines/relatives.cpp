@@ -626,6 +626,27 @@ template <bool G> void binary_euclid(long n) {
         });
 }
 
+template <bool G> void euclid_skipping(long n) {
+    Cube at(n);
+    Board<G> board(at(n + 1, 0));
+    FOR(x, 0, n) FOR(y, 0, n) board.solve(at(x, y), x + y, OPTIONS {
+        if (!x || !y) return false;
+        for (long k = 1; k * y <= x; k++) if (k % 3) SEE(at(x - k * y, y))
+        for (long k = 1; k * x <= y; k++) if (k % 3) SEE(at(x, y - k * x))
+        return false;
+    });
+}
+
+template <bool G> void euclid_reserve(long n) {
+    Cube at(n);
+    Board<G> board(at(n + 1, 0));
+    FOR(a, 5, n) FOR(b, 5, n) board.solve(at(a, b), a + b, OPTIONS {
+        for (long u = a - b; u >= 5; u -= b) SEE(at(u, b))
+        for (long v = b - a; v >= 5; v -= a) SEE(at(a, v))
+        return false;
+    });
+}
+
 // Divisors and gcd.
 
 template <bool G> void divisor_plus_one(long n) {
@@ -1032,6 +1053,17 @@ template <bool G> void misere_subtraction(long n) {
         });
 }
 
+template <bool G> void chute_jumps(long n) {
+    Cube at(n);
+    Board<G> board(at(n + 1, 0));
+    const long jumps[][2] = {{1, 2}, {3, 0}, {0, 5}, {4, 3}};
+    FOR(x, 0, n) FOR(y, 0, n) board.solve(at(x, y), x + y, OPTIONS {
+        for (auto& [u, v] : jumps) if (u <= x && v <= y) SEE(at(x - u, y - v))
+        if (y && (x - y) % 7 == 0) SEE(at(x, y / 2))
+        return false;
+    });
+}
+
 int main(int argc, char** argv) {
 #define GAME(f) {#f, f<true>, f<false>}
     const struct { const char* name; void (*grundy)(long), (*outcome)(long); } games[] = {
@@ -1046,7 +1078,7 @@ int main(int argc, char** argv) {
         GAME(misere_euclid), GAME(euclid_stop), GAME(odd_euclid), GAME(euclid3),
         GAME(euclid_shift), GAME(euclid_capped), GAME(euclid_least),
         GAME(euclid_of_sums), GAME(half_step_euclid), GAME(fibonacci_euclid), GAME(ring_euclid),
-        GAME(cole_davie_sorted), GAME(binary_euclid),
+        GAME(cole_davie_sorted), GAME(binary_euclid), GAME(euclid_skipping), GAME(euclid_reserve),
         GAME(divisor_plus_one), GAME(shared_factor), GAME(common_divisor), GAME(cross_coprime),
         GAME(unitary_divisor), GAME(coprime_pair), GAME(sum_divisor),
         GAME(other_divisor), GAME(gap_divisor), GAME(leave_nondivisor),
@@ -1056,7 +1088,7 @@ int main(int argc, char** argv) {
         GAME(five_jumps), GAME(ring_jumps), GAME(halving_wythoff), GAME(gap_nim),
         GAME(corner_knight), GAME(path_jumps), GAME(remainder_wythoff),
         GAME(third_subtraction), GAME(subtract_or_root),
-        GAME(slow_necklace), GAME(mirrored_leaper), GAME(misere_subtraction),
+        GAME(slow_necklace), GAME(mirrored_leaper), GAME(misere_subtraction), GAME(chute_jumps),
     };
     if (argc == 4 && (!strcmp(argv[3], "grundy") || !strcmp(argv[3], "outcome"))) {
         std::replace(argv[1], argv[1] + strlen(argv[1]), '-', '_');

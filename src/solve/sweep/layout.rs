@@ -258,10 +258,10 @@ impl Layout {
         if is_lone && lone_heap_suits_lockstep(&layout) {
             layout.across.append(&mut layout.far);
             layout.across.iter_mut().for_each(|it| it.undone = None);
-            layout.across.sort_by_key(|it| it.scan.jump());
+            layout.across.sort_by_key(|it| it.scan.is_jump(0));
             let is_even = |it: &Source| {
                 let progressions = it.scan.progressions(0);
-                it.scan.jump().is_some() || progressions.is_some_and(|it| it.level().is_none())
+                it.scan.is_jump(0) || progressions.is_some_and(|it| it.level().is_none())
             };
             let are_even = layout.across.iter().all(is_even);
             layout.block *= if are_even { LONG_BLOCK } else { 1 };

@@ -43,6 +43,7 @@ mod short;
 mod sources;
 mod spare;
 mod stack;
+mod stretches;
 mod sums;
 #[cfg(test)]
 mod tests;

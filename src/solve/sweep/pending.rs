@@ -5,7 +5,6 @@
 
 use bytemuck::{Zeroable, cast_slice};
 
-use super::blocks::{Blocks, Moves};
 use super::form::Span;
 use super::grid::View;
 use super::kind::{ABSENT, Kind, ZERO};
@@ -14,7 +13,7 @@ use super::lengths::{rank_of, ranks};
 use super::lockstep::Taker;
 use super::points::count_up;
 use super::progressions::Progression;
-use super::row::{HOLE, Row, STOP};
+use super::row::{HOLE, STOP};
 use super::scan::Scan;
 use super::scanner::Scanner;
 use super::sets::Sets;
@@ -67,7 +66,13 @@ impl<K: Kind> Pending<K> {
     }
 
     /// Begins on a `block` of the stretch, with no option listed.
-    fn begin(&mut self, stretch: &Stretch<'_, '_, '_, K>, block: Span, depth: usize, level: Level) {
+    pub fn begin(
+        &mut self,
+        stretch: &Stretch<'_, '_, '_, K>,
+        block: Span,
+        depth: usize,
+        level: Level,
+    ) {
         (self.block, self.depth) = (block, depth);
         self.sets.clear();
         if std::mem::take(&mut self.has_near) {
@@ -86,7 +91,7 @@ impl<K: Kind> Pending<K> {
     }
 
     /// Lists the block's options by some `scans`, when the first `solved` cells have their values.
-    fn list<'g>(
+    pub fn list<'g>(
         &mut self,
         stretch: &Stretch<'_, 'g, '_, K>,
         (scans, solved): (&[&'g Scan], i64),
@@ -116,79 +121,40 @@ impl<K: Kind> Pending<K> {
         }
     }
 
-    /// Begins on the whole stretch when only so many cells are `solved`. Its scans after the first `others` are these `jumps`.
-    /// If no other move leads from one of its cells to another, it leaves the jumps to blocks, and gives them.
-    pub fn list_ahead<'g, 'j>(
-        &mut self,
-        layout: &Layout,
-        stretch: &Stretch<'_, 'g, '_, K>,
-        (others, jumps): (usize, &'j [Series]),
-        (solved, depth): (i64, usize),
-        scanner: &mut Scanner<'g>,
-        view: &View<'_, K::Cell>,
-    ) -> Option<Moves<'j>> {
-        self.begin(stretch, stretch.cells, depth, layout.level);
-        self.list(stretch, (&stretch.scans[..others], solved), scanner, view);
-        let is_earlier = |&(place, distance): &(u32, u32)| place < distance;
-        let are_earlier = |it: &Vec<_>| it.len() < NEAR * MOST_WAITING && it.iter().all(is_earlier);
-        let moves = Moves::of_jumps::<K>(jumps, depth)
-            .filter(|_| !self.has_near && self.waiting.iter().all(are_earlier));
-        if moves.is_none() {
-            let solved = view.read(view.place(stretch.address), solved as usize);
-            for (own, distance) in jumps
-                .iter()
-                .map(|it| (it.columns.and(stretch.cells), it.first))
-            {
-                let jump = Progression {
-                    cell: own.first,
-                    gap: 1,
-                    address: own.first + distance,
-                    step: 1,
-                    count: own.len(),
-                    is_stair: false,
-                };
-                self.add_progression((jump, 0), solved, layout.level);
-            }
+    /// The same for some `jumps`, and the cells that are `solved`.
+    pub fn list_jumps(&mut self, jumps: &[Series], solved: &[K::Cell], level: Level) {
+        for one in jumps {
+            let own = one.columns.and(self.block);
+            let jump = Progression {
+                cell: own.first,
+                gap: 1,
+                address: own.first + one.first,
+                step: 1,
+                count: own.len(),
+                is_stair: false,
+            };
+            self.add_progression((jump, 0), solved, level);
         }
-        moves
     }
 
-    /// Fills in such a stretch once the cells before it are solved, from the `first` of their row on, and need this `depth`.
-    pub fn finish<'g>(
-        &mut self,
-        layout: &Layout,
-        stretch: &Stretch<'_, 'g, '_, K>,
-        (moves, blocks): (Option<Moves<'_>>, &mut Blocks<K>),
-        (first, depth): (i64, usize),
-        scanner: &mut Scanner<'g>,
-        view: &mut View<'_, K::Cell>,
-    ) -> u32 {
-        if moves.is_some() {
-            self.block = Span::NONE;
-        }
-        let Some(moves) = moves.filter(|_| depth <= self.depth) else {
-            return self.solve(layout, stretch, depth, scanner, view);
-        };
-        let (address, solved) = (stretch.address, stretch.cells);
-        let earlier = view.read(view.place(address), solved.first as usize);
-        let mut sets = Sets::within(&mut self.sets, solved.len(), solved.first, self.depth);
+    /// Whether every listed option lies before the block.
+    pub fn are_all_earlier(&self) -> bool {
+        let is_earlier = |&(place, distance): &(u32, u32)| place < distance;
+        let mut waiting = self.waiting.iter();
+        !self.has_near
+            && waiting.all(|it| it.len() < NEAR * MOST_WAITING && it.iter().all(is_earlier))
+    }
+
+    /// Ends such a block and gives its sets, once the cells before it are `solved`, unless they need more `depth`.
+    pub fn sets(&mut self, solved: &[K::Cell], depth: usize) -> Option<Sets<'_, K>> {
+        let block = std::mem::replace(&mut self.block, Span::NONE);
+        (depth <= self.depth).then_some(())?;
+        let mut sets = Sets::within(&mut self.sets, block.len(), block.first, self.depth);
         for &(place, distance) in self.waiting.iter().flatten() {
-            let cell = solved.first + i64::from(place);
-            sets.insert(cell, earlier[cell as usize - distance as usize]);
+            let cell = block.first + i64::from(place);
+            sets.insert(cell, solved[cell as usize - distance as usize]);
         }
-        let row = Row {
-            address,
-            first,
-            solved,
-            depth,
-        };
-        blocks.solve(
-            layout,
-            &moves,
-            row,
-            (&mut sets, &mut stretch.kinds.to_vec()),
-            view,
-        )
+        Some(sets)
     }
 
     /// Adds the options of a progression, where cell 0 has the address `origin`.

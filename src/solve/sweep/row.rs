@@ -17,7 +17,8 @@ use super::scanner::Scanner;
 use super::sets::Sets;
 use super::short::Short;
 use super::sources::{Kept, Source};
-use super::within::{Series, Within};
+use super::stretches::Mixture;
+use super::within::Within;
 use crate::error::Result;
 
 /// What a cell is, if it is not an ordinary position.
@@ -126,7 +127,6 @@ impl<K: Kind> Solver<K> {
             );
         }
         let scans = Vec::from_iter(layout.across.iter().map(|it| &it.scan));
-        let (others, jumps) = scans.split_at(scans.partition_point(|it| it.jump().is_none()));
         let stretch = Stretch {
             axis: 0,
             cells: heaps,
@@ -135,35 +135,15 @@ impl<K: Kind> Solver<K> {
             others: None,
             kinds: &self.kinds,
         };
-        let series = |scan: &&Scan| {
-            let (columns, first) = (scan.gate.within(heaps, &scanner.slots), scan.jump()?);
-            (!columns.is_empty()).then_some(Series {
-                columns,
-                first,
-                step: 1,
-                line: None,
-            })
+        let row = Row {
+            address: 0,
+            first: 0,
+            solved: heaps,
+            depth: layout.depth(top),
         };
-        let mut series = Vec::from_iter(jumps.iter().filter_map(series));
-        series.sort_by_key(|one| one.columns.first);
-        let (pending, blocks) = (&mut self.within.pending, &mut self.within.blocks);
-        let listed = pending.list_ahead(
-            layout,
-            &stretch,
-            (others.len(), &series),
-            (solved, layout.depth(top)),
-            scanner,
-            view,
-        );
-        let depth = layout.depth(wait()?);
-        Ok(pending.finish(
-            layout,
-            &stretch,
-            (listed, blocks),
-            (0, depth),
-            scanner,
-            view,
-        ))
+        let moves = Mixture::of(&stretch, scanner);
+        let known = (solved, || wait().map(|top| layout.depth(top)));
+        (self.within).solve_stretch(layout, (row, &stretch, &moves), known, scanner, view)
     }
 
     /// Forgets what it has read of the current layer, so that it can be solved again.

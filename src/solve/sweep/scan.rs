@@ -234,16 +234,13 @@ impl Scan {
         !self.is_wide && self.multiples().is_some()
     }
 
-    /// If it takes a fixed amount from a lone heap: what that adds to the heap.
-    pub fn jump(&self) -> Option<i64> {
-        let (cell, _) = self.cells.first()?;
-        let is_jump = self.is_plain && self.scopes[0].bounds.0.is_empty() && cell.factor(0) == 1;
-        is_jump.then_some(cell.constant)
-    }
-
-    /// Whether the cells of a row have one option each, and those lie side by side.
-    pub fn is_jump_of_row(&self) -> bool {
-        self.is_plain && self.is_in_one_row && self.cells[0].1 == 1
+    /// Whether cells that differ in `axis` have one option each, and those lie side by side.
+    pub fn is_jump(&self, axis: usize) -> bool {
+        self.is_plain
+            && match axis == self.column {
+                true => self.is_in_one_row && self.cells[0].1 == 1,
+                false => self.scopes[0].bounds.0.is_empty() && self.cells[0].0.factor(axis) == 1,
+            }
     }
 
     /// Whether it may test a number for being prime at each turn.

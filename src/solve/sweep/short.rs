@@ -51,7 +51,7 @@ impl Short {
         let mut moves = layout.across.iter().chain(&layout.along);
         let suits = size_of::<K::Cell>() == 1
             && layout.row_len() > 1
-            && moves.all(|it| it.line.is_none() && it.scan.is_jump_of_row());
+            && moves.all(|it| it.line.is_none() && it.scan.is_jump(it.scan.column));
         suits.then(|| Self {
             rows: Span::NONE,
             solved: Span::NONE,

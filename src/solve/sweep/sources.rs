@@ -212,7 +212,7 @@ impl<K: Kind> Kept<K> {
             kept.rows = scan.gate.within(rows, slots);
             kept.columns = (scan.has_steady_columns && !kept.rows.is_empty())
                 .then(|| scan.columns(Span::ALL, slots));
-            if scan.is_jump_of_row() && !kept.rows.is_empty() {
+            if scan.is_jump(scan.column) && !kept.rows.is_empty() {
                 let cell = &scan.cells[0].0;
                 let (gain, column) = (cell.factor(scan.column - 1), slots[scan.column]);
                 let here = gain

@@ -16,13 +16,12 @@ use super::scan::Scan;
 use super::scanner::{Scanner, Turns};
 use super::sets::Sets;
 use super::sources::Kept;
+use super::stretches::SHORTEST;
 use super::window::Windows;
 use crate::table::Cell;
 
 /// Fewer cells than this are not worth solving apart from those before them.
 const LEAST_TAIL: usize = 32;
-/// A shorter row is listed in lockstep all at once.
-const LEAST_IN_STRETCHES: usize = 128;
 
 /// Each series is looked at for each cell, so more than these cost as much as a scan.
 const MOST_RUNS: usize = 16;
@@ -258,7 +257,7 @@ impl<K: Kind> Within<K> {
         let has_others = !(deep.is_empty() && self.series.iter().all(is_jump));
         if self.lines.is_empty() && has_others && row.solved.len() >= layout.fewest_in_lockstep {
             let mut scans = Vec::from_iter(open(kept, &layout.along, now).map(|it| &it.scan));
-            scans.sort_by_key(|it| it.is_jump_of_row());
+            scans.sort_by_key(|it| it.is_jump(column));
             let scans = &scans;
             if Sample::of_row(scans, row.solved, scanner).suits_lockstep(!K::GRUNDY && !K::RANKS) {
                 let stretch = Stretch {
@@ -269,7 +268,7 @@ impl<K: Kind> Within<K> {
                     others: Some(sets),
                     kinds,
                 };
-                if row.depth == 1 && row.solved.len() >= LEAST_IN_STRETCHES {
+                if row.depth == 1 && row.solved.len() >= 2 * SHORTEST as usize {
                     return self.solve_in_stretches(layout, (row, stretch), scanner, view);
                 }
                 let depth = match layout.misere {
@@ -402,61 +401,6 @@ impl<K: Kind> Within<K> {
                     line.now + 1
                 };
             }
-        }
-        top
-    }
-
-    /// Solves a `whole` row in stretches that grow, since options such as a half then lie before their own.
-    fn solve_in_stretches<'a>(
-        &mut self,
-        layout: &Layout,
-        (row, whole): (Row, Stretch<'_, 'a, '_, K>),
-        scanner: &mut Scanner<'a>,
-        view: &mut View<'_, K::Cell>,
-    ) -> u32 {
-        let others = whole.scans.partition_point(|it| !it.is_jump_of_row());
-        let (mut jumps, mut first, mut top) = (Vec::new(), row.solved.first, ZERO);
-        scanner.slots[whole.axis] = 0;
-        jumps.extend(whole.scans[others..].iter().map(|scan| Series {
-            columns: scan.columns(row.solved, &scanner.slots),
-            first: scan.cells[0].0.at(&scanner.slots) - row.address,
-            step: 1,
-            line: None,
-        }));
-        jumps.retain(|one| !one.columns.is_empty());
-        jumps.sort_by_key(|one| one.columns.first);
-        while first <= row.solved.last && !scanner.budget.is_halted {
-            let len = (first - row.first)
-                .max(LEAST_TAIL as i64 * 2)
-                .min(layout.block);
-            let cells = Span::new(first, first + len - 1).and(row.solved);
-            let kinds = whole.kinds.get((first - row.solved.first) as usize..);
-            let kinds = kinds.and_then(|it| it.get(..cells.len())).unwrap_or(&[]);
-            let (stretch, depth) = (
-                Stretch {
-                    cells,
-                    kinds,
-                    ..whole
-                },
-                layout.depth(top),
-            );
-            let moves = (self.pending).list_ahead(
-                layout,
-                &stretch,
-                (others, &jumps),
-                (first, depth),
-                scanner,
-                view,
-            );
-            let own = (self.pending).finish(
-                layout,
-                &stretch,
-                (moves, &mut self.blocks),
-                (row.first, depth),
-                scanner,
-                view,
-            );
-            (first, top) = (cells.last + 1, top.max(own));
         }
         top
     }
