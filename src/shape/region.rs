@@ -178,6 +178,7 @@ impl Reader {
         };
         if let (Expr::Binary(Binary::Mul, x, y), [], Some(constant)) =
             (last, &rest[..], form.as_constant())
+            && factor != 0
         {
             return self.product([x, y], factor.signum(), -constant.div_euclid(factor.abs()));
         }

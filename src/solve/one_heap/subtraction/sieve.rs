@@ -1,7 +1,7 @@
 //! Outcomes of a subtraction game, by a sieve.
 //!
 //! The least heap that is not marked is P, and it marks every heap that can move to it. N-positions
-//! cost nothing, and a word that has P-positions costs one step for each amount. If the set is dense, each
+//! cost nothing, and a P-position, or a word of several, costs one step for each amount. If the set is dense, each
 //! costs one for each word of its bitmap instead. Memory is one bit for each heap within the largest amount.
 
 use super::SLAB_STEPS;
@@ -228,28 +228,35 @@ impl Set {
     #[inline(always)]
     fn mark(&self, marks: &mut [u64], back: usize, lost: u64) -> usize {
         match self {
-            _ if lost == 0 => 0,
-            Self::Listed(amounts) => {
-                let behind = match back {
-                    0 => 0,
-                    _ => amounts.partition_point(|amount| amount + 64 <= 64 * back),
-                };
-                for amount in &amounts[behind..] {
-                    let (word, bit) = (amount / 64 + 1 - back, amount % 64);
-                    let parts = [lost << bit, lost >> 1 >> (63 - bit)];
-                    if let Some([low, high]) = marks.get_mut(word.wrapping_sub(1)..word + 1) {
-                        (*low, *high) = (*low | parts[0], *high | parts[1]);
-                    } else if word == 0 || word == marks.len() {
-                        // Only one of the two words is among the marks.
-                        let mut own = marks.iter_mut().skip(word.saturating_sub(1));
-                        own.next()
-                            .into_iter()
-                            .for_each(|it| *it |= parts[usize::from(word == 0)]);
-                    } else {
-                        break;
+            // A shifted word lies in two, so it pays for more heaps than that.
+            Self::Listed(amounts) if back == 0 && lost.count_ones() > 2 => {
+                for amount in amounts {
+                    let parts = [lost << (amount % 64), lost >> 1 >> (63 - amount % 64)];
+                    match marks.get_mut(amount / 64..) {
+                        Some([low, high, ..]) => {
+                            (*low, *high) = (*low | parts[0], *high | parts[1])
+                        }
+                        Some([last]) => *last |= parts[0],
+                        _ => break,
                     }
                 }
                 amounts.len()
+            }
+            Self::Listed(amounts) => {
+                for bit in ones(lost) {
+                    let behind = match back {
+                        0 => 0,
+                        _ => amounts.partition_point(|amount| amount + bit < 64 * back),
+                    };
+                    for amount in &amounts[behind..] {
+                        let heap = amount + bit - 64 * back;
+                        let Some(word) = marks.get_mut(heap / 64) else {
+                            break;
+                        };
+                        *word |= 1 << (heap % 64);
+                    }
+                }
+                amounts.len() * lost.count_ones() as usize
             }
             Self::Bitmap(words) => {
                 let words = &words[back.min(words.len() - 1)..];

@@ -229,7 +229,7 @@ fn euclids_game_has_one_source_and_its_mirror_images_however_it_ends() {
 #[test]
 fn the_sign_of_a_product_is_read_from_its_factors() {
     for op in ["<", "<=", "==", "!=", ">=", ">"] {
-        for (factor, bound) in [(1, 0), (1, 1), (-1, 0), (3, 2), (-2, -3), (2, 5)] {
+        for (factor, bound) in [(1, 0), (1, 1), (-1, 0), (3, 2), (-2, -3), (2, 5), (0, 0)] {
             let text = format!(
                 "heaps x, y\nlower 1 of [x, y]\nstop {factor} * ((x - 4) * (7 - y)) {op} {bound}"
             );
