@@ -127,7 +127,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
     fn list_each(
         &mut self,
         scan: &'g Scan,
-        columns: Span,
+        mut columns: Span,
         sets: &mut Sets<'_, K>,
         stack: &mut Stack<'a, 'g, K>,
     ) {
@@ -142,7 +142,6 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
                 .suits_lockstep(!K::GRUNDY && !K::RANKS);
         let (view, layout, level) = (self.view, self.layout, self.level);
         let rays = &mut self.scratch.rays;
-        let mut columns = columns;
         if are_few || scan.multiples().is_some() {
             columns = self.scanner.progressions(
                 scan,
@@ -155,9 +154,8 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
                         step: it.step,
                     };
                     let is_won = |sets: &Sets<'_, K>| {
-                        let first = cells.all(it.count.min(LEAST_RUN)).into_iter().flatten();
-                        sets.word(0, it.cell) >> ZERO & 1 == 1
-                            || first.into_iter().any(|it| it.into() == ZERO)
+                        let mut first = cells.all(LEAST_RUN).into_iter().flatten();
+                        sets.word(0, it.cell) >> ZERO & 1 == 1 || first.any(|it| it.into() == ZERO)
                     };
                     match it.gap {
                         gap if it.is_stair => sets.insert_stair(

@@ -57,7 +57,6 @@ struct Linear {
 enum Pattern {
     /// Each variable is a form over a number, rounded down.
     Quotients(Vec<(Split, i64)>),
-
     /// The second divides the first, which goes up or down by one with the cell.
     Divisors([Split; 2]),
     /// The product is of these. The first does not depend on the cell, nor the second on the variable.
