@@ -465,11 +465,11 @@ impl Layout {
 
     pub fn memory(&self, depth: usize) -> u64 {
         let [shared, each] = self.bytes(depth);
-        // At least a whole row of the board is gathered at a time.
+        // At least a whole row of the board is gathered at a time, while another is pushed.
         let gathered = (self.sides.iter()).fold(GATHERED, |most, &side| most.max(side as u64));
         let gathered = shared.min(gathered * self.dtype.map_or(1, Dtype::bytes));
         shared
-            .saturating_add(u64::from(!self.streams) * gathered)
+            .saturating_add(u64::from(!self.streams) * 2 * gathered)
             .saturating_add(each.saturating_mul(self.threads as u64))
             .saturating_add(super::factors::Factors::bytes(self.factored()))
     }

@@ -105,11 +105,12 @@ impl<K: Kind> Output<K> {
             all => layout.table_row.within(all, slots),
         };
         let (mut slab, mut rows, mut slots) = (Vec::new(), Vec::new(), [0; _]);
-        while self.done < end {
-            let mut position = self.board.position(self.done);
-            let wanted = (GATHERED / len)
-                .clamp(1, MOST_ROWS)
-                .min((end - self.done) / len);
+        // Each slab is pushed while the next is read.
+        let (mut ready, mut waiting) = (Vec::new(), 0);
+        while self.done + (waiting as u64) < end {
+            let next = self.done + waiting as u64;
+            let mut position = self.board.position(next);
+            let wanted = (GATHERED / len).clamp(1, MOST_ROWS).min((end - next) / len);
             rows.clear();
             while rows.len() < wanted as usize {
                 (slots.iter_mut().zip(&position)).for_each(|(slot, &x)| *slot = x as i64);
@@ -127,12 +128,15 @@ impl<K: Kind> Output<K> {
             let (len, count) = (len as usize, rows.len() * len as usize);
             slab.resize(count + OVERRUN, K::Cell::truncate(ABSENT));
             let height = TILE_ROWS * TILE_COLUMNS.div_ceil(len);
-            let tiles = slab[..count].par_chunks_mut(height * len);
-            (tiles.zip(rows.par_chunks(height)))
-                .for_each(|(cells, rows)| read(grid, rows, step, cells));
-            self.add(layout, &slab, count, out)?;
+            let tiles = (slab[..count].par_chunks_mut(height * len)).zip(rows.par_chunks(height));
+            let (pushed, ()) = rayon::join(
+                || self.add(layout, &ready, waiting, out),
+                || tiles.for_each(|(cells, rows)| read(grid, rows, step, cells)),
+            );
+            pushed?;
+            (ready, slab, waiting) = (slab, ready, count);
         }
-        Ok(())
+        self.add(layout, &ready, waiting, out)
     }
 
     /// Adds the first `len` of `cells`, which are whole rows, or whole words of a lone row.
@@ -143,7 +147,7 @@ impl<K: Kind> Output<K> {
         len: usize,
         out: &mut Outlet<'_>,
     ) -> Result<()> {
-        let row = len.min(self.board.row_len() as usize);
+        let row = len.clamp(1, self.board.row_len() as usize);
         let most = if K::GRUNDY || K::RANKS {
             SLAB
         } else {
