@@ -72,6 +72,7 @@ impl Settler {
     /// So many words take about as long as the table.
     const WORTH_A_TABLE: u32 = 8;
     const REMEMBERED: usize = 1 << 11;
+    pub const BYTES: u64 = (size_of::<Self>() + Self::REMEMBERED * size_of::<[u64; 4]>()) as u64;
 
     /// Of the cells that are `free` to take a value, those that do, since no jump leads from them to another.
     /// Then the cells of the next word that see it. `jumps` has a bit for each length.
@@ -141,6 +142,11 @@ impl Default for Settler {
             known: vec![[0; 4]; Self::REMEMBERED],
         }
     }
+}
+
+/// A bit for each of some rising `lengths` that is below a word's.
+pub(super) fn short_jumps(lengths: impl Iterator<Item = usize>) -> u64 {
+    (lengths.take_while(|&it| it < 64)).fold(0, |jumps, it| jumps | 1 << it)
 }
 
 /// The bits of `done` that lie `distance` before those of the word that follows it.

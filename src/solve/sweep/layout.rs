@@ -16,6 +16,7 @@ use crate::shape::patches::{self, Call, First, Nest, Patches};
 use crate::shape::{Affine, Facts, Term};
 use crate::simd::Level;
 use crate::solve::Task;
+use crate::solve::jumps::Settler;
 use crate::solve::length::{LONGEST, Ranks};
 use crate::table::Dtype;
 
@@ -450,7 +451,7 @@ impl Layout {
         let is_pending = self.in_lockstep || !self.is_ray && !self.along.is_empty();
         let pending = u64::from(is_pending) * self.block.min(*run) as u64;
         bytes[1] += pending * (set + Pending::<Outcomes>::BYTES);
-        bytes[1] += u64::from(is_pending) * self.reading_bytes();
+        bytes[1] += Settler::BYTES + self.reading_bytes();
         Source::each(&self.across, &mut |source| {
             if let Some(line) = &source.line {
                 let share = &mut bytes[usize::from(line.lead > 0)];

@@ -16,7 +16,7 @@ use super::{Runs, SLAB_STEPS};
 use crate::error::Result;
 use crate::shape::one_heap::{OneHeap, solve_as_written};
 use crate::simd::Level;
-use crate::solve::jumps::Planes;
+use crate::solve::jumps::{Planes, Settler};
 use crate::solve::{Kernel, Outlet, Run, Task};
 use crate::table::{Flow, Slab, Stored, Values};
 
@@ -84,7 +84,7 @@ impl Kernel for Subtraction<'_> {
             .iter()
             .map(|run| run.end.min(len) - run.start)
             .sum();
-        (4 * self.held() + 24 * self.singles.len() + 25 * counted) as u64
+        (4 * self.held() + 24 * self.singles.len() + 25 * counted) as u64 + Settler::BYTES
     }
 
     fn state(&self) -> u64 {

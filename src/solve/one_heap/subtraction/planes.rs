@@ -3,7 +3,7 @@
 use super::grundy::BLOCK;
 use crate::simd::bytes::Bytes;
 use crate::simd::lanes::{Lanes, Vectorised};
-use crate::solve::jumps::{Planes, behind};
+use crate::solve::jumps::{Planes, behind, short_jumps};
 
 /// The words of a block.
 const WORDS: usize = BLOCK / 64;
@@ -33,8 +33,8 @@ impl Vectorised for Block<'_> {
                 holders[place / 64] |= 1 << (place % 64);
             }
         }
-        let (short, long) = amounts.split_at(amounts.partition_point(|&amount| amount < 64));
-        planes.jumps = short.iter().fold(0, |jumps, amount| jumps | 1 << amount);
+        planes.jumps = short_jumps(amounts.iter().copied());
+        let long = &amounts[planes.jumps.count_ones() as usize..];
         planes.begin();
         for word in 0..self.count.div_ceil(64) {
             let len = (self.count - 64 * word).min(64);

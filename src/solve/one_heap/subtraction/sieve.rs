@@ -8,7 +8,7 @@ use super::SLAB_STEPS;
 use crate::error::Result;
 use crate::math::ones;
 use crate::shape::one_heap::{OneHeap, solve_as_written};
-use crate::solve::jumps::Settler;
+use crate::solve::jumps::{Settler, short_jumps};
 use crate::solve::{Kernel, Outlet, Run, Task};
 use crate::table::{Flow, Slab, Stored, Tape, Values};
 
@@ -102,7 +102,7 @@ impl Kernel for SubtractionSieve<'_> {
     }
 
     fn memory(&self) -> u64 {
-        (8 * (5 * self.span + 3 * SLAB_WORDS) + 16 * self.shape.takes.len()) as u64
+        (8 * (5 * self.span + 3 * SLAB_WORDS) + 16 * self.shape.takes.len()) as u64 + Settler::BYTES
     }
 
     fn state(&self) -> u64 {
@@ -119,8 +119,7 @@ impl Kernel for SubtractionSieve<'_> {
     fn start(&self) -> Box<dyn Run + '_> {
         Box::new(SubtractionSieveRun {
             kernel: self,
-            short: (self.amounts().take_while(|&amount| amount < 64))
-                .fold(0, |all, it| all | 1 << it),
+            short: short_jumps(self.amounts()),
             set: self.set(),
             settler: Settler::default(),
             word: 0,
@@ -183,11 +182,9 @@ impl Run for SubtractionSieveRun<'_> {
                     let marks = &mut marks[slab.len()..];
                     let free = !(kernel.stuck(first + slab.len()) | marks[0]);
                     let [lost, later] = self.settler.settle(self.short, free);
-                    marks
-                        .iter_mut()
-                        .skip(1)
-                        .take(1)
-                        .for_each(|next| *next |= later);
+                    if let Some(next) = marks.get_mut(1) {
+                        *next |= later;
+                    }
                     steps += set.mark(marks, 0, lost);
                     slab.push(lost);
                 }

@@ -24,6 +24,7 @@ use self::front::{RowWordsRun, SLAB_WORDS};
 use super::convex::{Convex, unit};
 use crate::game::Board;
 use crate::shape::{Cause, Read, Shape};
+use crate::solve::jumps::Settler;
 use crate::solve::{Candidate, Kernel, Run, Task};
 use crate::table::Values;
 
@@ -133,7 +134,8 @@ impl Kernel for RowWords<'_> {
             near = (near.saturating_add(self.layer_rows)).saturating_mul(self.parts + 2);
         }
         let words = far.saturating_add(near).saturating_mul(self.words);
-        words.saturating_add(SLAB_WORDS).saturating_mul(8)
+        let fixed = SLAB_WORDS + self.parts * Settler::BYTES / 8;
+        words.saturating_add(fixed).saturating_mul(8)
     }
 
     fn state(&self) -> u64 {
