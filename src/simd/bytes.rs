@@ -1,5 +1,8 @@
 //! Vectors of bytes, for the table look-ups that compilers do not vectorise by themselves.
 
+/// Tables that give each number below 16 a bit of its own, in one of two bytes.
+pub(crate) const PAIR_OF_BANKS: [u128; 2] = [0x8040_2010_0804_0201, 0x8040_2010_0804_0201 << 64];
+
 /// A vector of bytes. Only `Level::vectorise` hands one out, and it checks the processor first.
 pub(crate) trait Bytes: Copy {
     /// How many bytes it holds: 16, 32 or 64.
@@ -14,6 +17,8 @@ pub(crate) trait Bytes: Copy {
     /// The sixteen bytes of `table`, lowest first, over and over.
     fn repeat(table: u128) -> Self;
 
+    fn or(self, other: Self) -> Self;
+
     fn xor(self, other: Self) -> Self;
 
     fn saturating_add(self, other: Self) -> Self;
@@ -22,13 +27,25 @@ pub(crate) trait Bytes: Copy {
     fn look_up(self, index: Self) -> Self;
 
     /// Within each sixteen bytes, the items of both in turn: those of the low halves, and those of the high.
-    /// An item has two bytes or four.
+    /// An item has one byte, two or four.
     fn zip(self, other: Self, bytes: usize) -> [Self; 2];
 
     /// One bit a lane, lowest first: whether the two bytes have a bit in common.
     fn meets(self, other: Self) -> u64;
 
-    /// The same for 64 `bytes`, and one that is the same for all.
+    /// Does what `zip` does for 2, 4 or 8 `vectors`, by perfect shuffles.
+    #[inline(always)]
+    fn interleave(vectors: &mut [Self], bytes: usize) {
+        let (half, mut before) = (vectors.len() / 2, [Self::splat(0); 8]);
+        for _ in 0..vectors.len().ilog2() {
+            before[..vectors.len()].copy_from_slice(vectors);
+            for i in 0..half {
+                [vectors[2 * i], vectors[2 * i + 1]] = before[i].zip(before[i + half], bytes);
+            }
+        }
+    }
+
+    /// [`Self::meets`] for 64 `bytes`, and one that is the same for all.
     #[inline(always)]
     fn bits(bytes: &[u8; 64], wanted: u8) -> u64 {
         let mut bits = 0;
@@ -51,7 +68,18 @@ pub(crate) trait Bytes: Copy {
     /// All ones or all zeros for each of `bits`.
     #[inline(always)]
     fn spread(bits: u64) -> [u8; 64] {
-        let mut bytes: [u8; 64] = bytemuck::cast(bits.to_le_bytes().map(|it| [it; 8]));
+        const EIGHTHS: [u8; 64] = {
+            let (mut all, mut place) = ([0; 64], 0);
+            while place < 64 {
+                (all[place], place) = (place as u8 / 8, place + 1);
+            }
+            all
+        };
+        let mut bytes = [0; 64];
+        for first in (0..bytes.len()).step_by(Self::LANES) {
+            let own = Self::repeat(bits.into()).look_up(Self::load(&EIGHTHS[first..]));
+            own.store(&mut bytes[first..]);
+        }
         for (place, byte) in bytes.iter_mut().enumerate() {
             *byte = if *byte & 1 << (place % 8) == 0 { 0 } else { !0 };
         }
@@ -96,6 +124,11 @@ impl Bytes for PortableBytes {
     }
 
     #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self(std::array::from_fn(|lane| self.0[lane] | other.0[lane]))
+    }
+
+    #[inline(always)]
     fn xor(self, other: Self) -> Self {
         Self(std::array::from_fn(|lane| self.0[lane] ^ other.0[lane]))
     }
@@ -131,8 +164,8 @@ impl Bytes for PortableBytes {
 /// Implements [`Bytes`] from one intrinsic or expression for each operation.
 #[allow(unused_macros, reason = "a portable build has no registers")]
 macro_rules! vector {
-    ($name:ident($register:ty), $load:ident, $repeat:ident, $xor:ident, $add:ident,
-     $look_up:ident, [$($zip_2:ident),+], [$($zip_4:ident),+],
+    ($name:ident($register:ty), $load:ident, $repeat:ident, $or:ident, $xor:ident, $add:ident,
+     $look_up:ident, [$($zip_1:ident),+], [$($zip_2:ident),+], [$($zip_4:ident),+],
      |$left:ident, $right:ident| $meets:expr $(, $more:item)*) => {
         #[derive(Clone, Copy)]
         pub(in crate::simd) struct $name($register);
@@ -156,6 +189,12 @@ macro_rules! vector {
             fn repeat(table: u128) -> Self {
                 // SAFETY: `vectorise` found the instructions.
                 Self(unsafe { $repeat(bytemuck::cast(table)) })
+            }
+
+            #[inline(always)]
+            fn or(self, other: Self) -> Self {
+                // SAFETY: as above.
+                Self(unsafe { $or(self.0, other.0) })
             }
 
             #[inline(always)]
@@ -183,6 +222,7 @@ macro_rules! vector {
                 // SAFETY: as above.
                 unsafe {
                     match bytes {
+                        1 => [$(Self($zip_1(a, b))),+],
                         2 => [$(Self(cast($zip_2(cast(a), cast(b))))),+],
                         _ => [$(Self(cast($zip_4(cast(a), cast(b))))),+],
                     }
@@ -224,9 +264,11 @@ pub(super) mod neon {
         NeonBytes(uint8x16_t),
         vld1q_u8,
         repeat,
+        vorrq_u8,
         veorq_u8,
         vqaddq_u8,
         look_up,
+        [vzip1q_u8, vzip2q_u8],
         [vzip1q_u16, vzip2q_u16],
         [vzip1q_u32, vzip2q_u32],
         |left, right| {
@@ -248,9 +290,11 @@ pub(super) mod x86 {
         Avx2Bytes(__m256i),
         _mm256_loadu_si256,
         _mm256_broadcastsi128_si256,
+        _mm256_or_si256,
         _mm256_xor_si256,
         _mm256_adds_epu8,
         _mm256_shuffle_epi8,
+        [_mm256_unpacklo_epi8, _mm256_unpackhi_epi8],
         [_mm256_unpacklo_epi16, _mm256_unpackhi_epi16],
         [_mm256_unpacklo_epi32, _mm256_unpackhi_epi32],
         |left, right| {
@@ -263,9 +307,11 @@ pub(super) mod x86 {
         Avx512Bytes(__m512i),
         _mm512_loadu_si512,
         _mm512_broadcast_i32x4,
+        _mm512_or_si512,
         _mm512_xor_si512,
         _mm512_adds_epu8,
         _mm512_shuffle_epi8,
+        [_mm512_unpacklo_epi8, _mm512_unpackhi_epi8],
         [_mm512_unpacklo_epi16, _mm512_unpackhi_epi16],
         [_mm512_unpacklo_epi32, _mm512_unpackhi_epi32],
         |left, right| _mm512_test_epi8_mask(left, right),

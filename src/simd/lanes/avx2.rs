@@ -124,15 +124,6 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn widen(bytes: &[u8; LANES]) -> Self {
-        let [low, high]: [i64; 2] = cast(*bytes);
-        Self(avx2!([
-            _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(low)),
-            _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(high)),
-        ]))
-    }
-
-    #[inline(always)]
     fn increment(self, which: Self) -> Self {
         self.sub(which)
     }

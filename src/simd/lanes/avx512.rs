@@ -104,11 +104,6 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn widen(bytes: &[u8; LANES]) -> Self {
-        Self(avx512!(_mm512_cvtepu8_epi32(cast(*bytes))))
-    }
-
-    #[inline(always)]
     fn exp2(self) -> Self {
         Self(avx512!(_mm512_sllv_epi32(Self::splat(1).0, self.0)))
     }

@@ -66,12 +66,6 @@ pub(crate) trait Lanes: Copy {
     /// Swaps place `j` of vector `i` with place `i` of vector `j`, in raw order.
     fn transpose(square: &mut [Self; LANES]);
 
-    /// The same as [`Self::from_raw`], from a byte for each place.
-    #[inline(always)]
-    fn widen(bytes: &[u8; LANES]) -> Self {
-        Self::from_raw(&bytes.map(u32::from))
-    }
-
     /// `yes` where the mask `self` is set, and `no` elsewhere.
     #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
@@ -207,10 +201,6 @@ mod tests {
 
             assert_eq!(V::from_raw(&x.to_raw()).to_array(), a);
             assert_eq!(x.to_raw(), V::RAW_ORDER.map(|lane| a[lane]));
-            assert_eq!(
-                V::widen(&a.map(|it| it as u8)).to_raw(),
-                a.map(|it| it & 255)
-            );
             assert_eq!(x.first(), a[0]);
             let shifted = from_fn(|j| *a.get(j + 1).unwrap_or(&b[0]));
             assert_eq!(x.shift_in(b[0]).to_array(), shifted);
@@ -237,11 +227,12 @@ mod tests {
                 assert_eq!(found.meets(B::splat(1 << bit)), bits.sum::<u64>());
             }
         };
+        is(x.or(y), &|a, b| a | b);
         is(x.xor(y), &|a, b| a ^ b);
         is(x.saturating_add(y), &u8::saturating_add);
         let entry = |a: u8, _| table.to_le_bytes()[usize::from(a % 16)] * u8::from(a < 128);
         is(B::repeat(table).look_up(x), &entry);
-        for (size, half) in [(2, 0), (2, 1), (4, 0), (4, 1)] {
+        for (size, half) in [(1, 0), (1, 1), (2, 0), (2, 1), (4, 0), (4, 1)] {
             let mut bytes = [0; 64];
             x.zip(y, size)[half].store(&mut bytes);
             let from = |it: usize| it / 16 * 16 + 8 * half + it % 16 / size / 2 * size + it % size;
@@ -250,6 +241,8 @@ mod tests {
         }
         let small = a.map(|it| it >> (it % 8));
         let entry = |it: u8| *table.to_le_bytes().get(usize::from(it)).unwrap_or(&0);
+        let bits = rng.u64(..);
+        assert_eq!(B::spread(bits), from_fn(|it| (bits >> it & 1) as u8 * 255));
         assert_eq!(B::translate(small, table), small.map(entry));
     }
 

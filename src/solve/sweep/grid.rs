@@ -148,6 +148,17 @@ impl<C: Pod> View<'_, C> {
         self.read(self.place(address), 1)[0]
     }
 
+    /// Begins `cells` with those at some `addresses`.
+    #[inline(always)]
+    pub fn get_each(&self, addresses: &[i64], cells: &mut [C]) {
+        let pairs = cells.iter_mut().zip(addresses);
+        // The fewer its instructions, the more misses of the cache are under way at once.
+        match self.base {
+            0 => pairs.for_each(|(cell, &it)| *cell = self.read(it as usize, 1)[0]),
+            _ => pairs.for_each(|(cell, &it)| *cell = self.get(it)),
+        }
+    }
+
     /// The `count` cells from `address` on that are a `step` apart, unless the ring wraps between them.
     #[inline(always)]
     pub fn spaced(

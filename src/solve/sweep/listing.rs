@@ -348,7 +348,7 @@ impl<K: Kind> Taker for Reader<'_, '_, '_, K> {
         level.run(
             #[inline(always)]
             || {
-                (batch.iter_mut().zip(addresses)).for_each(|(cell, &it)| *cell = view.get(it));
+                view.get_each(addresses, batch);
                 if columns.len() >= FEW_COLUMNS && count_up(columns) {
                     return sets.insert_each(columns[0], batch, columns.len(), *level);
                 }

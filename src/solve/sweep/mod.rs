@@ -11,6 +11,7 @@
 //! Threads follow one another through the layers; see [`walker`].
 //! Memory: a cross-section of sets for each line, and the layers that listed options lie in.
 
+mod banks;
 mod blocks;
 mod cells;
 mod effort;

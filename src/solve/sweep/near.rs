@@ -50,8 +50,10 @@ pub(super) fn solve<V: Lanes, K: Kind>(
             |value| {
                 let cell = ZERO + value as u32;
                 if cell == ZERO || cell.is_multiple_of(u8::BITS) {
+                    // Where there is one bank, a shift that is known lets vectors work on bytes.
+                    let first = if values < 8 { 0 } else { cell & !7 };
                     for (byte, &word) in bank.iter_mut().zip(words) {
-                        *byte = (K::widened(word) >> (cell & !7)) as u8;
+                        *byte = (K::widened(word) >> first) as u8;
                     }
                 }
                 let stops = if cell == stop { see_stops as u64 } else { 0 };

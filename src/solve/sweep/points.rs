@@ -97,15 +97,16 @@ impl Points {
         level.run(
             #[inline(always)]
             || {
-                each.clear();
-                each.resize(self.len, base);
-                for (_, factor, column) in terms() {
+                each.resize(self.len, 0);
+                for (place, (_, factor, column)) in terms().enumerate() {
+                    let sum = |sum: i64| if place == 0 { base } else { sum };
                     let pairs = each.iter_mut().zip(column);
                     match factor {
-                        1 => pairs.for_each(|(sum, x)| *sum = sum.wrapping_add(*x)),
-                        -1 => pairs.for_each(|(sum, x)| *sum = sum.wrapping_sub(*x)),
-                        _ => pairs
-                            .for_each(|(sum, x)| *sum = sum.wrapping_add(x.wrapping_mul(factor))),
+                        1 => pairs.for_each(|(it, x)| *it = sum(*it).wrapping_add(*x)),
+                        -1 => pairs.for_each(|(it, x)| *it = sum(*it).wrapping_sub(*x)),
+                        _ => pairs.for_each(|(it, x)| {
+                            *it = sum(*it).wrapping_add(x.wrapping_mul(factor))
+                        }),
                     }
                 }
             },

@@ -2,10 +2,11 @@
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
+use super::banks::{self, Banks};
 use super::form::Span;
 use super::kind::Kind;
 use super::progressions::WIDEST_STAIR;
-use super::vectors::{JoinSmall, Stair, VECTOR, bit_in, join_all, join_each, most_passes};
+use super::vectors::{Stair, VECTOR, bit_in, join_all, join_each, most_passes};
 use crate::math::ones;
 use crate::simd::Level;
 use crate::table::Cell;
@@ -306,6 +307,14 @@ impl<'a, K: Kind> Sets<'a, K> {
     /// The same for several `runs` of cells.
     #[inline(always)]
     pub fn insert_runs(&mut self, columns: Span, runs: &[&[K::Cell]], level: Level) {
+        if banks::suit::<K>(runs.len(), self.depth, level) && (!K::DEEP || self.is_tall(columns)) {
+            return level.vectorise(Banks {
+                sets: self,
+                columns,
+                runs,
+                level,
+            });
+        }
         let are_many = runs.len() >= MANY_RUNS && self.depth <= 64 && self.is_tall(columns);
         if K::DEEP && self.depth > most_passes(level) && are_many {
             return self.insert_clusters(columns, runs, level);
@@ -323,11 +332,6 @@ impl<'a, K: Kind> Sets<'a, K> {
             let words = &mut self.words[first..];
             match size_of::<K::Word>() {
                 1 => join_all::<VECTOR, K>(words, runs, 0..columns.len(), bit),
-                4 if K::GRUNDY => level.vectorise(JoinSmall::<K> {
-                    words,
-                    runs,
-                    len: columns.len(),
-                }),
                 _ => join_all::<{ VECTOR / 2 }, K>(words, runs, 0..columns.len(), bit),
             }
         }

@@ -10,7 +10,7 @@ use super::kind::{Kind, ZERO};
 use super::layout::Layout;
 use super::row::Row;
 use super::sources::Kept;
-use crate::simd::bytes::Bytes;
+use crate::simd::bytes::{Bytes, PAIR_OF_BANKS};
 use crate::simd::lanes::{Aligned, Lanes, Vectorised};
 use crate::solve::jumps::Planes;
 use crate::table::Cell;
@@ -18,9 +18,8 @@ use crate::table::Cell;
 /// A longer row has the time for any set-up.
 const LONGEST: usize = 512;
 const WORD: i64 = 64;
-/// For each bank, the bit of each cell. Any greater cell is left to the sets.
-const BANKS: [u128; 2] = [BITS << 8, BITS << 72];
-const BITS: u128 = 0x8040_2010_0804_0201;
+/// For each bank, the bit of each cell's value. Any greater cell is left to the sets.
+const BANKS: [u128; 2] = [PAIR_OF_BANKS[0] << 8, PAIR_OF_BANKS[1] << 8];
 const VALUES: usize = 15;
 
 pub(super) struct Short {

@@ -4,13 +4,13 @@ use std::array::from_fn;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{Zeroable, cast_slice_mut};
 
 use super::kind::Kind;
 use super::progressions::WIDEST_STAIR;
 use crate::simd::Level;
 use crate::simd::bytes::Bytes;
-use crate::simd::lanes::{LANES, Lanes, Vectorised};
+use crate::simd::lanes::{Lanes, Vectorised};
 
 /// The bytes of a vector.
 pub(super) const VECTOR: usize = 64;
@@ -98,37 +98,6 @@ pub(super) fn join_all<const LANES: usize, K: Kind>(
             LANES.min(places.end - first),
             |it| it,
         );
-    }
-}
-
-/// [`join_all`] for sets of 32 bits and cells of a byte, which compilers leave scalar.
-pub(super) struct JoinSmall<'a, K: Kind> {
-    pub words: &'a mut [K::Word],
-    pub runs: &'a [&'a [K::Cell]],
-    pub len: usize,
-}
-
-impl<K: Kind> Vectorised for JoinSmall<'_, K> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Lanes>(self) {
-        const VECTORS: usize = 3;
-        for first in (0..self.len).step_by(VECTORS * LANES) {
-            let mut all = [V::splat(0); VECTORS];
-            for run in self.runs {
-                let cells: &[u8] = cast_slice(&run[first..first + VECTORS * LANES]);
-                for (all, cells) in all.iter_mut().zip(cells.as_chunks().0) {
-                    *all = all.or(V::widen(cells).exp2());
-                }
-            }
-            let mut bits = [[0; LANES]; VECTORS];
-            for (bits, all) in bits.iter_mut().zip(all) {
-                *bits = all.to_raw();
-            }
-            let len = (self.len - first).min(VECTORS * LANES);
-            join_each::<K, _>(&mut self.words[first..], cast_slice(&bits), len, |it| it);
-        }
     }
 }
 

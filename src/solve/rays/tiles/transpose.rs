@@ -33,13 +33,7 @@ impl<C: TileCell> Vectorised for Transpose<'_, C> {
                 for (row, vector) in squares[..side].iter_mut().enumerate() {
                     *vector = V::Bytes::load(cast_slice(&source[(x + row) * down + y..][..run]));
                 }
-                for _ in 0..side.ilog2() {
-                    let before = squares;
-                    for i in 0..side / 2 {
-                        [squares[2 * i], squares[2 * i + 1]] =
-                            before[i].zip(before[i + side / 2], size_of::<C>());
-                    }
-                }
+                V::Bytes::interleave(&mut squares[..side], size_of::<C>());
                 let target = &mut target[y * across + x..][..(run - 1) * across + side];
                 for (column, vector) in squares[..side].iter().enumerate() {
                     let mut bytes = [0; 64];
