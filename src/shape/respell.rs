@@ -19,13 +19,15 @@ impl Move {
         if self.guard == Cond::TRUE || !self.loops.iter().all(is_range) {
             return self;
         }
-        let started = |each: &Loop| match &each.items {
-            Items::Range(start, _) | Items::Open { start, .. } => {
-                Cond::Compare(Compare::Ge, Expr::Var(each.var), start.clone())
+        let turns = |each: &Loop| {
+            let is = |op, end: &Expr| Cond::Compare(op, Expr::Var(each.var), end.clone());
+            match &each.items {
+                Items::Range(first, last) => is(Compare::Ge, first).and(is(Compare::Le, last)),
+                Items::Open { start, .. } => is(Compare::Ge, start),
+                _ => Cond::TRUE,
             }
-            _ => Cond::TRUE,
         };
-        let known = self.loops.iter().map(started).chain([rules.only.clone()]);
+        let known = self.loops.iter().map(turns).chain([rules.only.clone()]);
         let speller = Speller {
             known: Cond::all(known.collect()),
             heaps: rules.heaps,

@@ -9,6 +9,7 @@ use super::subsets::{self, transfers};
 use super::sum;
 use super::{fronts, general, length, loopy, sweep};
 use crate::error::{Error, Remedy, Result};
+use crate::formula::Cond;
 use crate::shape::Shape;
 use crate::solve::{Candidate, Kernel, Needs, Reason, Task, drive};
 use crate::table::{Index, Listing, Packer, Sink, Values};
@@ -148,6 +149,8 @@ fn far_faster<'a>(
         "line sets" if heaps <= 2 && !rays()?.computed.is_empty() => 2.0,
         // It takes many jumps in runs, and finds the cones that they may make up.
         "line sets" if rays()?.jumps.len() > MANY_JUMPS => 2.0,
+        // A guard may leave a ray few positions, and the others small values.
+        "line sets" if rays()?.rays.iter().all(|it| it.guard != Cond::TRUE) => 2.0,
         // These solve every order of the heaps, where a sweep solves one and copies the rest.
         "line sets" | "row words" if heaps > 2 => 2.0,
         _ => return None,

@@ -11,20 +11,21 @@ impl Reader<'_> {
     /// Drops each root or logarithm that only ends a loop of `patch`.
     pub(super) fn invert_ends(&mut self, patch: &mut Patch) {
         for place in (0..patch.calls.len()).rev() {
-            if let Some(inverted) = self.inverted(patch.clone(), place) {
+            if let Some(inverted) = self.inverted(patch, place) {
                 *patch = inverted;
             }
         }
     }
 
-    fn inverted(&mut self, mut patch: Patch, place: usize) -> Option<Patch> {
-        let facts = patch.facts(self.domain);
-        let call = patch.calls.remove(place);
+    fn inverted(&mut self, written: &Patch, place: usize) -> Option<Patch> {
+        let call = &written.calls[place];
         let (Function::Value(end, Expr::Unary(op, operand)), [input]) =
             (&call.function, &call.inputs[..])
         else {
             return None;
         };
+        let (facts, mut patch) = (written.facts(self.domain), written.clone());
+        patch.calls.remove(place);
         let has_it = |form: &Affine| form.coefficient(*end) != 0;
         let is_read =
             patch.calls.iter().any(|it| it.reads(*end)) || patch.targets.iter().any(has_it);
@@ -58,7 +59,7 @@ impl Reader<'_> {
         patch
             .limits
             .extend([turn.times(-1)?.shifted(most?)?, turn.shifted(-least?)?]);
-        patch.limits.extend(call.needs);
+        patch.limits.extend_from_slice(&call.needs);
         let grown = Affine::of(&self.call(&mut patch, &grown)?)?;
         Some(patch.with([room.plus(-1, &grown)?]))
     }

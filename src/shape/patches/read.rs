@@ -382,6 +382,15 @@ impl<'a> Reader<'a> {
                     self.linear(patch, y)?,
                 ));
             }
+            Expr::Binary(op @ (Binary::Mul | Binary::FloorDiv), ..)
+                if let Some((other, unit)) = with_curved_unit(expr)
+                    && let mut wider = patch.clone()
+                    && let Some(unit) = self.call(&mut wider, &unit)
+                    && let Some(whole) = self.call(&mut wider, &Expr::binary(*op, other, unit)) =>
+            {
+                *patch = wider;
+                return Some(whole);
+            }
             // So that `y * k` and `k * y` are one call.
             Expr::Binary(Binary::Mul, x, y) if turns(y) && !turns(x) => {
                 return self.linear(patch, &Expr::Binary(Binary::Mul, y.clone(), x.clone()));
@@ -413,16 +422,22 @@ impl<'a> Reader<'a> {
         if let Expr::Binary(op @ (Binary::FloorDiv | Binary::Mod), x, y) = expr
             && let Some((dividend, divisor)) = Affine::of(x).zip(y.as_i64().filter(|&it| it > 0))
         {
-            let var = self.new_var();
-            let rest = dividend.plus(-divisor, &Affine::term(var))?;
+            let limits = |var| {
+                let rest = dividend.plus(-divisor, &Affine::term(var))?;
+                Some([rest.times(-1)?.shifted(divisor - 1)?, rest])
+            };
+            // So that `y % 2` and `y // 2` have one quotient.
+            let is_it = |&var: &Term| {
+                limits(var).is_some_and(|all| all.iter().all(|it| patch.limits.contains(it)))
+            };
+            let var = (patch.loops().into_iter().find(is_it)).unwrap_or_else(|| self.new_var());
+            let [room, rest] = limits(var)?;
             let result = if *op == Binary::Mod {
                 rest.to_expr()
             } else {
                 var.into()
             };
-            patch
-                .limits
-                .extend([rest.times(-1)?.shifted(divisor - 1)?, rest]);
+            patch.limits.extend([room, rest]);
             return Some(result);
         }
         self.call(patch, expr)
@@ -457,6 +472,29 @@ fn is_piecewise(op: Binary, x: &Expr, y: &Expr) -> bool {
         Binary::Mul => x.as_i64().or(y.as_i64()).is_some(),
         _ => false,
     }
+}
+
+/// The operands of `k * gcd(x, y)` or `x // gcd(x, y)`: the second is of the position alone, and not linear in any case.
+///
+/// With a call of its own for that, the options are plain multiples.
+fn with_curved_unit(expr: &Expr) -> Option<(Expr, Expr)> {
+    fn factors(expr: &Expr) -> Vec<Expr> {
+        match expr {
+            Expr::Binary(Binary::Mul, x, y) => [factors(x), factors(y)].concat(),
+            _ => vec![expr.clone()],
+        }
+    }
+    let turns = |it: &Expr| it.mentions(&Leaf::is_var);
+    let (other, unit) = match expr {
+        Expr::Binary(Binary::FloorDiv, x, y) => ((**x).clone(), (**y).clone()),
+        _ => {
+            let (times, unit) = factors(expr).into_iter().partition(turns);
+            let product = |it: Vec<_>| Expr::joined(Binary::Mul, it);
+            (product(times)?, product(unit)?)
+        }
+    };
+    let is_curved = Affine::of(&unit).is_none() && choice(&unit).is_none();
+    (is_curved && unit.mentions(&Leaf::is_heap) && !turns(&unit)).then_some((other, unit))
 }
 
 /// Whether `patch` has tested that `y` divides `x`.

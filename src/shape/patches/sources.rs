@@ -10,7 +10,7 @@
 
 use num_integer::Integer;
 
-use super::{Call, Function, Margin, Nest, Patch, heap, opposite};
+use super::{Call, FEW, Function, Margin, Nest, Patch, heap, opposite};
 use crate::shape::{Affine, Facts, Term};
 
 /// A longer step would keep too many sets.
@@ -165,7 +165,10 @@ impl Finder<'_> {
     /// The limits of the positions that a line of `patch` would serve, and its possible directions, if it has any.
     fn ways(&self, patch: &Patch) -> Option<(Vec<Affine>, Vec<Direction>)> {
         let is_place = |form: &Affine| form.has_heaps() && !form.has_vars();
-        let edges = patch.edges.iter().filter(|edge| is_place(&edge.form));
+        // A guard such as `x == y` leaves only a few lines.
+        let mut guards = patch.margins();
+        guards.retain(|it| it.width < FEW.into() && !patch.edges.contains(it));
+        let edges = (patch.edges.iter().chain(&guards)).filter(|edge| is_place(&edge.form));
         let mut extent = edges
             .map(Margin::sides)
             .collect::<Option<Vec<_>>>()?

@@ -12,7 +12,7 @@ use super::layout::Layout;
 use super::lengths;
 use super::mex::Mex;
 use super::near;
-use super::row::{HOLE, Row, STOP};
+use super::row::{HOLE, Row, STOP, kinds_of};
 use super::sets::Sets;
 use super::stack::Stack;
 use super::within::Series;
@@ -275,8 +275,7 @@ impl<K: Kind> Vectorised for Work<'_, '_, '_, K> {
                 sets.merge(ray, columns);
             }
             add_earlier(layout, jumps, (row.address, columns), &mut sets, view);
-            let kinds = kinds.get((columns.first - row.solved.first) as usize..);
-            let kinds = kinds.and_then(|it| it.get(..columns.len())).unwrap_or(&[]);
+            let kinds = kinds_of(kinds, row.solved.first, columns);
             let cells = view.write(place(columns.first), columns.len());
             if K::RANKS {
                 lengths::fill(layout, &sets, kinds, None, cells);

@@ -1,5 +1,7 @@
 //! Prime factors and divisors, for guards that name their solutions.
 
+use std::sync::OnceLock;
+
 use num_integer::Integer;
 
 use crate::math;
@@ -7,17 +9,24 @@ use crate::math;
 /// The table stops here, and larger numbers are factored by trial.
 const MOST_SIEVED: i64 = 1 << 28;
 
-/// The least prime factor of each odd number up to some bound, or 0 for a prime.
+/// Numbers below this are asked for in row after row, and have under three prime factors on average.
+const LISTED: i64 = 1 << 16;
+
 #[derive(Default)]
-pub(super) struct Factors(Vec<u16>);
+pub(super) struct Factors {
+    /// The least prime factor of each odd number up to some bound, or 0 for a prime.
+    least: Vec<u16>,
+    /// The first of those numbers, each with each of its primes.
+    listed: OnceLock<Vec<[u16; 2]>>,
+}
 
 impl Factors {
     pub fn bytes(most: i64) -> u64 {
-        most.min(MOST_SIEVED) as u64
+        (most.min(MOST_SIEVED) + 24 * most.min(LISTED)) as u64
     }
 
     pub fn up_to(most: i64) -> Self {
-        let mut least = vec![0; Self::bytes(most) as usize / 2 + 1];
+        let mut least = vec![0; most.min(MOST_SIEVED) as usize / 2 + 1];
         let is_prime = |&odd: &usize| (3..=odd.isqrt()).all(|it| !odd.is_multiple_of(it));
         // The smaller primes come last, and so stay.
         for prime in (1..=least.len().isqrt())
@@ -31,14 +40,36 @@ impl Factors {
                 .step_by(prime)
                 .for_each(|it| *it = prime as u16);
         }
-        Self(least)
+        Self {
+            least,
+            listed: OnceLock::new(),
+        }
+    }
+
+    /// Each of `count` numbers from the `first` on with each of its primes, unless they are large.
+    pub fn listed(&self, first: i64, count: usize) -> Option<&[[u16; 2]]> {
+        let (end, most) = (
+            first + count as i64,
+            LISTED.min(2 * self.least.len() as i64),
+        );
+        (end <= most).then_some(())?;
+        let all = self.listed.get_or_init(|| {
+            let mut all = Vec::new();
+            for number in 2..most as u64 {
+                self.primes(number, |prime, _| all.push([number as u16, prime as u16]));
+            }
+            all
+        });
+        let place = |number| all.partition_point(|it| i64::from(it[0]) < number);
+        Some(&all[place(first)..place(end)])
     }
 
     #[inline]
     pub fn is_prime(&self, number: u64) -> bool {
-        match self.0.get(number as usize / 2) {
-            Some(&least) if number % 2 == 1 => least == 0 && number > 1,
-            _ => math::is_prime(number),
+        match self.least.get(number as usize / 2) {
+            // A branch would mostly be mistaken.
+            Some(&least) => (least == 0) & (number % 2 == 1) & (number > 1) | (number == 2),
+            None => math::is_prime(number),
         }
     }
 
@@ -51,7 +82,7 @@ impl Factors {
         }
         number >>= twos;
         while number > 1 {
-            prime = match self.0.get(number as usize / 2) {
+            prime = match self.least.get(number as usize / 2) {
                 Some(0) => return visit(number, 1),
                 Some(&least) => least.into(),
                 None => (prime..=number.isqrt())
@@ -91,6 +122,10 @@ mod tests {
             factors.divisors(number, &mut found);
             assert_eq!(found.last(), Some(&number));
             found.sort_unstable();
+            let primes = found.iter().filter(|&&it| math::is_prime(it));
+            let pairs = Vec::from_iter(primes.map(|&it| [number as u16, it as u16]));
+            let listed = factors.listed(number as i64, 1);
+            assert_eq!(listed, (number <= 1001).then_some(&pairs[..]));
             assert_eq!(factors.is_prime(number), found.len() == 2);
             assert_eq!(
                 found,

@@ -99,7 +99,7 @@ impl Span {
 }
 
 /// An affine form of the slots.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Form {
     pub constant: i64,
     /// Its first terms, or zeros. Most forms have no others, and so are evaluated with no loop.

@@ -307,7 +307,9 @@ impl Layout {
     pub fn ray_bytes(&self) -> u64 {
         let is_used =
             (self.scans().iter()).any(|it| it.ends_in_multiple || it.has_scattered_multiples());
-        u64::from(is_used) * ((self.held * self.strides[0]) as u64 / 8 + (1 << 16))
+        let cells = (self.held * self.strides[0]) as u64;
+        u64::from(is_used)
+            * (cells / 8 + (1 << 16) + cells.saturating_mul(8).min(self.most_kept / 8))
     }
 
     /// The room of each thread's [`Masks`](super::masks::Masks).

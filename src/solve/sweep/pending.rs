@@ -13,7 +13,7 @@ use super::lengths::{rank_of, ranks};
 use super::lockstep::Taker;
 use super::points::count_up;
 use super::progressions::Progression;
-use super::row::{HOLE, STOP};
+use super::row::{HOLE, STOP, kinds_of};
 use super::scan::Scan;
 use super::scanner::Scanner;
 use super::sets::Sets;
@@ -302,9 +302,6 @@ impl<K: Kind> Pending<K> {
                 let value = solved[first + place as usize - distance as usize];
                 insert::<K>(&mut self.sets, (pitch, depth), place as usize, value);
             }
-            let kinds = stretch
-                .kinds
-                .get(first + place - stretch.cells.first as usize..);
             let mut part = Part::<K> {
                 cells: [K::Cell::truncate(ABSENT); _],
                 near: &self.near[place..][..len],
@@ -314,7 +311,8 @@ impl<K: Kind> Pending<K> {
             };
             let before = &solved[solved.len().saturating_sub(NEAR)..];
             part.cells[NEAR - before.len()..NEAR].copy_from_slice(before);
-            let kinds = kinds.and_then(|it| it.get(..len)).unwrap_or(&[]);
+            let own = Span::new(solved.len() as i64, (solved.len() + len) as i64 - 1);
+            let kinds = kinds_of(stretch.kinds, stretch.cells.first, own);
             let may_end =
                 || (part.sets[..len].iter()).fold(false, |any, &it| any | (K::widened(it) <= 1));
             let is_plain =

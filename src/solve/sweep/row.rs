@@ -25,6 +25,13 @@ use crate::error::Result;
 pub(super) const HOLE: u8 = 1;
 pub(super) const STOP: u8 = 2;
 
+/// The `kinds` of some `columns`, of those of a row from its `first` on. There are none if all are ordinary.
+#[inline(always)]
+pub(super) fn kinds_of(kinds: &[u8], first: i64, columns: Span) -> &[u8] {
+    let place = (columns.first - first) as usize;
+    kinds.get(place..place + columns.len()).unwrap_or(&[])
+}
+
 /// One thread's state.
 pub(super) struct Solver<K: Kind> {
     pub across: Vec<Kept<K>>,

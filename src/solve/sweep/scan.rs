@@ -288,6 +288,12 @@ impl Scan {
 }
 
 impl Scope {
+    /// Whether the divisors that its first test asks for must be prime.
+    pub fn wants_primes(&self) -> bool {
+        let is_of_divisor = |it: &Compiled| it.inputs[0] == self.tests[0].inputs[1];
+        (self.tests.iter()).any(|it| matches!(it.code, Code::Prime(true)) && is_of_divisor(it))
+    }
+
     /// No value of this size meets its limits, and none that is smaller makes them overflow.
     pub fn too_large(&self) -> i64 {
         let factors = self.bounds.0.iter().map(|(factor, _)| factor.abs());

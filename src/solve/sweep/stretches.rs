@@ -10,7 +10,7 @@ use super::grid::View;
 use super::kind::{Kind, ZERO};
 use super::layout::Layout;
 use super::pending::Stretch;
-use super::row::Row;
+use super::row::{Row, kinds_of};
 use super::scanner::Scanner;
 use super::within::{Series, Within};
 
@@ -59,12 +59,9 @@ impl<K: Kind> Within<K> {
                 Span::new(first, first + len - 1).and(whole.cells),
                 layout.depth(top),
             );
-            let kinds = whole.kinds.get((first - whole.cells.first) as usize..);
             let stretch = Stretch {
                 cells: row.solved,
-                kinds: kinds
-                    .and_then(|it| it.get(..row.solved.len()))
-                    .unwrap_or(&[]),
+                kinds: kinds_of(whole.kinds, whole.cells.first, row.solved),
                 ..whole
             };
             let known = (first, || Ok::<_, Infallible>(row.depth));

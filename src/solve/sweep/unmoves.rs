@@ -22,6 +22,8 @@ use crate::table::Cell;
 const TURNS_PER_CELL: u64 = 16;
 /// One of their turns costs as much as so many of listing.
 const TURN_COST: u64 = 4;
+/// The most turns that they may borrow for each cell of the board.
+const LARGEST_LOAN: u64 = 32;
 
 /// What the threads share.
 pub(super) struct Unmoves {
@@ -52,10 +54,13 @@ impl Unmoves {
             false => (0, 0),
         };
         let allowance = TURNS_PER_CELL.min(turns / TURN_COST);
+        // One P-position may mark most of the board, and still spare far more than that.
+        let sixteenths = (turns / TURN_COST).min(TURNS_PER_CELL * LARGEST_LOAN);
+        let loan = (cells / TURNS_PER_CELL).saturating_mul(sixteenths);
         Self {
             are_over: (allowance == 0).into(),
             allowance: allowance as i64,
-            loan: (cells / TURNS_PER_CELL * allowance / layout.threads as u64) as i64,
+            loan: (loan / layout.threads as u64).min(i64::MAX as u64) as i64,
         }
     }
 

@@ -221,12 +221,22 @@ impl<K: Kind> Within<K> {
     ) -> u32 {
         let column = layout.sides.len() - 1;
         let now = scanner.slots[column - 1];
+        // Where many cells have one option, as when a move clears the heap, that need only be solved first.
+        let is_shared = |one: &Series| one.step == 0 && one.line.is_none();
+        self.series.retain(|one| {
+            let is_solved = is_shared(one) && one.first < row.solved.first;
+            let option = is_solved.then(|| view.get(row.address + one.first));
+            let option = option.filter(|&it| K::word(it) < sets.depth);
+            option.inspect(|&it| sets.insert_all(one.columns.first, it, one.columns.len()));
+            option.is_none()
+        });
         // Often only the first cells of a row lack some of its jumps, and have other options instead.
-        let uneven = self
-            .series
-            .iter()
-            .filter(|one| one.step != 1)
-            .map(|one| one.columns);
+        let uneven = (self.series.iter().filter(|one| one.step != 1)).map(|one| {
+            match is_shared(one) && one.first >= row.solved.first {
+                true => Span::new(one.first, one.first),
+                false => one.columns,
+            }
+        });
         let head = uneven
             .chain(deep.iter().map(|it| it.2))
             .fold(Span::NONE, Span::hull);

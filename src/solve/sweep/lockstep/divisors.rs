@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Lockstep, Scratch, is_time_to_look};
 use crate::compile::batch::LANES;
+use crate::solve::sweep::factors::Factors;
 use crate::solve::sweep::points::{Points, count_up, pick_natural};
 
 /// A sieve tries each divisor up to the root. With more than this for each number, factoring is quicker.
@@ -23,8 +24,12 @@ impl Lockstep<'_, '_> {
         let mut pairs = self.room.pairs.pop().unwrap_or_default();
         let Scratch { values, picks, .. } = &mut *self.room;
         let (first, last) = (values[0] as usize, values[points.len - 1] as usize);
-        let is_sieved = last.isqrt() <= MOST_TRIALS * points.len && count_up(values);
-        if !is_sieved {
+        let wants_primes = scope.wants_primes();
+        let is_sieved =
+            !wants_primes && last.isqrt() <= MOST_TRIALS * points.len && count_up(values);
+        if wants_primes {
+            pairs.primes(values, self.scanner.factors);
+        } else if !is_sieved {
             pairs.clear();
             for (place, &number) in (0..).zip(&*values).filter(|it| *it.1 > 0) {
                 pairs.extend(place, self.scanner.divisors(number as u64));
@@ -158,6 +163,25 @@ impl Divisors {
         self.divisors
             .extend_from_slice(bytemuck::cast_slice(divisors));
         self.places.resize(self.divisors.len(), place);
+    }
+
+    /// Makes them the prime factors of the positive `numbers`.
+    fn primes(&mut self, numbers: &[i64], factors: &Factors) {
+        self.clear();
+        let first = numbers[0] as u32;
+        if let Some(pairs) = count_up(numbers)
+            .then(|| factors.listed(numbers[0], numbers.len()))
+            .flatten()
+        {
+            (self.places).extend(pairs.iter().map(|it| u32::from(it[0]) - first));
+            return (self.divisors).extend(pairs.iter().map(|it| i64::from(it[1])));
+        }
+        for (place, &number) in (0..).zip(numbers).filter(|it| *it.1 > 0) {
+            factors.primes(number as u64, |prime, _| {
+                self.places.push(place);
+                self.divisors.push(prime as i64);
+            });
+        }
     }
 
     /// Makes them the `trials` that are the lesser factor of one of `len` numbers from `first` on.

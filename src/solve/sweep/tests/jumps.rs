@@ -107,3 +107,24 @@ fn long_rows_agree_with_jumps_and_one_odd_move() {
         }
     }
 }
+
+#[test]
+fn cells_may_share_an_option_within_their_row() {
+    let shared = [
+        "y = 0",
+        "y = 0 if y > 9 * x",
+        "y = 20 * x + 3 if y > 20 * x + 9",
+    ];
+    let others = [
+        "move y -= 3",
+        "move y -= 1\nonly y % 23 != x\nstop y == 50",
+        // The shared option may have a value past the sets of its row.
+        "move y -= k for k in 1..y if y < 70",
+    ];
+    for (shared, others) in shared.iter().flat_map(|it| others.map(|other| (it, other))) {
+        for (play, values) in TABLES {
+            let text = format!("heaps x, y\nmove x -= 1, y -= 2\nmove {shared}\n{others}{play}");
+            assert_agrees(&text, &[3, 140], values, plan);
+        }
+    }
+}

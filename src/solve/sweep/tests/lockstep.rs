@@ -103,3 +103,23 @@ fn a_long_loop_that_computes_has_its_turns_side_by_side() {
         }
     }
 }
+
+#[test]
+fn a_loop_over_prime_factors_tries_no_other_divisor() {
+    for (turns, wants_primes) in [
+        ("p in factors(y)", true),
+        ("p in factors(2 * y + x)", true),
+        ("p in 1..y if (y + 65500) % p == 0 and is_prime(p)", true),
+        ("p in divisors(y) if is_prime(p + 2)", false),
+        ("p in divisors(y) if not is_prime(p)", false),
+    ] {
+        let text = format!("heaps x, y\nmove x -= 1, y -= p for {turns}\nmove y -= p for {turns}");
+        let layout = layout(&text, &[3, 9000], ALL[0]);
+        let mut scopes = layout.scans().into_iter().flat_map(|it| &it.scopes);
+        let found = scopes.any(|it| it.turn_of_divisor.is_some() && it.wants_primes());
+        assert_eq!(found, wants_primes, "{text}");
+        for values in [ALL[0], ALL[1]] {
+            assert_agrees(&text, &[3, 130], values, plan);
+        }
+    }
+}

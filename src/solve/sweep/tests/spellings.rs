@@ -1,8 +1,12 @@
 //! Each way to write a rule gets the method of its kind.
 
+use super::rows::TABLES;
 use super::{ALL, EUCLID, layout, plan};
+use crate::formula::Binary;
 use crate::shape::patches::First;
+use crate::solve::sweep::form::Span;
 use crate::solve::sweep::layout::Layout;
+use crate::solve::sweep::scan::Code;
 use crate::solve::sweep::sources::Source;
 use crate::solve::testing::assert_agrees;
 use crate::table::Values;
@@ -234,6 +238,70 @@ fn the_sign_of_a_product_is_read_from_its_factors() {
                 "heaps x, y\nlower 1 of [x, y]\nstop {factor} * ((x - 4) * (7 - y)) {op} {bound}"
             );
             assert_agrees(&text, &[9, 11], ALL[0], plan);
+        }
+    }
+}
+
+#[test]
+fn the_end_of_a_range_shows_that_a_ratio_has_a_value() {
+    for (last, is_cone) in [("x - 1", true), ("x - 2", true), ("x", false)] {
+        let text = format!(
+            "heaps x, y\nmove x = u, y = v for u in 0..{last}, v in 0..y - 1 if u == x or 3/4 <= (y - v) / (x - u) <= 5/2"
+        );
+        let across = layout(&text, &[80], ALL[0]).across;
+        assert_eq!(across.iter().all(|it| it.line.is_some()), is_cone, "{text}");
+        assert_agrees(&text, &[14], ALL[0], plan);
+    }
+}
+
+#[test]
+fn a_multiple_of_any_formula_of_the_position_is_a_plain_product() {
+    for (take, last, are_even) in [
+        ("k * gcd(x, y)", "x // gcd(x, y)", true),
+        ("isqrt(y) * (k + 1)", "x", true),
+        ("y * k * y", "x // (y * y)", true),
+        ("k * (y // 3)", "x", true),
+        ("k * gcd(k, y)", "x", false),
+    ] {
+        let text = format!(
+            "heaps x, y\nonly x > 0 and y > 0\nmove x -= {take} for k in 1..{last}\nmove y -= 1"
+        );
+        let layout = layout(&text, &[900], ALL[0]);
+        let scopes = layout.scans().into_iter().flat_map(|it| &it.scopes);
+        let mut values = scopes.flat_map(|it| &it.value);
+        let has_multiples = values.any(|it| matches!(it.code, Code::Operator(Binary::Mul)));
+        assert_eq!(has_multiples, are_even, "{text}");
+        for (play, values) in TABLES {
+            assert_agrees(&format!("{text}{play}"), &[70, 13], values, plan);
+        }
+    }
+}
+
+#[test]
+fn a_remainder_and_its_quotient_share_a_variable() {
+    for (guard, has_progressions) in [("y % 2 == 0", true), ("y % 3 == 0", false)] {
+        let text = format!(
+            "heaps x, y\nmove x -= 1, y -= 3\nmove x = x // 2, y = y // 2 if x % 2 == 0 and {guard} and x > 0"
+        );
+        let across = layout(&text, &[900], ALL[0]).across;
+        let is_even = |it: &Source| it.scan.is_plain || it.scan.progressions.is_some();
+        assert_eq!(across.iter().all(is_even), has_progressions, "{text}");
+        assert_agrees(&text, &[8, 150], ALL[0], plan);
+    }
+}
+
+#[test]
+fn a_guard_that_leaves_a_few_lines_is_their_extent() {
+    for (guard, most) in [("x == y", 1), ("0 < y - x < 4", 3), ("x <= y", 51)] {
+        let text = format!(
+            "heaps x, y\nlower 1 of [x, y] by 1\nmove x -= k, y -= k for k in 2..x if {guard}"
+        );
+        let layout = layout(&text, &[90, 100], ALL[0]);
+        let line = layout.across.iter().find(|it| it.line.is_some()).unwrap();
+        let columns = line.scan.columns(Span::new(50, 100), &[50; _]);
+        assert_eq!(columns.len(), most, "{text}");
+        for (play, values) in TABLES {
+            assert_agrees(&format!("{text}{play}"), &[40, 45], values, plan);
         }
     }
 }
