@@ -120,6 +120,15 @@ impl Known {
         self
     }
 
+    /// The same value, which also lies between the bounds of `other`.
+    pub(super) fn within(self, other: &Self) -> Self {
+        Self {
+            least: tighter(Binary::Max, &self.least, &other.least),
+            most: tighter(Binary::Min, &self.most, &other.most),
+            ..self
+        }
+    }
+
     /// One of the two.
     pub(super) fn or(&self, other: &Self) -> Self {
         Self {

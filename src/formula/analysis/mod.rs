@@ -3,6 +3,7 @@
 //!
 //! Every answer errs on the safe side: a bound may be loose, and "yes" is said only when proved.
 
+mod branches;
 mod growth;
 mod known;
 mod mentions;

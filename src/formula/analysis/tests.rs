@@ -7,6 +7,10 @@ use crate::formula::{Compare, Evaluator, Factoring};
 use crate::math::Number;
 
 const MAX: i64 = 6;
+const COMPARISONS: [Compare; 6] = {
+    use Compare::*;
+    [Lt, Le, Eq, Ne, Ge, Gt]
+};
 
 fn formula() -> impl Strategy<Value = Expr> {
     use Binary::*;
@@ -50,6 +54,19 @@ fn formula() -> impl Strategy<Value = Expr> {
                 .prop_map(|(fold, items)| Expr::Fold(fold, items.into())),
             1 => items.clone().prop_map(|items| Expr::Mex(items.into())),
             1 => (items, x.clone()).prop_map(|(items, at)| Expr::Item(items.into(), at.into())),
+            2 => (select(COMPARISONS.to_vec()), -1..3_i64, [x.clone(), x.clone()], 0..4)
+                .prop_map(|(op, bound, [x, y], form)| {
+                    let test = Cond::Compare(op, y.clone(), Expr::int(bound));
+                    let other = Cond::Compare(op, Expr::int(bound), x.clone());
+                    let test = match form {
+                        0 => test.and(other),
+                        1 => test.or(other).negated(),
+                        _ => test,
+                    };
+                    let rest = Expr::binary(Mod, x.clone(), y.clone());
+                    let [yes, no] = if form == 2 { [y, rest] } else { [rest, x] };
+                    Expr::If(test.into(), yes.into(), no.into())
+                }),
             1 => (x.clone(), x).prop_map(|(x, y)| {
                 let test = Cond::Compare(Compare::Lt, x.clone(), y.clone());
                 Expr::If(test.into(), y.into(), x.into())
@@ -67,9 +84,13 @@ proptest! {
     })]
 
     #[test]
-    fn what_is_shown_holds_at_every_position(expr in formula(), bounded: bool) {
+    fn what_is_shown_holds_at_every_position(expr in formula(), bounded: bool, by_branches: bool) {
         let analysis = Analysis::up_to(bounded.then_some([MAX; 2]).into_iter().flatten());
-        let (known, trend) = (analysis.of(&expr), analysis.trend(&expr, Leaf::Heap(0)));
+        let known = match by_branches {
+            true => analysis.clone().by_branches(&expr).of(&expr),
+            false => analysis.of(&expr),
+        };
+        let trend = analysis.trend(&expr, Leaf::Heap(0));
         let in_order = |a: Option<&Number>, b: Option<&Number>| {
             !a.zip(b).is_some_and(|(a, b)| a.compare(b).is_ok_and(|order| order.is_gt()))
         };

@@ -43,6 +43,17 @@ impl Lineariser<'_> {
                 Cond::any(list.iter().map(|it| compare(Compare::Eq, x, it)).collect())
             }
             Cond::Compare(op, x, y) if let Some(signs) = self.signs(*op, x, y) => signs,
+            // As two cases it would be worked out twice at each turn.
+            Cond::Compare(op @ (Compare::Eq | Compare::Ne), x, y)
+                if (*op == Compare::Ne) == truth
+                    && cond.mentions(&Leaf::is_var)
+                    && cond.mentions(&Leaf::is_heap)
+                    && self.is_erratic(&less(x, y)) =>
+            {
+                let [x, y] = [x, y].map(|it| self.analysis.normal(it));
+                let differ = Cond::Compare(Compare::Ne, x, y);
+                return self.atoms.flag(&differ, true).map(Region::Half);
+            }
             Cond::Compare(Compare::Eq, x, y) => {
                 compare(Compare::Ge, x, y).and(compare(Compare::Le, x, y))
             }
@@ -58,6 +69,19 @@ impl Lineariser<'_> {
             _ => return self.atoms.flag(cond, truth).map(Region::Half),
         };
         self.region(&plainer, truth)
+    }
+
+    /// Whether `gap` may have either sign, and has a term that jumps about, such as a gcd.
+    fn is_erratic(&self, gap: &Expr) -> bool {
+        use Binary::{And, Gcd, Or, Xor};
+        let (known, terms) = (self.analysis.of(gap), self.analysis.polynomial(gap).0);
+        let jumps = |it: &Expr| {
+            matches!(
+                it,
+                Expr::Binary(Gcd | And | Or | Xor, ..) | Expr::Unary(Unary::Popcount, _)
+            )
+        };
+        !known.at_least(0) && !known.at_most(0) && terms.iter().flat_map(|it| &it.1).any(jumps)
     }
 
     /// Where `excess >= 0` has the value `truth`.

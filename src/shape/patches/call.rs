@@ -40,7 +40,7 @@ impl Call {
         let mut inputs = Inputs::new(facts);
         let formula = inputs.expr(expr)?;
         let (analysis, value) = (inputs.analysis(), Affine::term(var));
-        let known = analysis.of(&formula);
+        let known = analysis.clone().by_branches(&formula).of(&formula);
         (known.is_total() && known.is_integer()).then_some(())?;
         let end = |end: Option<crate::math::Number>| end?.floor().ok()?.as_i64();
         let (least, most) = (end(known.least)?, end(known.most)?);
@@ -62,7 +62,11 @@ impl Call {
     pub(super) fn test(cond: &Cond, truth: bool, facts: &Facts) -> Option<Self> {
         let mut inputs = Inputs::new(facts);
         let test = inputs.cond(cond)?;
-        inputs.analysis().is_total(&test).then_some(())?;
+        inputs
+            .analysis()
+            .by_branches_of(&test)
+            .is_total(&test)
+            .then_some(())?;
         let function = about_factors(
             &test,
             truth,

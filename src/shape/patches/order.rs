@@ -139,7 +139,9 @@ impl Patches {
         let mut reader = Reader::new(&domain);
 
         // `only` is asked of targets outside the box too.
-        let is_total = Analysis::up_to(vec![1 << 60; heaps]).is_total(&only);
+        let is_total = Analysis::up_to(vec![1 << 60; heaps])
+            .by_branches_of(&only)
+            .is_total(&only);
         let mut points =
             |cond: &Cond, truth| tidied(reader.given(Patch::default(), cond, truth)?, &domain);
         let (holes, stops) = (points(&only, false).filter(|_| is_total))

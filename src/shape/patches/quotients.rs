@@ -1,7 +1,7 @@
 //! Turns `k <= x // y` into `k * y <= x`, and `k * y + k * z` into `k * (y + z)`, so that all spellings of
 //! Euclid's game give the same patch.
 
-use super::{Call, Function, Patch};
+use super::{Call, Function, Patch, opposite};
 use crate::formula::{Binary, Expr};
 use crate::shape::{Affine, Facts, Term};
 
@@ -69,13 +69,23 @@ impl Patch {
             patch.calls.iter().any(|it| it.reads(quotient)) || patch.targets.iter().any(has_it);
         (!is_read && facts.ensures(&y.shifted(-1)?)).then_some(())?;
         for limit in patch.limits.iter_mut().filter(|it| has_it(it)) {
-            let least = Affine::term(quotient).plus(-1, limit)?;
-            *limit = patch.calls.iter().find_map(|call| {
+            // It says that the quotient is at least `least`, or else that it is not.
+            let is_lower = limit.coefficient(quotient) > 0;
+            let lower = if is_lower {
+                limit.clone()
+            } else {
+                opposite(limit)?
+            };
+            let least = Affine::term(quotient).plus(-1, &lower)?;
+            let lower = patch.calls.iter().find_map(|call| {
                 let (product, a, b) = operands(call, Binary::Mul, &facts)?;
                 let (times, _) = [(&a, &b), (&b, &a)].into_iter().find(|it| *it.1 == y)?;
-                let more = least.plus(-1, times)?.as_constant()?;
-                x.plus(-1, &Affine::term(product))?.plus(-more, &y)
+                let (term, factor) = times.terms().next()?;
+                let ratio = least.coefficient(term) / factor;
+                let more = least.plus(-ratio, times)?.as_constant()?;
+                x.plus(-ratio, &Affine::term(product))?.plus(-more, &y)
             })?;
+            *limit = if is_lower { lower } else { opposite(&lower)? };
         }
         Some(patch.with(call.needs))
     }

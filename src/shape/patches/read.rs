@@ -119,6 +119,19 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Takes a `step` with the first of two cases in the parts of `patch` that pass a `test`, and with the second in the rest.
+    fn by_test<T, U>(
+        &mut self,
+        patch: &Patch,
+        (test, [yes, no]): (&Cond, [T; 2]),
+        mut step: impl FnMut(&mut Self, Patch, &T) -> Option<Vec<U>>,
+    ) -> Option<Vec<U>> {
+        self.each(vec![(true, yes), (false, no)], |at, (truth, case)| {
+            let patches = at.given(patch.clone(), test, truth)?;
+            at.each(patches, |at, patch| step(at, patch, &case))
+        })
+    }
+
     fn turns(&mut self, mut patch: Patch, each: &Loop) -> Option<Vec<Patch>> {
         if let Items::Range(first, last) = &each.items
             && let Some((test, ends)) = branches(last)
@@ -128,17 +141,10 @@ impl<'a> Reader<'a> {
                         .map(|(test, firsts)| (test, firsts.map(|it| [it, last.clone()])))
                 })
         {
-            return self.each(
-                Vec::from_iter([true, false].into_iter().zip(ends)),
-                |at, (truth, [first, last])| {
-                    let each = Loop {
-                        items: Items::Range(first, last),
-                        ..each.clone()
-                    };
-                    let patches = at.given(patch.clone(), &test, truth)?;
-                    at.each(patches, |at, patch| at.turns(patch, &each))
-                },
-            );
+            return self.by_test(&patch, (&test, ends), |at, patch, [first, last]| {
+                let (var, items) = (each.var, Items::Range(first.clone(), last.clone()));
+                at.turns(patch, &Loop { var, items })
+            });
         }
         let var = Expr::Var(each.var);
         let mut end = |op, rounding, end: &Expr| {
@@ -146,7 +152,16 @@ impl<'a> Reader<'a> {
             let sloped = || slopes::rational(end, &|| patch.facts(self.domain));
             let linear = linear.or_else(|| Region::of(&Cond::Compare(op, var.clone(), sloped()?)));
             linear.or_else(|| {
-                let end = self.linear(&mut patch, &Expr::unary(rounding, end.clone()))?;
+                let mut wider = patch.clone();
+                let end = match self.divided(&mut wider, end) {
+                    Some(end)
+                        if Region::of(&Cond::Compare(op, var.clone(), end.clone())).is_some() =>
+                    {
+                        patch = wider;
+                        end
+                    }
+                    _ => self.linear(&mut patch, &Expr::unary(rounding, end.clone()))?,
+                };
                 Region::of(&Cond::Compare(op, var.clone(), end))
             })
         };
@@ -236,6 +251,14 @@ impl<'a> Reader<'a> {
             return Some(patches);
         }
         let gap = Expr::binary(Binary::Sub, x.clone(), y.clone());
+        // A target is cut at each `if` too, and may then be compared with the guard.
+        if let Some((test, gaps)) = branches(&gap)
+            && let Some(patches) = self.by_test(&patch, (&test, gaps), |at, patch, gap| {
+                at.given(patch, &Cond::Compare(*op, gap.clone(), Expr::int(0)), truth)
+            })
+        {
+            return Some(patches);
+        }
         let sloped = slopes::rational(&gap, &|| patch.facts(self.domain));
         if let Some(region) = sloped.and_then(|it| region(Cond::Compare(*op, it, Expr::int(0)))) {
             return self.meet(patch, region);
@@ -309,12 +332,12 @@ impl<'a> Reader<'a> {
     pub fn value(&mut self, mut patch: Patch, expr: &Expr) -> Option<Vec<(Patch, Affine)>> {
         match expr {
             _ if let Some(form) = Affine::of(expr) => Some(vec![(patch, form)]),
-            Expr::If(test, yes, no) => {
-                self.each(vec![(true, yes), (false, no)], |at, (truth, branch)| {
-                    let patches = at.given(patch.clone(), test, truth)?;
-                    at.each(patches, |at, patch| at.value(patch, branch))
-                })
+            Expr::If(test, yes, no) if let Some(op) = extreme(test, [yes, no]) => {
+                self.value(patch, &Expr::binary(op, (**yes).clone(), (**no).clone()))
             }
+            Expr::If(test, yes, no) => self.by_test(&patch, (test, [yes, no]), |at, patch, it| {
+                at.value(patch, it)
+            }),
             Expr::Unary(op @ (Unary::Neg | Unary::Abs), x) => {
                 let negated = Expr::binary(Binary::Sub, Expr::int(0), (**x).clone());
                 match op {
@@ -365,6 +388,28 @@ impl<'a> Reader<'a> {
             }
         };
         Some(vec![(patch, form)])
+    }
+
+    /// The same as [`Self::linear`], but it keeps a division by a number, which a limit can multiply out.
+    fn divided(&mut self, patch: &mut Patch, expr: &Expr) -> Option<Expr> {
+        let (rounding, quotient) = match expr {
+            Expr::Unary(op @ (Unary::Floor | Unary::Ceil), x) => (Some(*op), &**x),
+            _ => (None, expr),
+        };
+        Some(match (rounding, quotient) {
+            (None, Expr::Binary(op @ (Binary::Add | Binary::Sub), x, y)) => {
+                Expr::binary(*op, self.divided(patch, x)?, self.divided(patch, y)?)
+            }
+            (None, Expr::Binary(Binary::FloorDiv, x, y))
+            | (Some(_), Expr::Binary(Binary::Div, x, y))
+                if let Some(by @ 1..) = y.as_i64() =>
+            {
+                let more = Expr::int((by - 1) * i64::from(rounding == Some(Unary::Ceil)));
+                let dividend = Expr::binary(Binary::Add, self.linear(patch, x)?, more);
+                Expr::binary(Binary::FloorDiv, dividend, Expr::int(by))
+            }
+            _ => self.linear(patch, expr)?,
+        })
     }
 
     /// `expr`, with a new variable of `patch` for each part that a [`Region`] could not hold.
@@ -502,6 +547,20 @@ fn divides(patch: &Patch, x: &Expr, y: &Expr) -> bool {
     let inputs = Vec::from_iter([x, y].into_iter().filter_map(Affine::of));
     (patch.calls.iter())
         .any(|call| call.function == Function::Divides(true) && call.inputs == inputs)
+}
+
+/// Whether `yes if test else no` is the `min` of the two, or the `max`.
+fn extreme(test: &Cond, [yes, no]: [&Expr; 2]) -> Option<Binary> {
+    let op = match test {
+        Cond::Compare(op, x, y) if (x, y) == (yes, no) => *op,
+        Cond::Compare(op, x, y) if (y, x) == (yes, no) => op.mirrored(),
+        _ => return None,
+    };
+    match op {
+        Compare::Lt | Compare::Le => Some(Binary::Min),
+        Compare::Gt | Compare::Ge => Some(Binary::Max),
+        Compare::Eq | Compare::Ne => None,
+    }
 }
 
 /// A linear test, and what `expr` is where that holds and where it does not, by its first `if`.

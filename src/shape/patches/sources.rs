@@ -15,6 +15,8 @@ use crate::shape::{Affine, Facts, Term};
 
 /// A longer step would keep too many sets.
 const LONGEST_STEP: i64 = 64;
+/// The most that a step within a cone adds to two heaps together.
+const LONGEST_WITHIN: i64 = 9;
 /// How many of the shortest directions are followed up.
 const MOST_DIRECTIONS: usize = 48;
 /// After this many margins the rest is listed, so that planning stays within some milliseconds.
@@ -174,6 +176,18 @@ impl Finder<'_> {
             .collect::<Option<Vec<_>>>()?
             .concat();
         let mut directions = self.directions(patch, &patch.limits);
+        if directions.is_empty() && patch.edges.is_empty() && patch.limits.iter().any(is_steep) {
+            // The steps along the sides of this cone are too long, but one between them may do.
+            let within = |slope: Affine| {
+                let limits = [slope.times(-1)?, slope]
+                    .into_iter()
+                    .chain(patch.limits.clone());
+                Some(self.directions(patch, &Vec::from_iter(limits))).filter(|it| !it.is_empty())
+            };
+            directions = slopes(self.sides.len())
+                .find_map(within)
+                .unwrap_or_default();
+        }
         if directions.is_empty() && !self.along && patch.limits.iter().any(is_place) {
             // A guard on the position may fail from some step on, if the line ends there.
             let (guards, others): (Vec<_>, Vec<_>) =
@@ -272,6 +286,21 @@ impl Finder<'_> {
         self.margins_left = self.margins_left.saturating_sub(margins.len());
         Some(margins)
     }
+}
+
+fn is_steep(limit: &Affine) -> bool {
+    limit.terms().any(|it| it.1.abs() > LONGEST_STEP)
+}
+
+/// Forms in two of so many `axes` that a short step keeps, the shortest first.
+fn slopes(axes: usize) -> impl Iterator<Item = Affine> {
+    let steps = (2..=LONGEST_WITHIN).flat_map(|sum| (1..sum).map(move |it| (it, sum - it)));
+    steps
+        .filter(|(p, q)| p.gcd(q) == 1)
+        .flat_map(move |(p, q)| {
+            let pairs = (0..axes).flat_map(|b| (0..b).map(move |a| (a, b)));
+            pairs.map(move |(a, b)| Affine::new([(Term::Heap(a), q), (Term::Heap(b), -p)], 0))
+        })
 }
 
 /// The shortest integer vector of this direction, if there is one and it is not huge.

@@ -113,7 +113,7 @@ impl<K: Kind> Within<K> {
                 (self.read(along, row, scanner), was_met)
             }
         };
-        if may_be_ray && deep.is_empty() && self.is_ray(row, kinds) {
+        if may_be_ray && self.is_ray(row, kinds) {
             return None;
         } else if let Some(key) = key {
             self.remember((key, was_met), (row, &deep), scanner);
@@ -164,6 +164,7 @@ impl<K: Kind> Within<K> {
                 self.add(&source.scan, None, row, scanner, &mut deep);
                 continue;
             };
+            let known = self.series.len() + deep.len();
             for source in open(&kept.inner, &line.sources, now) {
                 self.add(
                     &source.scan,
@@ -173,10 +174,12 @@ impl<K: Kind> Within<K> {
                     &mut deep,
                 );
             }
-            self.lines.push(Line {
-                sets: vec![Vec::new(); line.step as usize],
-                now: 0,
-            });
+            if self.series.len() + deep.len() > known {
+                self.lines.push(Line {
+                    sets: vec![Vec::new(); line.step as usize],
+                    now: 0,
+                });
+            }
         }
         if !self.lines.is_empty() {
             deep.retain(|&(scan, line, columns)| {
@@ -199,16 +202,15 @@ impl<K: Kind> Within<K> {
         deep
     }
 
-    /// Whether what was read, which left nothing to list, gives each cell all that exist before it.
+    /// Whether a line that was read gives each cell all that exist before it. Other moves then add nothing.
     fn is_ray(&self, row: Row, kinds: &[u8]) -> bool {
-        let ([one], [line]) = (&self.series[..], &self.lines[..]) else {
-            return false;
+        let holes = || kinds.iter().take_while(|&&kind| kind == HOLE).count() as i64;
+        let is_ray = |one: &Series| {
+            let step = one.line.map(|line| self.lines[line].sets.len());
+            (one.first, one.step, step, one.columns.last) == (-1, 1, Some(1), row.solved.last)
+                && one.columns.first <= row.first + holes() + 1
         };
-        let holes = kinds.iter().take_while(|&&kind| kind == HOLE).count() as i64;
-        (one.first, one.step, one.line, line.sets.len()) == (-1, 1, Some(0), 1)
-            && row.first == row.solved.first
-            && one.columns.first <= row.first + holes + 1
-            && one.columns.last == row.solved.last
+        !self.lines.is_empty() && row.first == row.solved.first && self.series.iter().any(is_ray)
     }
 
     fn solve_as_read<'a>(
@@ -266,7 +268,9 @@ impl<K: Kind> Within<K> {
             |one: &Series| (one.step, one.columns.last, one.line) == (1, row.solved.last, None);
         let has_others = !(deep.is_empty() && self.series.iter().all(is_jump));
         if self.lines.is_empty() && has_others && row.solved.len() >= layout.fewest_in_lockstep {
-            let mut scans = Vec::from_iter(open(kept, &layout.along, now).map(|it| &it.scan));
+            // Any line that is open has no option in this row.
+            let lists = open(kept, &layout.along, now).filter(|it| it.line.is_none());
+            let mut scans = Vec::from_iter(lists.map(|it| &it.scan));
             scans.sort_by_key(|it| it.is_jump(column));
             let scans = &scans;
             if Sample::of_row(scans, row.solved, scanner).suits_lockstep(!K::GRUNDY && !K::RANKS) {

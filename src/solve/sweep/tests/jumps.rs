@@ -128,3 +128,28 @@ fn cells_may_share_an_option_within_their_row() {
         }
     }
 }
+
+#[test]
+fn some_rows_may_have_a_ray_among_their_jumps() {
+    for ray in [
+        "k in 1..y if x % 3 == 0",
+        "k in 2..y if x % 3 == 0",
+        "k in 1..y if x > 1 and y < 60",
+    ] {
+        for (other, (play, values)) in [
+            "",
+            "\nonly y > x",
+            "\nonly y % 9 != 4",
+            "\nstop y == 30",
+            "",
+        ]
+        .iter()
+        .zip(TABLES)
+        {
+            let text = format!(
+                "heaps x, y\nmove x -= 1, y -= 2\nmove y -= 2\nmove y = y // 3\nmove y -= k for {ray}{other}{play}"
+            );
+            assert_agrees(&text, &[7, 90], values, plan);
+        }
+    }
+}

@@ -22,7 +22,7 @@ const RULES: Grammar = &[
         | move X = k, Y = @(X | Y) - @(0..2) - k for k in 0..@(X | Y)
         | move X = max(X - k, Y), Y = min(X - k, Y) for k in 1..X
         | move X -= @(k * Y | k * k | 2 ** k | k * (Y + 1) | k * (k + 1) // 2) @(2: | , Y -= k) for k in @(4:1 | 2 | 5).. @(5: | @+guard)
-        | move X -= k * (Y + 1) for k in @(1..2)..@(X // (Y + 1) | (X - 1) // (Y + 1) - 1 | X // (Y + 2) | 3)
+        | move X -= k * (Y + 1) for k in @(1 | 2 | X // (Y + 1) // 2 | ceil((X // (Y + 1)) / 3))..@(X // (Y + 1) | X // (Y + 1) // 2 + 1 | (X - 1) // (Y + 1) - 1 | X // (Y + 2) | 3)
         | 2:move X -= k for k in 1..@(X | Y | isqrt(X) | X - Y | floor(X / phi)) @(| if @factors | if @factors @(and | or) @+test)
         | move X = @(X // 2 | X % (Y + 1) | X & Y | abs(X - Y) | gcd(X, Y) | X - Y) @maybe
         | move X = X % (Y + 1) + k * (Y + 1) for k in @(0..1)..X // (Y + 1) - @(1..2)
@@ -32,7 +32,8 @@ const RULES: Grammar = &[
         | move X -= d, Y -= e for d in divisors(@(Y | Y + 1)), e in divisors(X)
         | move X -= k, Y = l for k in 1..@(2 | 5), l in 0..@(2 | 5)
         | move X -= k, Y += k - @(0..1) for k in 1..@(X | 2)"),
-    ("curve", "3:@name | @name // @(2..3) | @name + @(1..2) | 2 * @name | isqrt(@name) | floor(@name / phi) | (@name + Y) // 2"),
+    ("curve", "3:@name | @name // @(2..3) | @name + @(1..2) | 2 * @name | isqrt(@name) | floor(@name / phi) | (@name + Y) // 2
+        | (X if X < 3 else 2 + X // 3) | (X * X // (X + Y) if X + Y @(> | != | >=) @(0..1) else 0)"),
     ("top", "4:X - 1 | X - 2 | X // 2 | X | min(X - 1, Y) | X - Y"),
     ("cone", "abs(k - l) < @(1..3) | @(min | max)(k, l) @(< | >=) @(1..3) | @(1..3) * k @(< | >= | != | ==) @(1..3) * l + @(0..2) | (k + l) % @(2..3) == 0
         | @((k - l) ** 2 | k * l | isqrt(k) + l | l * l | bits(k * l)) @(< | >= | !=) @(k | k + l | 2 * k * k | 7 | isqrt(k) + k)
@@ -41,7 +42,7 @@ const RULES: Grammar = &[
     ("factors", "@(X | Y | (X + Y) | (X - k)) % @(3:k | (k + 1)) @(== | != | >) 0 | gcd(k, @(X | Y | X - k)) @(== | != | > | >=) @(1 | 2 | k)
         | k * (@(X | Y) // k) @(== | !=) @(X | Y) | any(k * l == @(X | Y | X - Y) for l in @(0..2)..@(X | Y)) | (X - k * (Y + 1)) % (Y + 1) != 0 | gcd(X, Y - @(0..2)) % k == 0"),
     ("test", "@name @(< | >= | != | ==) @curve | @name % @(2..3) @(== | !=) @(0..1) | is_prime(@name) | @name + @name <= @(2..9)
-        | @name @(& | xor | *) @name @(== | < | >=) @name | (@name - @(0..2)) * @name @(== | > | <=) 0 | @name % (Y + 1) @(== | !=) @name % (Y + 1) | (@name + @name) % (@name + 1) == 0"),
+        | @name @(& | xor | *) @name @(== | != | < | >=) @name | (@name - @(0..2)) * @name @(== | > | <=) 0 | @name % (Y + 1) @(== | !=) @name % (Y + 1) | (@name + @name) % (@name + 1) == 0"),
     ("guard", "if @test | if @test @(and | or) @test"),
     ("maybe", "3: | @guard"),
     ("extra", "4: | misere | only X >= @(Y | Y + 1 | 2 * Y | 1 | isqrt(Y)) | only X != Y | only X <= @(isqrt | bits)(Y) | only X <= @(2..8) | only @test | stop @test | stop @test or @test | misere\nstop @test"),

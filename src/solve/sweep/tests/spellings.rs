@@ -1,9 +1,11 @@
 //! Each way to write a rule gets the method of its kind.
 
 use super::rows::TABLES;
-use super::{ALL, EUCLID, layout, plan};
+use super::{ALL, EUCLID, layout, plan, task};
 use crate::formula::Binary;
+use crate::shape::Shape;
 use crate::shape::patches::First;
+use crate::solve::Task;
 use crate::solve::sweep::form::Span;
 use crate::solve::sweep::layout::Layout;
 use crate::solve::sweep::scan::Code;
@@ -157,6 +159,8 @@ fn each_spelling_of_a_cone_has_lines() {
         ("k <= l <= phi * k", true),
         ("l > sqrt(2) * k - 3/2", true),
         ("2 / 3 < k / l < phi", true),
+        ("1 / phi < k / l < phi", true),
+        ("1.37 * k <= l <= 1.91 * k", true),
         ("k <= l <= ceil(k * sqrt(7) / 2) + 1", true),
         ("(k - l) ** 2 <= min(k, l)", true),
         ("abs(k - l) < isqrt(k + l) + bits(k)", true),
@@ -303,5 +307,52 @@ fn a_guard_that_leaves_a_few_lines_is_their_extent() {
         for (play, values) in TABLES {
             assert_agrees(&format!("{text}{play}"), &[40, 45], values, plan);
         }
+    }
+}
+
+#[test]
+fn a_bar_may_have_a_roof_in_pieces() {
+    for roof in [
+        "0 if u + w == 0 else u * w // (u + w)",
+        "u * w // (u + w) if u > 0 and u + w >= 2 else 1",
+        "(u if u <= 2 else 2 + (u - 2) // 3) + (w if w <= 2 else 2 + (w - 2) // 3)",
+    ] {
+        let text = format!(
+            "heaps x, y, z\nlet f(u, w) = {roof}\nonly y <= f(x, z)\nlower 1 of [y]
+            move x = u, y = min(y, f(u, z)) for u in 0..x - 1
+            move z = w, y = (y if y <= f(x, w) else f(x, w)) for w in 0..z - 1"
+        );
+        assert_agrees(&text, &[12, 8, 13], ALL[0], plan);
+    }
+    let fails = "heaps x, y\nlower 1 of [x, y]\nonly y <= (0 if x == 1 else 9 // x)";
+    let is_declined = |task: Task<'_>, _: &_| plan(task, &Shape::of(task.rules)).is_err();
+    assert!(task(fails, &[9], ALL[0], is_declined));
+}
+
+#[test]
+fn a_part_of_the_quotient_bounds_the_multiples() {
+    for (turns, are_plain) in [
+        ("ceil((x // y) / 2)..x // y", true),
+        ("1..x // y // 3 + 1", true),
+        ("floor((x // y) / 2) + 1..x // y - 1", true),
+        ("x // y - 2..x // y if k > 0", true),
+        ("1..x // (y + 1) // 2", false),
+    ] {
+        let text = format!("heaps x, y\nonly y > 0\nmove x -= k * y for k in {turns}\nmove y -= 1");
+        let layout = layout(&text, &[900], ALL[0]);
+        let has_multiples = layout.scans().iter().any(|it| it.multiples().is_some());
+        assert!(has_multiples == are_plain, "{text}");
+        for (play, values) in TABLES {
+            assert_agrees(&format!("{text}{play}"), &[70, 9], values, plan);
+        }
+    }
+}
+
+#[test]
+fn a_guard_that_two_erratic_numbers_differ_is_one_source() {
+    for guard in ["gcd(k, y) != gcd(x, y)", "not k xor y == x & 5"] {
+        let text = format!("heaps x, y\nmove x -= k for k in 1..x if {guard}\nmove y -= 1");
+        assert_eq!(layout(&text, &[90, 80], ALL[0]).across.len(), 1, "{text}");
+        assert_agrees(&text, &[30, 20], ALL[0], plan);
     }
 }
