@@ -165,7 +165,7 @@ impl Simplifier {
         let items = self.items(&outer.items);
         let mut results = Vec::new();
         for value in self.written_out(&items)? {
-            if !matches!(value, Expr::Const(_) | Expr::Heap(_) | Expr::Var(_)) {
+            if !matches!(value, Expr::Const(_) | Expr::Var(_)) && !is_sum_of_heaps(&value) {
                 return None;
             }
             self.known.push((outer.var, value));
@@ -174,6 +174,14 @@ impl Simplifier {
             results.extend(more?);
         }
         Some(results)
+    }
+}
+
+/// Whether it only adds and subtracts heaps and integers, and so cannot fail.
+fn is_sum_of_heaps(expr: &Expr) -> bool {
+    match expr {
+        Expr::Binary(Binary::Add | Binary::Sub, x, y) => is_sum_of_heaps(x) && is_sum_of_heaps(y),
+        _ => matches!(expr, Expr::Heap(_)) || expr.as_i64().is_some(),
     }
 }
 

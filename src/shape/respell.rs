@@ -93,18 +93,23 @@ impl Move {
 
     /// The same moves, with the loop at `place` over all the numbers that might divide the integer `x`.
     pub(super) fn by_trial(&self, place: usize, kind: Factoring, x: &Expr) -> Self {
-        let (mut trial, factor) = (self.clone(), Expr::Var(self.loops[place].var));
+        let mut trial = self.clone();
         let size = match Analysis::default().inside(&self.loops[..place]).of(x) {
             known if known.at_least(0) => x.clone(),
             _ => Expr::unary(Unary::Abs, x.clone()),
         };
-        let mut is_factor = remainder(Compare::Eq, &size, &factor);
-        if kind == Factoring::Primes {
-            is_factor = is_factor.and(Cond::Test(Predicate::Prime, factor));
-        }
+        trial.guard = is_factor(kind, &size, self.loops[place].var).and(trial.guard);
         trial.loops[place].items = Items::Range(Expr::int(1), size);
-        trial.guard = is_factor.and(trial.guard);
         trial
+    }
+}
+
+/// That a positive variable is a factor of this `kind` of a `number`.
+pub(super) fn is_factor(kind: Factoring, number: &Expr, var: usize) -> Cond {
+    let divides = remainder(Compare::Eq, number, &Expr::Var(var));
+    match kind {
+        Factoring::Primes => divides.and(Cond::Test(Predicate::Prime, Expr::Var(var))),
+        Factoring::Divisors => divides,
     }
 }
 

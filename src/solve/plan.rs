@@ -10,7 +10,7 @@ use super::sum;
 use super::{fronts, general, length, loopy, sweep};
 use crate::error::{Error, Remedy, Result};
 use crate::formula::Cond;
-use crate::shape::Shape;
+use crate::shape::{Region, Shape};
 use crate::solve::{Candidate, Kernel, Needs, Reason, Task, drive};
 use crate::table::{Index, Listing, Packer, Sink, Values};
 
@@ -151,6 +151,15 @@ fn far_faster<'a>(
         "line sets" if rays()?.jumps.len() > MANY_JUMPS => 2.0,
         // A guard may leave a ray few positions, and the others small values.
         "line sets" if rays()?.rays.iter().all(|it| it.guard != Cond::TRUE) => 2.0,
+        // Line sets ask a guard that is not linear at one cell after another.
+        "line sets"
+            if rays()?
+                .jumps
+                .iter()
+                .any(|it| Region::of(&it.guard).is_none()) =>
+        {
+            2.0
+        }
         // These solve every order of the heaps, where a sweep solves one and copies the rest.
         "line sets" | "row words" if heaps > 2 => 2.0,
         _ => return None,

@@ -209,7 +209,14 @@ fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term
     // Within a row, every run is looked at for every cell.
     let is_long =
         along && patch.calls.is_empty() && patch.most_turns().is_none_or(|it| it > MOST_JUMPS);
-    let is_first = is_pinned || is_read || is_scattered || is_long || sides.last() == Some(&1);
+    // The same goes for the few cells that share a quotient.
+    let is_divided = along
+        && patch.margins().iter().any(|it| {
+            let is_quotient = |&var: &Term| it.width < it.form.coefficient(var).abs();
+            it.form.coefficient(column) != 0 && order.iter().any(is_quotient)
+        });
+    let is_first =
+        is_pinned || is_divided || is_read || is_scattered || is_long || sides.last() == Some(&1);
     order.insert(if is_first { 0 } else { order.len() }, column);
     Some((patch, order))
 }

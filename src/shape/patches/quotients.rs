@@ -102,14 +102,18 @@ fn operands(call: &Call, op: Binary, facts: &Facts) -> Option<(Term, Affine, Aff
 }
 
 fn affine(formula: &Expr, call: &Call, facts: &Facts) -> Option<Affine> {
-    let Expr::Binary(op @ (Binary::Min | Binary::Max), x, y) = formula else {
+    use Binary::{Add, Max, Min, Sub};
+    let Expr::Binary(op @ (Add | Sub | Min | Max), x, y) = formula else {
         return Affine::of(formula)?.substituted(&|term| match term {
             Term::Heap(place) => call.inputs.get(place).cloned(),
             Term::Var(_) => None,
         });
     };
     let (x, y) = (affine(x, call, facts)?, affine(y, call, facts)?);
+    if matches!(op, Add | Sub) {
+        return x.plus(if *op == Add { 1 } else { -1 }, &y);
+    }
     let is_falling = |[a, b]: &[&Affine; 2]| a.plus(-1, b).is_some_and(|gap| facts.ensures(&gap));
     let falling = [[&x, &y], [&y, &x]].into_iter().find(is_falling)?;
-    Some(falling[usize::from(*op == Binary::Min)].clone())
+    Some(falling[usize::from(*op == Min)].clone())
 }

@@ -8,6 +8,7 @@ use std::cmp::Ordering;
 use super::{Call, Function, Patch, opposite, slopes};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{Analysis, Binary, Compare, Cond, Expr, Items, Known, Leaf, Loop, Unary};
+use crate::shape::respell::is_factor;
 use crate::shape::{Affine, Facts, Move, Region, Term};
 
 /// Variables from here on stand for quotients and the values of calls.
@@ -37,16 +38,8 @@ impl<'a> Reader<'a> {
 
     /// The patches of a move from where `cond` holds, with no thought yet for whether their targets exist.
     pub fn patches(&mut self, written: &Move, cond: &Cond) -> Option<Vec<Patch>> {
-        for (place, each) in written.loops.iter().enumerate() {
-            if let Items::Factoring(kind, heap @ Expr::Heap(_)) = &each.items {
-                return self.patches(&written.by_trial(place, *kind, heap), cond);
-            }
-        }
-        let mut patches = self.given(Patch::default(), cond, true)?;
-        for each in &written.loops {
-            patches = self.each(patches, |at, patch| at.turns(patch, each))?;
-        }
-        patches = self.each(patches, |at, patch| at.given(patch, &written.guard, true))?;
+        let patches = self.given(Patch::default(), cond, true)?;
+        let mut patches = self.passing(patches, &written.loops, &written.guard)?;
         for target in &written.targets {
             let aimed = |(mut patch, form): (Patch, _)| {
                 patch.targets.push(form);
@@ -68,6 +61,28 @@ impl<'a> Reader<'a> {
             }
         }
         Some(patches)
+    }
+
+    /// Each of `patches` with the turns of `loops` that pass a `guard`.
+    fn passing(
+        &mut self,
+        mut patches: Vec<Patch>,
+        loops: &[Loop],
+        guard: &Cond,
+    ) -> Option<Vec<Patch>> {
+        for each in loops {
+            patches = self.each(patches, |at, patch| at.turns(patch, each))?;
+        }
+        self.each(patches, |at, patch| at.given(patch, guard, true))
+    }
+
+    /// The parts of `patch` on each of which `expr` is affine, with `var` equal to it.
+    fn equal(&mut self, patch: Patch, var: usize, expr: &Expr) -> Option<Vec<Patch>> {
+        let cases = self.value(patch, expr)?.into_iter().map(|(patch, form)| {
+            let gap = form.plus(-1, &Affine::term(Term::Var(var)))?;
+            Some(patch.with([gap.times(-1)?, gap]))
+        });
+        cases.collect()
     }
 
     /// The parts of `patches` on which each order of the targets of a `group` of heaps holds, with those falling.
@@ -178,6 +193,21 @@ impl<'a> Reader<'a> {
                 let patches = self.meet(patch, start)?;
                 self.each(patches, |at, patch| at.open(patch, each.var, until))
             }
+            Items::Factoring(kind, heap @ Expr::Heap(_)) => {
+                let (var, items) = (each.var, Items::Range(Expr::int(1), heap.clone()));
+                self.passing(
+                    vec![patch],
+                    &[Loop { var, items }],
+                    &is_factor(*kind, heap, var),
+                )
+            }
+            Items::Each { loops, guard, item } => {
+                let patches = self.passing(vec![patch], loops, guard)?;
+                self.each(patches, |at, patch| at.equal(patch, each.var, item))
+            }
+            Items::List(list) => self.each(list.iter().collect(), |at, item| {
+                at.equal(patch.clone(), each.var, item)
+            }),
             _ => None,
         }
     }

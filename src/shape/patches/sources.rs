@@ -195,6 +195,12 @@ impl Finder<'_> {
             directions = self.directions(patch, &others);
             extent.extend(guards);
         }
+        // With unordered heaps, a guard often holds only on a side of the domain, which no line should cross.
+        for limit in patch.limits.iter().filter(|it| is_place(it)) {
+            if self.domain.0.contains(&limit.times(-1)?) {
+                directions.retain(|it| self.gain(limit, &[], it) == 0);
+            }
+        }
         (!directions.is_empty()).then_some((extent, directions))
     }
 

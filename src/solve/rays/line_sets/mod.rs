@@ -31,7 +31,7 @@ mod tier;
 
 use crate::compile::scalar::{Compiler, searches_divisors};
 use crate::formula::Analysis;
-use crate::shape::{Affine, Cause, Rays, Read, Shape, blame};
+use crate::shape::{Affine, Cause, Rays, Read, Region, Shape, blame};
 use crate::solve::rays::convex::{Convex, unit};
 use crate::solve::{Candidate, Kernel, Run, Task};
 use crate::table::Values;
@@ -309,7 +309,9 @@ impl Kernel for LineSets<'_> {
         let segments = row_len.div_ceil(self.lanes) as f64 / row_len as f64;
         let scan = |words| 5.0 + words as f64 / 64.0;
         let each = links * (20.0 * segments + self.words.map_or(0.0, scan));
-        self.frame.volume as f64 * (segments + each + 20.0 * self.computed.len() as f64)
+        let is_curved = |it: &&Link| Region::of(&it.guard.cond).is_none();
+        let formulas = self.computed.len() + self.links.iter().filter(is_curved).count();
+        self.frame.volume as f64 * (segments + each + 20.0 * formulas as f64)
     }
 
     fn start(&self) -> Box<dyn Run + '_> {

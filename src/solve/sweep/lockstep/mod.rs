@@ -278,5 +278,7 @@ fn lower(least: &mut Vec<i64>, values: &mut Vec<i64>) {
     if least.is_empty() {
         return std::mem::swap(least, values);
     }
-    (least.iter_mut().zip(values)).for_each(|(least, value)| *least = (*least).min(*value));
+    // A `min` in place would become masked stores, which are slow on AMD.
+    (values.iter_mut().zip(&*least)).for_each(|(value, least)| *value -= least);
+    (least.iter_mut().zip(values)).for_each(|(least, gap)| *least += (*gap).min(0));
 }

@@ -153,3 +153,24 @@ fn some_rows_may_have_a_ray_among_their_jumps() {
         }
     }
 }
+
+#[test]
+fn a_remainder_is_taken_along_the_row_in_progressions() {
+    for take in [
+        "(x + y) % 10 if (x + y) % 10 > 0",
+        "y % 3 + 1",
+        "(2 * y + x) % 7 + 1 if y > 9",
+    ] {
+        let text = format!("heaps x, y\nmove x -= 1, y -= 2\nmove y -= {take}");
+        let along = layout(&text, &[2, 2000], Values::Grundy).along;
+        assert!(
+            along
+                .iter()
+                .all(|it| it.scan.progressions.is_some() || it.scan.is_plain),
+            "{text}"
+        );
+        for (play, values) in TABLES {
+            assert_agrees(&format!("{text}{play}"), &[2, 400], values, plan);
+        }
+    }
+}

@@ -356,3 +356,39 @@ fn a_guard_that_two_erratic_numbers_differ_is_one_source() {
         assert_agrees(&text, &[30, 20], ALL[0], plan);
     }
 }
+
+#[test]
+fn lists_are_read_in_loops_and_in_guards() {
+    for rule in [
+        "n -= d + e for d in [d for d in divisors(n) if d * d <= n], e in 0..1",
+        "n -= d + 1 for d in [n // e for e in divisors(n) if e > 2]",
+        "n -= d for k in [gcd(n, 12), isqrt(n)], d in 1..k if n % d == 0",
+        "n -= k for k in 1..n if all(gcd(k, m) == 1 for m in [n, n + 1])",
+        "n -= k for k in 1..n if any(m % k == 0 for m in [n - 3, n + n])",
+    ] {
+        for values in [ALL[0], ALL[1]] {
+            assert_agrees(&format!("heaps n\nmove {rule}"), &[150], values, plan);
+        }
+    }
+}
+
+#[test]
+fn the_larger_and_the_smaller_heap_may_have_names() {
+    let text = "heaps a, b\nonly a >= 1 and b >= 1\nlet big = max(a, b)\nlet small = min(a, b)
+        move a = small, b = big - q * small for q in 1..(big - 1) // small";
+    let layout = layout(text, &[900], ALL[0]);
+    assert!((layout.along.iter().chain(&layout.across)).all(|it| it.scan.multiples().is_some()));
+    assert_agrees(text, &[60], ALL[0], plan);
+}
+
+#[test]
+fn no_line_is_kept_for_a_tie_of_unordered_heaps() {
+    let text = "heaps a, b\nunordered a, b\nlower 1 of [b] by 1\nmove a = a // d for d in divisors(a) if d > 1";
+    assert!(
+        layout(text, &[900], ALL[0])
+            .along
+            .iter()
+            .all(|it| it.line.is_none())
+    );
+    assert_agrees(text, &[60], ALL[0], plan);
+}
