@@ -177,10 +177,11 @@ impl Simplifier {
     }
 }
 
-/// Whether it only adds and subtracts heaps and integers, and so cannot fail.
+/// Whether it only adds up integers and multiples of heaps, and so cannot fail.
 fn is_sum_of_heaps(expr: &Expr) -> bool {
     match expr {
         Expr::Binary(Binary::Add | Binary::Sub, x, y) => is_sum_of_heaps(x) && is_sum_of_heaps(y),
+        Expr::Binary(Binary::Mul, x, y) => x.as_i64().is_some() && is_sum_of_heaps(y),
         _ => matches!(expr, Expr::Heap(_)) || expr.as_i64().is_some(),
     }
 }

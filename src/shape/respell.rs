@@ -19,26 +19,15 @@ impl Move {
         if self.guard == Cond::TRUE || !self.loops.iter().all(is_range) {
             return self;
         }
-        let turns = |each: &Loop| {
-            let is = |op, end: &Expr| Cond::Compare(op, Expr::Var(each.var), end.clone());
-            match &each.items {
-                Items::Range(first, last) => is(Compare::Ge, first).and(is(Compare::Le, last)),
-                Items::Open { start, .. } => is(Compare::Ge, start),
-                _ => Cond::TRUE,
-            }
-        };
-        let known = self.loops.iter().map(turns).chain([rules.only.clone()]);
-        let speller = Speller {
-            known: Cond::all(known.collect()),
-            heaps: rules.heaps,
-        };
-        self.guard = speller.cond(&self.guard);
+        self.guard = Speller::inside(&self.loops, rules).cond(&self.guard);
 
         // In `for a in 2..n, b in 2..n if a * b == n`, the last loop has one turn at most.
         let guard = conjuncts(&self.guard);
         let place = guard.iter().position(|it| Region::of(it).is_none());
-        if let Some((place, last)) = place.zip(self.loops.last())
-            && let Some((has_turn, turn)) = speller.cofactor(last, guard[place])
+        // That loop goes, so nothing may be proved from its having a turn.
+        if let Some((place, (last, outer))) = place.zip(self.loops.split_last())
+            && let Some((has_turn, turn)) =
+                Speller::inside(outer, rules).cofactor(last, guard[place])
         {
             let mut known = Simplifier::default().with(last.var, turn);
             let others =
@@ -120,6 +109,27 @@ struct Speller {
 }
 
 impl Speller {
+    fn inside(loops: &[Loop], rules: &Rules) -> Self {
+        let turns = |each: &Loop| {
+            let is = |op, end: &Expr| Cond::Compare(op, Expr::Var(each.var), end.clone());
+            match &each.items {
+                Items::Range(first, last) => is(Compare::Ge, first).and(is(Compare::Le, last)),
+                Items::Open { start, .. } => is(Compare::Ge, start),
+                _ => Cond::TRUE,
+            }
+        };
+        Self {
+            known: Cond::all(
+                loops
+                    .iter()
+                    .map(turns)
+                    .chain([rules.only.clone()])
+                    .collect(),
+            ),
+            heaps: rules.heaps,
+        }
+    }
+
     fn given(&self, cond: Cond) -> Self {
         Self {
             known: self.known.clone().and(cond),

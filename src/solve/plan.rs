@@ -10,7 +10,7 @@ use super::sum;
 use super::{fronts, general, length, loopy, sweep};
 use crate::error::{Error, Remedy, Result};
 use crate::formula::Cond;
-use crate::shape::{Region, Shape};
+use crate::shape::{Rays, Region, Shape};
 use crate::solve::{Candidate, Kernel, Needs, Reason, Task, drive};
 use crate::table::{Index, Listing, Packer, Sink, Values};
 
@@ -145,21 +145,7 @@ fn far_faster<'a>(
     let margin = match kernel.name() {
         // Small values need no search through words.
         "tiles" | "line sets" if rays()?.rays.is_empty() => 1.0,
-        // A sweep lists computed moves in lockstep, and finds some to be linear, as `x -= 2 * y` is.
-        "line sets" if heaps <= 2 && !rays()?.computed.is_empty() => 2.0,
-        // It takes many jumps in runs, and finds the cones that they may make up.
-        "line sets" if rays()?.jumps.len() > MANY_JUMPS => 2.0,
-        // A guard may leave a ray few positions, and the others small values.
-        "line sets" if rays()?.rays.iter().all(|it| it.guard != Cond::TRUE) => 2.0,
-        // Line sets ask a guard that is not linear at one cell after another.
-        "line sets"
-            if rays()?
-                .jumps
-                .iter()
-                .any(|it| Region::of(&it.guard).is_none()) =>
-        {
-            2.0
-        }
+        "line sets" if suits_sweep(rays()?, heaps) => 2.0,
         // These solve every order of the heaps, where a sweep solves one and copies the rest.
         "line sets" | "row words" if heaps > 2 => 2.0,
         _ => return None,
@@ -170,6 +156,18 @@ fn far_faster<'a>(
     (work > WORTH_PLANNING * planning).then_some(())?;
     (sweep::plan(task, shape).ok())
         .filter(|it| it.memory() <= task.context.memory() && margin * it.work() < work)
+}
+
+/// Whether a sweep has a better way than line sets with some of these moves.
+fn suits_sweep(moves: &Rays, heaps: usize) -> bool {
+    // It lists computed moves in lockstep, and finds some to be linear, as `x -= 2 * y` is.
+    heaps <= 2 && !moves.computed.is_empty()
+        // It takes many jumps in runs, and finds the cones that they may make up.
+        || moves.jumps.len() > MANY_JUMPS
+        // A guard may leave a ray few positions, and the others small values.
+        || moves.rays.iter().all(|it| it.guard != Cond::TRUE)
+        // Line sets ask a guard that is not linear at one cell after another.
+        || moves.jumps.iter().any(|it| Region::of(&it.guard).is_none())
 }
 
 pub(super) fn check_convention(Task { rules, values, .. }: Task<'_>) -> Result<()> {

@@ -30,6 +30,7 @@ const RULES: Grammar = &[
         | move X -= k * @(gcd(X, Y + 1) | isqrt(Y + 1) | (Y // 2)) for k in 1..@(X | X // gcd(X, Y + 1))
         | move X = @(0 | X // 2), Y = @(Y | Y // 2) if @(X % 2 == 0 | X > Y | X == Y and Y % 2 == 0)
         | move X -= k + @(0..1) for k in [@(l | l * l | X // l | l + Y) for l in @(divisors(X) | factors(Y) | 1..X) @+maybe]
+        | move X -= @(1 | k) for k in @(0..1)..Y - @(0..3) if @(k * (Y - @(0..3)) == X | X % (Y - k) == 0 | X / (Y - k + 1) > 2)
         | move X -= d, Y -= e for d in divisors(@(Y | Y + 1)), e in divisors(X)
         | move X -= k, Y = l for k in 1..@(2 | 5), l in 0..@(2 | 5)
         | move X -= k, Y += k - @(0..1) for k in 1..@(X | 2)"),

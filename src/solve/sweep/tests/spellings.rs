@@ -364,7 +364,7 @@ fn lists_are_read_in_loops_and_in_guards() {
         "n -= d + 1 for d in [n // e for e in divisors(n) if e > 2]",
         "n -= d for k in [gcd(n, 12), isqrt(n)], d in 1..k if n % d == 0",
         "n -= k for k in 1..n if all(gcd(k, m) == 1 for m in [n, n + 1])",
-        "n -= k for k in 1..n if any(m % k == 0 for m in [n - 3, n + n])",
+        "n -= k for k in 1..n if any(m % k == 0 for m in [n - 3, 2 * n])",
     ] {
         for values in [ALL[0], ALL[1]] {
             assert_agrees(&format!("heaps n\nmove {rule}"), &[150], values, plan);
@@ -391,4 +391,15 @@ fn no_line_is_kept_for_a_tie_of_unordered_heaps() {
             .all(|it| it.line.is_none())
     );
     assert_agrees(text, &[60], ALL[0], plan);
+}
+
+#[test]
+fn a_cofactor_has_no_turn_where_its_range_is_empty() {
+    for rule in [
+        "x -= 1 for b in 1..y - 3 if b * (y - 3) == x",
+        "x -= b for b in 1..y if y * b == x",
+        "x -= b for a in 0..x, b in 1..a if a * b == x",
+    ] {
+        assert_agrees(&format!("heaps x, y\nmove {rule}"), &[19, 7], ALL[0], plan);
+    }
 }
