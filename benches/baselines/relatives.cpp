@@ -181,6 +181,30 @@ template <bool G> void truncated_st(long n) {
         });
 }
 
+template <bool G> void golden_cone(long n) {
+    Cube at(n);
+    Board<G> board(at(n + 1, 0));
+    vector<long> up(n + 1); FOR(k, 0, n) up[k] = (k + long(std::sqrt(5.0 * k * k))) / 2;
+    FOR(x, 0, n) FOR(y, 0, n)
+        board.solve(at(x, y), x + y, OPTIONS {
+            FOR(k, 1, x) SEE(at(x - k, y))
+            FOR(k, 1, y) SEE(at(x, y - k))
+            FOR(k, 1, x) FOR(l, up[k] - k + 1, min(y, up[k])) SEE(at(x - k, y - l))
+            return false;
+        });
+}
+
+template <bool G> void wedge_queen(long n) {
+    Cube at(n);
+    Board<G> board(at(n + 1, 0));
+    FOR(x, 0, n) FOR(y, 0, n) board.solve(at(x, y), x + y, OPTIONS {
+        FOR(k, 1, x) SEE(at(x - k, y))
+        FOR(k, 1, y) SEE(at(x, y - k))
+        FOR(k, 1, x) FOR(l, (3 * k + 3) / 4, min(y, 5 * k / 2)) SEE(at(x - k, y - l))
+        return false;
+    });
+}
+
 // Chains.
 
 template <bool G> void chomp_box(long n) {
@@ -375,6 +399,32 @@ template <bool G> void rationed_bar(long n) {
             FOR(k, y / 2, y - 1) SEE(at(x, z, k))
             FOR(k, z / 2, z - 1) SEE(at(x, k, min(y, (x + k) / 3)))
             FOR(k, x / 2, x - 1) SEE(at(k, z, min(y, (k + z) / 3)))
+            return false;
+        });
+}
+
+template <bool G> void dome_bar(long n) {
+    Cube at(n);
+    auto f = [](long x, long z) -> long { return x + z ? x * z / (x + z) : 0; };
+    Board<G> board((n + 1) * (n + 1) * (f(n, n) + 1));
+    long high = f(n, n) + 1;
+    FOR(x, 0, n) FOR(z, 0, n) FOR(y, 0, f(x, z))
+        board.solve(at(x, z) * high + y, x + y + z, OPTIONS {
+            FOR(u, 0, x - 1) SEE(at(u, z) * high + min(y, f(u, z)))
+            FOR(w, 0, z - 1) SEE(at(x, w) * high + min(y, f(x, w)))
+            FOR(v, 0, y - 1) SEE(at(x, z) * high + v)
+            return false;
+        });
+}
+
+template <bool G> void hard_bar(long n) {
+    Cube at(n);
+    Board<G> board(at(n + 1, 0, 0));
+    FOR(x, 0, n) FOR(y, 0, n) FOR(z, 0, (x + y) / 2)
+        board.solve(at(x, y, z), x + y + z, OPTIONS {
+            FOR(k, 1, min(z, 12L)) SEE(at(x, y, z - k))
+            FOR(k, 1, min(x, 12L)) SEE(at(x - k, y, min(z, (x + y - k) / 2)))
+            FOR(k, 1, min(y, 12L)) SEE(at(x, y - k, min(z, (x + y - k) / 2)))
             return false;
         });
 }
@@ -647,6 +697,17 @@ template <bool G> void euclid_reserve(long n) {
     });
 }
 
+template <bool G> void hasty_euclid(long n) {
+    Cube at(n);
+    Board<G> board(falling(n + 1, 0));
+    FOR(a, 0, n) FOR(b, 0, a)
+        board.solve(falling(a, b), a + b, OPTIONS {
+            if (b == 0) return false;
+            FOR(q, (a / b + 1) / 2, a / b) SEE(falling(max(a - q * b, b), min(a - q * b, b)))
+            return false;
+        });
+}
+
 // Divisors and gcd.
 
 template <bool G> void divisor_plus_one(long n) {
@@ -802,6 +863,34 @@ template <bool G> void take_the_gcd(long n) {
             FOR(k, 1, h - 1) if (long d = gcd(h, k); d > 1) SEE(at(h - d))
             return false;
         });
+}
+
+template <bool G> void small_divisor(long n) {
+    Board<G> board(n + 1);
+    FOR(x, 0, n)
+        board.solve(x, x, OPTIONS {
+            for (long d = 1; d * d <= x; d++) if (x % d == 0) {
+                SEE(x - d)
+                if (x > d) SEE(x - d - 1)
+            }
+            return false;
+        });
+}
+
+template <bool G> void prime_factor_pair(long n) {
+    vector<vector<long>> primes(n + 1);
+    FOR(p, 2, n) if (primes[p].empty()) for (long m = p; m <= n; m += p) primes[m].push_back(p);
+    Cube at(n);
+    Board<G> board(at(n + 1, 0));
+    FOR(x, 0, n) FOR(y, 0, n) board.solve(at(x, y), x + y, OPTIONS {
+        if (x) SEE(at(x - 1, y))
+        if (y) SEE(at(x, y - 1))
+        for (long h : {x, y}) for (long p : primes[h]) {
+            if (p <= x) SEE(at(x - p, y))
+            if (p <= y) SEE(at(x, y - p))
+        }
+        return false;
+    });
 }
 
 // Symmetric and sorted games.
@@ -1064,31 +1153,64 @@ template <bool G> void chute_jumps(long n) {
     });
 }
 
+template <bool G> void camel_or_halve(long n) {
+    Cube at(n);
+    Board<G> board(at(n + 1, 0));
+    FOR(x, 0, n) FOR(y, 0, n) board.solve(at(x, y), x + y, OPTIONS {
+        if (x >= 1 && y >= 3) SEE(at(x - 1, y - 3))
+        if (x >= 3 && y >= 1) SEE(at(x - 3, y - 1))
+        if (y >= 2) SEE(at(x, y - 2))
+        if (x >= 2) SEE(at(x - 2, y))
+        if (x % 2 == 0 && y % 2 == 0 && x + y) SEE(at(x / 2, y / 2))
+        return false;
+    });
+}
+
+template <bool G> void jumps_or_digit(long n) {
+    Cube at(n);
+    Board<G> board(at(n + 1, 0));
+    FOR(x, 0, n) FOR(y, 0, n)
+        board.solve(at(x, y), x + y, OPTIONS {
+            if (x >= 2 && y >= 1) SEE(at(x - 2, y - 1))
+            if (x >= 1 && y >= 2) SEE(at(x - 1, y - 2))
+            if (x >= 1) SEE(at(x - 1, y))
+            long d = (x + y) % 10;
+            if (d && x >= d) SEE(at(x - d, y))
+            if (d && y >= d) SEE(at(x, y - d))
+            return false;
+        });
+}
+
 int main(int argc, char** argv) {
 #define GAME(f) {#f, f<true>, f<false>}
     const struct { const char* name; void (*grundy)(long), (*outcome)(long); } games[] = {
         GAME(ratio_wythoff), GAME(lopsided_wythoff), GAME(even_wythoff), GAME(misere_cone),
-        GAME(outer_cones), GAME(bare_cone), GAME(flared_wythoff), GAME(truncated_st),
+        GAME(outer_cones), GAME(bare_cone), GAME(flared_wythoff), GAME(truncated_st), GAME(golden_cone),
+        GAME(wedge_queen),
         GAME(chomp_box), GAME(shifted_chomp), GAME(half_chomp), GAME(odd_chomp),
         GAME(column_chomp), GAME(fork_chomp), GAME(nibble_chomp),
         GAME(step_bar), GAME(root_bar), GAME(pyramid_bar), GAME(pass_bar),
-        GAME(ridge_bar), GAME(slant_bar), GAME(fin_bar), GAME(rationed_bar),
+        GAME(ridge_bar), GAME(slant_bar), GAME(fin_bar), GAME(rationed_bar), GAME(dome_bar),
+        GAME(hard_bar),
         GAME(delete_unequal), GAME(delete_take), GAME(delete_one), GAME(delete_two),
         GAME(delete_fair), GAME(delete_tithe), GAME(delete_half), GAME(delete_no_thirds),
         GAME(misere_euclid), GAME(euclid_stop), GAME(odd_euclid), GAME(euclid3),
         GAME(euclid_shift), GAME(euclid_capped), GAME(euclid_least),
         GAME(euclid_of_sums), GAME(half_step_euclid), GAME(fibonacci_euclid), GAME(ring_euclid),
         GAME(cole_davie_sorted), GAME(binary_euclid), GAME(euclid_skipping), GAME(euclid_reserve),
+        GAME(hasty_euclid),
         GAME(divisor_plus_one), GAME(shared_factor), GAME(common_divisor), GAME(cross_coprime),
         GAME(unitary_divisor), GAME(coprime_pair), GAME(sum_divisor),
         GAME(other_divisor), GAME(gap_divisor), GAME(leave_nondivisor),
-        GAME(swapped_divisors), GAME(divides_square), GAME(take_the_gcd),
+        GAME(swapped_divisors), GAME(divides_square), GAME(take_the_gcd), GAME(small_divisor),
+        GAME(prime_factor_pair),
         GAME(moore_sorted), GAME(pair_wythoff), GAME(extreme_nim), GAME(levelling),
         GAME(welter_slide), GAME(top_two), GAME(all_but_one),
         GAME(five_jumps), GAME(ring_jumps), GAME(halving_wythoff), GAME(gap_nim),
         GAME(corner_knight), GAME(path_jumps), GAME(remainder_wythoff),
         GAME(third_subtraction), GAME(subtract_or_root),
         GAME(slow_necklace), GAME(mirrored_leaper), GAME(misere_subtraction), GAME(chute_jumps),
+        GAME(camel_or_halve), GAME(jumps_or_digit),
     };
     if (argc == 4 && (!strcmp(argv[3], "grundy") || !strcmp(argv[3], "outcome"))) {
         std::replace(argv[1], argv[1] + strlen(argv[1]), '-', '_');
