@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::expr::join;
-use super::{Binary, Cond, Evaluator, Expr, Factoring, Fold, Items, Loop, Place, ops};
+use super::{Binary, Compare, Cond, Evaluator, Expr, Factoring, Fold, Items, Loop, Place, ops};
 use crate::automata::Automaton;
 
 /// The longest loop that a formula has written out.
@@ -67,7 +67,13 @@ impl Simplifier {
             Expr::Binary(op, x, y) => binary(*op, self.expr(x), self.expr(y)),
             Expr::If(test, yes, no) => match self.cond(test) {
                 Cond::Const(truth) => self.expr(if truth { yes } else { no }),
-                test => Expr::If(test.into(), self.expr(yes).into(), self.expr(no).into()),
+                test => {
+                    let (yes, no) = (self.expr(yes), self.expr(no));
+                    match extreme(&test, [&yes, &no]) {
+                        Some(op) => Expr::binary(op, yes, no),
+                        None => Expr::If(test.into(), yes.into(), no.into()),
+                    }
+                }
             },
             Expr::Run(automaton, arguments) => run(
                 automaton.clone(),
@@ -174,6 +180,20 @@ impl Simplifier {
             results.extend(more?);
         }
         Some(results)
+    }
+}
+
+/// Whether `yes if test else no` is the `min` of the two, or the `max`.
+fn extreme(test: &Cond, [yes, no]: [&Expr; 2]) -> Option<Binary> {
+    let op = match test {
+        Cond::Compare(op, x, y) if (x, y) == (yes, no) => *op,
+        Cond::Compare(op, x, y) if (y, x) == (yes, no) => op.mirrored(),
+        _ => return None,
+    };
+    match op {
+        Compare::Lt | Compare::Le => Some(Binary::Min),
+        Compare::Gt | Compare::Ge => Some(Binary::Max),
+        Compare::Eq | Compare::Ne => None,
     }
 }
 

@@ -61,7 +61,9 @@ pub(crate) struct Lines {
 
 impl Lines {
     pub(crate) fn of(rules: &Rules) -> Option<Self> {
-        Shape::of(rules).lines().ok()
+        // The first test is far the quicker.
+        let shape = Shape::of(rules);
+        shape.unrestricted().and_then(|()| shape.lines()).ok()
     }
 }
 

@@ -96,6 +96,10 @@ impl Reader {
         }
     }
 
+    pub(super) fn steps_taken(&self) -> usize {
+        MOST_STEPS - self.steps_left
+    }
+
     /// Where `cond` has the value `truth`.
     pub(super) fn cond(&mut self, cond: &Cond, truth: bool) -> Option<Region> {
         self.steps_left = self.steps_left.checked_sub(1)?;

@@ -7,7 +7,7 @@
 use super::{Affine, Facts, Move, Region, conjuncts};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{
-    Analysis, Binary, Compare, Cond, Expr, Factoring, Items, Leaf, Loop, Predicate, Unary,
+    Analysis, Binary, Compare, Cond, Expr, Factoring, Items, Leaf, Loop, Predicate, Unary, ops,
 };
 use crate::game::Rules;
 
@@ -155,7 +155,9 @@ impl Speller {
                 (Affine::of(divisor).is_some() && self.is_positive(divisor))
                     .then(|| has_some.and(remainder(Compare::Eq, heap, divisor)))
             }
-            Cond::Any(loops, a) if let [each] = &loops[..] => self.cofactor(each, a).map(|it| it.0),
+            Cond::Any(loops, a) if let [each] = &loops[..] => {
+                (self.cofactor(each, a).map(|it| it.0)).or_else(|| self.common_factor(each, a))
+            }
             _ => None,
         };
         respelled.unwrap_or_else(|| cond.clone())
@@ -204,6 +206,22 @@ impl Speller {
     /// The comparison of a `ratio` whose divisor is no constant, with both sides times that.
     fn multiplied_out(&self, op: Compare, ratio: &Expr, other: &Expr) -> Option<Cond> {
         let (a, b, is_rounded) = match ratio {
+            Expr::Unary(Unary::Abs, x) if let Expr::Const(bound) = other => {
+                let negated = Expr::Const(ops::unary(Unary::Neg, bound).ok()?);
+                let above = self.multiplied_out(op, x, other)?;
+                let below = self.multiplied_out(op.mirrored(), x, &negated)?;
+                return match op {
+                    Compare::Lt | Compare::Le => Some(above.and(below)),
+                    Compare::Gt | Compare::Ge => Some(above.or(below)),
+                    Compare::Eq | Compare::Ne => None,
+                };
+            }
+            Expr::Binary(Binary::Sub, x, y)
+                if let (Expr::Const(less), Expr::Const(bound)) = (&**y, other) =>
+            {
+                let bound = ops::binary(Binary::Add, bound, less).ok()?;
+                return self.multiplied_out(op, x, &Expr::Const(bound));
+            }
             Expr::Binary(Binary::Div, a, b) => (a, b, false),
             Expr::Binary(Binary::FloorDiv, a, b) => (a, b, true),
             Expr::Unary(Unary::Floor, x) if let Expr::Binary(Binary::Div, a, b) = &**x => {
@@ -253,11 +271,17 @@ impl Speller {
         };
         let mut orders = [(&**a, &**b), (&**b, &**a)].into_iter();
         let divisor = orders.find(|it| *it.0 == Expr::Var(each.var))?.1;
-        let is_plain =
-            |it: &Expr| Affine::of(it).is_some() && !it.mentions(&|it| it == Leaf::Var(each.var));
-        ([number, divisor, first, last].into_iter().all(is_plain) && self.is_positive(divisor))
-            .then_some(())?;
         let turn = Expr::binary(Binary::FloorDiv, number.clone(), divisor.clone());
+        let (reached, last) = match last {
+            Expr::Binary(Binary::FloorDiv, most, by) if **by == *divisor => (number, &**most),
+            _ => (&turn, last),
+        };
+        let is_within = Cond::Compare(Compare::Le, reached.clone(), last.clone());
+        ([number, divisor, first, last]
+            .iter()
+            .all(|it| is_plain(it, each))
+            && self.is_positive(divisor))
+        .then_some(())?;
         // Multiplied out, a constant start bounds the divisor too, which shows that a split descends.
         let least = Expr::binary(Binary::Mul, first.clone(), divisor.clone());
         let has_turn = match first.as_i64() {
@@ -266,14 +290,40 @@ impl Speller {
         };
         let has_turn = remainder(Compare::Eq, number, divisor)
             .and(has_turn)
-            .and(Cond::Compare(Compare::Le, turn.clone(), last.clone()));
+            .and(is_within);
         Some((has_turn, turn))
+    }
+
+    /// If `cond` says that a prime factor, the variable of `each`, divides another number too: that the two are not coprime.
+    fn common_factor(&self, each: &Loop, cond: &Cond) -> Option<Cond> {
+        let (Items::Factoring(Factoring::Primes, number), var) = (&each.items, Expr::Var(each.var))
+        else {
+            return None;
+        };
+        let (op, comparison) = match cond {
+            Cond::Not(a) => (Compare::Ne, &**a),
+            _ => (Compare::Eq, cond),
+        };
+        let Cond::Compare(_, Expr::Binary(_, other, _), _) = comparison else {
+            return None;
+        };
+        let gcd = Expr::binary(Binary::Gcd, (**other).clone(), number.clone());
+        (*comparison == remainder(op, other, &var)
+            && is_plain(other, each)
+            && is_plain(number, each)
+            && self.is_positive(number))
+        .then(|| Cond::Compare(Compare::Gt, gcd, Expr::int(1)))
     }
 
     fn is_positive(&self, expr: &Expr) -> bool {
         Region::of(&Cond::Compare(Compare::Ge, expr.clone(), Expr::int(1)))
             .is_some_and(|it| Facts::of_position(self.heaps, &self.known).implies(&it))
     }
+}
+
+/// Whether `expr` is affine, and the same at every turn of `each`.
+fn is_plain(expr: &Expr, each: &Loop) -> bool {
+    Affine::of(expr).is_some() && !expr.mentions(&|it| it == Leaf::Var(each.var))
 }
 
 fn remainder(op: Compare, number: &Expr, divisor: &Expr) -> Cond {

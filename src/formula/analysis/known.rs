@@ -297,7 +297,8 @@ impl Known {
             Bit => (zero, one),
             Gcd if x.is_nonzero() || y.is_nonzero() => (one, size().most),
             Gcd => (zero, size().most),
-            Valuation | Zeckendorf => (zero, None),
+            Valuation => (zero, x.unary(Unary::Abs).unary(Unary::Bits).most),
+            Zeckendorf => (zero, None),
             Binomial if x.at_least(0) => (zero, None),
             Div | Pow | Binomial => (None, None),
         }

@@ -8,6 +8,8 @@ use crate::shape::{Affine, Region, Term};
 
 /// How far from its least value a variable is searched for the place where a comparison turns.
 const FURTHEST_TURN: i64 = 1 << 40;
+/// So many parts of a linear condition are read in the time of one step.
+const READ_PER_STEP: usize = 32;
 
 pub(super) struct Lineariser<'a> {
     pub atoms: &'a mut Atoms,
@@ -22,7 +24,7 @@ impl Lineariser<'_> {
     /// Where `cond` has the value `truth`.
     pub(super) fn region(&mut self, cond: &Cond, truth: bool) -> Option<Region> {
         self.steps_left = self.steps_left.checked_sub(1)?;
-        if let Some(region) = Reader::new().cond(cond, truth) {
+        if let Some(region) = self.read(cond, truth) {
             return Some(region);
         }
         let compare = |op, x: &Expr, y: &Expr| Cond::Compare(op, x.clone(), y.clone());
@@ -71,6 +73,14 @@ impl Lineariser<'_> {
         self.region(&plainer, truth)
     }
 
+    /// The same if it is linear as it stands. A long try, as at a sum of many `if`s, is paid for.
+    fn read(&mut self, cond: &Cond, truth: bool) -> Option<Region> {
+        let mut reader = Reader::new();
+        let region = reader.cond(cond, truth);
+        self.steps_left = (self.steps_left).saturating_sub(reader.steps_taken() / READ_PER_STEP);
+        region
+    }
+
     /// Whether `gap` may have either sign, and has a term that jumps about, such as a gcd.
     fn is_erratic(&self, gap: &Expr) -> bool {
         use Binary::{And, Gcd, Or, Xor};
@@ -94,9 +104,8 @@ impl Lineariser<'_> {
         }
         let sum = self.analysis.floor(sum)?;
         let cond = Cond::Compare(Compare::Ge, sum.to_expr(), Expr::int(0));
-        let read = |cond: &Cond| Reader::new().cond(cond, truth);
-        read(&cond)
-            .or_else(|| read(&self.solved(&cond)?))
+        (self.read(&cond, truth))
+            .or_else(|| self.read(&self.solved(&cond)?, truth))
             .or_else(|| {
                 let half = Region::Half(self.atoms.form(&sum)?.tightened());
                 if truth { Some(half) } else { half.complement() }

@@ -226,7 +226,17 @@ impl Patch {
             };
             self = self.solved(&form, unit, &Affine::default())?;
         }
-        self.limits = self.given(domain).needed(std::mem::take(&mut self.limits));
+        let all = std::mem::take(&mut self.limits);
+        self.limits = self.given(domain).needed(all.clone());
+        // A bound may follow from the others only by rounding twice, which no later proof would find.
+        for bound in all
+            .into_iter()
+            .filter(|it| it.terms().count() == 1 && it.has_vars())
+        {
+            if !self.limits.contains(&bound) && !self.facts(domain).ensures(&bound) {
+                self.limits.push(bound);
+            }
+        }
         Some(Some(self))
     }
 

@@ -290,6 +290,7 @@ impl<'a> Reader<'a> {
             return Some(patches);
         }
         let sloped = slopes::rational(&gap, &|| patch.facts(self.domain));
+        let sloped = sloped.or_else(|| without_fractions(&gap));
         if let Some(region) = sloped.and_then(|it| region(Cond::Compare(*op, it, Expr::int(0)))) {
             return self.meet(patch, region);
         }
@@ -362,9 +363,6 @@ impl<'a> Reader<'a> {
     pub fn value(&mut self, mut patch: Patch, expr: &Expr) -> Option<Vec<(Patch, Affine)>> {
         match expr {
             _ if let Some(form) = Affine::of(expr) => Some(vec![(patch, form)]),
-            Expr::If(test, yes, no) if let Some(op) = extreme(test, [yes, no]) => {
-                self.value(patch, &Expr::binary(op, (**yes).clone(), (**no).clone()))
-            }
             Expr::If(test, yes, no) => self.by_test(&patch, (test, [yes, no]), |at, patch, it| {
                 at.value(patch, it)
             }),
@@ -572,25 +570,20 @@ fn with_curved_unit(expr: &Expr) -> Option<(Expr, Expr)> {
     (is_curved && unit.mentions(&Leaf::is_heap) && !turns(&unit)).then_some((other, unit))
 }
 
+/// A positive multiple of `expr` that is affine, if there is one.
+fn without_fractions(expr: &Expr) -> Option<Expr> {
+    let analysis = Analysis::of_integers(expr.vars());
+    let (whole, _) = analysis.polynomial(expr).cleared()?;
+    // Multiplying out may have dropped a part that fails.
+    analysis.of(expr).is_total().then_some(())?;
+    Some(Affine::of(&whole.to_expr())?.to_expr())
+}
+
 /// Whether `patch` has tested that `y` divides `x`.
 fn divides(patch: &Patch, x: &Expr, y: &Expr) -> bool {
     let inputs = Vec::from_iter([x, y].into_iter().filter_map(Affine::of));
     (patch.calls.iter())
         .any(|call| call.function == Function::Divides(true) && call.inputs == inputs)
-}
-
-/// Whether `yes if test else no` is the `min` of the two, or the `max`.
-fn extreme(test: &Cond, [yes, no]: [&Expr; 2]) -> Option<Binary> {
-    let op = match test {
-        Cond::Compare(op, x, y) if (x, y) == (yes, no) => *op,
-        Cond::Compare(op, x, y) if (y, x) == (yes, no) => op.mirrored(),
-        _ => return None,
-    };
-    match op {
-        Compare::Lt | Compare::Le => Some(Binary::Min),
-        Compare::Gt | Compare::Ge => Some(Binary::Max),
-        Compare::Eq | Compare::Ne => None,
-    }
 }
 
 /// A linear test, and what `expr` is where that holds and where it does not, by its first `if`.

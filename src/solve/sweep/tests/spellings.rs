@@ -159,6 +159,8 @@ fn each_spelling_of_a_cone_has_lines() {
         ("k <= l <= phi * k", true),
         ("l > sqrt(2) * k - 3/2", true),
         ("2 / 3 < k / l < phi", true),
+        ("abs(l / k - 2) <= 1/3", true),
+        ("abs(k / l - 3/2) > 1", true),
         ("1 / phi < k / l < phi", true),
         ("1.37 * k <= l <= 1.91 * k", true),
         ("k <= l <= ceil(k * sqrt(7) / 2) + 1", true),
@@ -364,6 +366,11 @@ fn lists_are_read_in_loops_and_in_guards() {
         "n -= d + 1 for d in [n // e for e in divisors(n) if e > 2]",
         "n -= d for k in [gcd(n, 12), isqrt(n)], d in 1..k if n % d == 0",
         "n -= k for k in 1..n if all(gcd(k, m) == 1 for m in [n, n + 1])",
+        "n = r for r in [n - 3 * q for q in 1..n // 3] if r >= 2/3 * n - 1/2",
+        "n = m for m in 0..n - 1 if any(m % p == 0 for p in factors(n + 1))",
+        "n = m for m in 0..n - 1 if all((m - 9) % p != 0 for p in factors(n))",
+        "n = m for m in 0..n - 1 if any(n - m == q * (m + 1) for q in 2..(n - 9) // (m + 1))",
+        "n -= 2 ** valuation(n + 1, 2)",
         "n -= k for k in 1..n if any(m % k == 0 for m in [n - 3, 2 * n])",
     ] {
         for values in [ALL[0], ALL[1]] {
@@ -374,7 +381,8 @@ fn lists_are_read_in_loops_and_in_guards() {
 
 #[test]
 fn the_larger_and_the_smaller_heap_may_have_names() {
-    let text = "heaps a, b\nonly a >= 1 and b >= 1\nlet big = max(a, b)\nlet small = min(a, b)
+    let text =
+        "heaps a, b\nonly a >= 1 and b >= 1\nlet big = max(a, b)\nlet small = a if a < b else b
         move a = small, b = big - q * small for q in 1..(big - 1) // small";
     let layout = layout(text, &[900], ALL[0]);
     assert!((layout.along.iter().chain(&layout.across)).all(|it| it.scan.multiples().is_some()));
@@ -402,4 +410,12 @@ fn a_cofactor_has_no_turn_where_its_range_is_empty() {
     ] {
         assert_agrees(&format!("heaps x, y\nmove {rule}"), &[19, 7], ALL[0], plan);
     }
+}
+
+#[test]
+fn a_cone_may_begin_at_the_origin() {
+    let text = "heaps p, q\nmove p -= k, q -= l for k in 0..p, l in 0..q if 3 * k >= l - 1 and 3 * l >= 2 * k - 2";
+    let across = layout(text, &[80], ALL[0]).across;
+    assert!(across.iter().any(|it| it.line.is_some()));
+    assert_agrees(text, &[14], ALL[0], plan);
 }
