@@ -1,7 +1,5 @@
 //! Affine forms: integer combinations of heaps and loop variables, plus a constant.
 
-use std::collections::BTreeMap;
-
 use num_integer::Integer;
 
 use crate::formula::{Binary, Compare, Cond, Expr, Known, Unary};
@@ -17,8 +15,8 @@ pub(crate) enum Term {
 /// `constant + sum of coefficient * term`. Arithmetic gives `None` once a number passes 2^56.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Affine {
-    /// No coefficient is zero.
-    terms: BTreeMap<Term, i64>,
+    /// In the order of the terms. No coefficient is zero.
+    terms: Vec<(Term, i64)>,
     pub constant: i64,
 }
 
@@ -77,13 +75,15 @@ impl Affine {
 
     /// The form with these coefficients on different terms.
     pub(crate) fn new(terms: impl IntoIterator<Item = (Term, i64)>, constant: i64) -> Self {
-        let terms = terms.into_iter().filter(|&(_, c)| c != 0).collect();
+        let mut terms = Vec::from_iter(terms.into_iter().filter(|&(_, c)| c != 0));
+        terms.sort_unstable();
+        debug_assert!(terms.is_sorted_by(|a, b| a.0 < b.0));
         Self { terms, constant }
     }
 
     pub(crate) fn constant(constant: i64) -> Self {
         Self {
-            terms: BTreeMap::new(),
+            terms: Vec::new(),
             constant,
         }
     }
@@ -104,13 +104,11 @@ impl Affine {
     }
 
     pub(crate) fn coefficient(&self, term: Term) -> i64 {
-        self.terms.get(&term).copied().unwrap_or(0)
+        self.place(term).map_or(0, |it| self.terms[it].1)
     }
 
     pub(crate) fn terms(&self) -> impl Iterator<Item = (Term, i64)> {
-        self.terms
-            .iter()
-            .map(|(&term, &coefficient)| (term, coefficient))
+        self.terms.iter().copied()
     }
 
     pub(crate) fn as_constant(&self) -> Option<i64> {
@@ -182,7 +180,7 @@ impl Affine {
     /// The form with coprime coefficients that is at least 0 at the same integer points.
     pub(super) fn tightened(mut self) -> Self {
         let divisor = self.terms().fold(0, |gcd, (_, c)| gcd.gcd(&c)).max(1);
-        self.terms.values_mut().for_each(|c| *c /= divisor);
+        self.terms.iter_mut().for_each(|(_, c)| *c /= divisor);
         self.constant = self.constant.div_euclid(divisor);
         self
     }
@@ -208,11 +206,18 @@ impl Affine {
             })
     }
 
+    fn place(&self, term: Term) -> Result<usize, usize> {
+        self.terms.binary_search_by_key(&term, |it| it.0)
+    }
+
     fn add(&mut self, term: Term, amount: i64) -> Option<()> {
-        match small(self.coefficient(term).checked_add(amount))? {
-            0 => self.terms.remove(&term),
-            sum => self.terms.insert(term, sum),
-        };
+        let sum = small(self.coefficient(term).checked_add(amount))?;
+        match (self.place(term), sum) {
+            (Ok(place), 0) => drop(self.terms.remove(place)),
+            (Ok(place), _) => self.terms[place].1 = sum,
+            (Err(_), 0) => {}
+            (Err(place), _) => self.terms.insert(place, (term, sum)),
+        }
         Some(())
     }
 }

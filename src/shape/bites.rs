@@ -27,7 +27,7 @@ impl Shape<'_> {
     }
 
     fn read_bites(&self, board: &Board) -> Option<Bites> {
-        let (rules, heaps) = (self.rules, self.rules.heaps);
+        let (rules, heaps) = (&*self.rules, self.rules.heaps);
         (heaps > 2 && rules.only != Cond::TRUE && rules.block.is_none()).then_some(())?;
         let natural = Facts::of_position(heaps, &Cond::TRUE);
         let (only, is_exact) = linear_part(rules, &natural);

@@ -9,6 +9,7 @@ mod declined;
 mod elimination;
 mod facts;
 mod family;
+mod fractions;
 mod hull;
 mod moves;
 mod normal;
@@ -23,7 +24,8 @@ mod subsets;
 #[cfg(test)]
 mod tests;
 
-use std::sync::OnceLock;
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) use affine::{Affine, Term};
 pub(crate) use bites::Bites;
@@ -37,29 +39,44 @@ pub(crate) use rays::{Jump, Lines, Ray, Rays};
 pub(crate) use region::Region;
 
 use self::normal::{Normal, Risk};
+use self::patches::Patches;
+use crate::formula::simplify::Simplifier;
 use crate::formula::{Compare, Cond, Expr};
-use crate::game::Rules;
+use crate::game::{Board, Rules};
 
 const RESTRICTED: &str = "the engine for these moves takes no such restriction";
 
 /// Some rules, read once. Each view is found when it is first asked for.
 pub(crate) struct Shape<'a> {
-    rules: &'a Rules,
+    rules: Cow<'a, Rules>,
     normal: OnceLock<Normal>,
+    is_stop_idle: OnceLock<bool>,
     rays: OnceLock<Read<Rays>>,
+    patches: Mutex<Vec<(Board, Read<Arc<Patches>>)>>,
 }
 
 impl<'a> Shape<'a> {
     pub(crate) fn of(rules: &'a Rules) -> Self {
+        Self::new(Cow::Borrowed(rules))
+    }
+
+    /// The same, to keep from one plan to the next.
+    pub(crate) fn owning(rules: Rules) -> Self {
+        Self::new(Cow::Owned(rules))
+    }
+
+    fn new(rules: Cow<'a, Rules>) -> Self {
         Self {
             rules,
             normal: OnceLock::new(),
+            is_stop_idle: OnceLock::new(),
             rays: OnceLock::new(),
+            patches: Mutex::default(),
         }
     }
 
     fn normal(&self) -> &Normal {
-        self.normal.get_or_init(|| Normal::of(self.rules))
+        self.normal.get_or_init(|| Normal::of(&self.rules))
     }
 
     /// The moves in normal form, each with the place of a rule that it comes from, unless a rule
@@ -88,11 +105,38 @@ impl<'a> Shape<'a> {
         rays.as_ref().map_err(Declined::clone)
     }
 
+    pub(crate) fn patches(&self, board: &Board) -> Read<Arc<Patches>> {
+        let mut known = self.patches.lock().expect("no reading panics");
+        let place = known.iter().position(|it| it.0 == *board);
+        let place = place.unwrap_or_else(|| {
+            known.push((board.clone(), Patches::read(self, board).map(Arc::new)));
+            known.len() - 1
+        });
+        known[place].1.clone()
+    }
+
     /// Declines an `only` or a `stop` that makes a difference, and any `block` or `loopy`.
     pub(crate) fn unrestricted(&self) -> Read<()> {
         self.has_every_option()?;
-        let goes_on = self.always(&self.rules.stop.clone().negated());
-        Cause::Statement("stop").unless(goes_on, RESTRICTED)
+        Cause::Statement("stop").unless(self.is_stop_idle(), RESTRICTED)
+    }
+
+    /// Whether it is proved that the rules would have the same options and errors without their `stop`.
+    fn is_stop_idle(&self) -> bool {
+        *self.is_stop_idle.get_or_init(|| {
+            let cannot_fail = || self.normal().rules_from(Risk::Size).is_empty();
+            self.always(&self.rules.stop.clone().negated())
+                || cannot_fail() && self.moves().is_some_and(|it| self.stops_no_move(&it))
+        })
+    }
+
+    /// Whether it is proved that `stop` holds only where there is none of these `moves` anyway.
+    fn stops_no_move(&self, moves: &[(usize, Move)]) -> bool {
+        let stop = Region::of(&Simplifier::default().cond(&self.rules.stop));
+        stop.and_then(|it| it.cases()).is_some_and(|cases| {
+            let misses = |facts: Facts| cases.iter().all(|it| facts.with(it).is_empty());
+            cases.is_empty() || moves.iter().all(|(_, it)| misses(it.facts(&self.rules)))
+        })
     }
 
     /// The same, but for `stop`.

@@ -7,7 +7,7 @@
 use std::cell::Cell;
 
 use super::moves::SPARE_VAR;
-use super::{Affine, Move, Region, Shape, Term};
+use super::{Affine, Move, Shape, Term};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{Analysis, Binary, Compare, Cond, Expr, Fold, Items, Leaf, Loop};
 use crate::game::{Action, Assign, Board, Rule, Rules};
@@ -25,7 +25,7 @@ pub(crate) struct Part {
 impl Shape<'_> {
     /// The independent parts in the order of their last heaps, if there are several.
     pub(crate) fn parts(&self) -> Option<Vec<Part>> {
-        let rules = self.rules;
+        let rules = &*self.rules;
         let adds =
             !rules.misere && rules.block.is_none() && rules.unordered.is_empty() && !rules.loopy;
         (adds && (2..=Heaps::BITS as usize).contains(&rules.heaps)).then_some(())?;
@@ -42,7 +42,7 @@ impl Shape<'_> {
 
     /// The parts that `moves` leave apart. Each move comes with the place of its rule.
     fn divide(&self, mut moves: Vec<(usize, Move)>) -> Option<Vec<Part>> {
-        let rules = self.rules;
+        let rules = &*self.rules;
         for (_, it) in &mut moves {
             drop_fixed_loops(it, rules);
             end_by_own_heaps(it);
@@ -89,17 +89,6 @@ impl Shape<'_> {
             Some(Part { heaps, rules })
         };
         groups.into_iter().map(part).collect()
-    }
-
-    /// Whether it is proved that `stop` holds only where there is no move anyway.
-    fn stops_no_move(&self, moves: &[(usize, Move)]) -> bool {
-        let goes_on = Simplifier::default().cond(&self.rules.stop).negated();
-        let is_implied = |region| {
-            moves
-                .iter()
-                .all(|(_, it)| it.facts(self.rules).implies(&region))
-        };
-        self.always(&goes_on) || Region::of(&goes_on).is_some_and(is_implied)
     }
 }
 

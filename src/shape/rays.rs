@@ -76,7 +76,7 @@ impl Shape<'_> {
 
     /// The same, but `only` and `stop` may be linear. With the cases in which the first fails, and the second holds.
     pub(crate) fn restricted_lines(&self) -> Read<(Lines, [Vec<Vec<Affine>>; 2])> {
-        let (lines, rules) = (self.plain_moves()?, self.rules);
+        let (lines, rules) = (self.plain_moves()?, &*self.rules);
         if self.unrestricted().is_ok() {
             return Ok((lines, Default::default()));
         }
@@ -126,7 +126,7 @@ impl Shape<'_> {
 impl Rays {
     /// The rays come sorted by step, and the jumps by what they take.
     pub(super) fn read(shape: &Shape<'_>) -> Read<Self> {
-        let (normal, rules) = (shape.normal(), shape.rules);
+        let (normal, rules) = (shape.normal(), &*shape.rules);
         let is_computed = |it: &Move| {
             it.targets.len() == rules.heaps && it.loops.is_empty() && it.only_lowers(rules)
         };

@@ -1,6 +1,7 @@
 //! Conditions as unions and intersections of half-spaces.
 
 use super::affine::{Affine, Rest, Term};
+use super::fractions::{common, fraction, quotient};
 use crate::formula::{Binary, Compare, Cond, Expr, Items, Loop, Unary};
 
 /// A set of integer points. It is exactly the set where its condition holds, and that condition
@@ -23,7 +24,7 @@ pub(super) struct Reader {
 }
 
 impl Region {
-    /// The region of a condition built from affine forms, `min`, `max`, `abs`, `//` and the signs of products.
+    /// The region of a condition built from affine forms, fractions, `min`, `max`, `abs`, `//` and the signs of products.
     pub(crate) fn of(cond: &Cond) -> Option<Self> {
         Reader::new().cond(cond, true)
     }
@@ -152,6 +153,12 @@ impl Reader {
     }
 
     fn equal(&mut self, x: &Expr, y: &Expr, truth: bool) -> Option<Region> {
+        if let (Expr::Binary(Binary::Mul, a, b), Some(0)) = (x, y.as_i64())
+            && Affine::of(x).is_none()
+        {
+            let factors = vec![self.equal(a, y, truth)?, self.equal(b, y, truth)?];
+            return Some(Region::joined(!truth, factors));
+        }
         Some(Region::joined(
             truth,
             vec![self.at_least(x, y, truth)?, self.at_least(y, x, truth)?],
@@ -160,12 +167,8 @@ impl Reader {
 
     /// Where `x >= y` has the value `truth`.
     fn at_least(&mut self, x: &Expr, y: &Expr, truth: bool) -> Option<Region> {
-        let scaled = |other: &Expr, by| Expr::binary(Binary::Mul, other.clone(), Expr::int(by));
-        if let Some((dividend, divisor)) = fraction(x) {
-            return self.at_least(dividend, &scaled(y, divisor), truth);
-        } else if let Some((dividend, divisor)) = fraction(y) {
-            return self.at_least(&scaled(x, divisor), dividend, truth);
-        }
+        let whole = common([x, y]);
+        let [x, y] = whole.as_ref().map_or([x, y], |it| it.0.each_ref());
         let (sign, constant) = if truth { (1, 0) } else { (-1, -1) };
         self.sum(Affine::constant(constant), vec![(sign, x), (-sign, y)])
     }
@@ -219,7 +222,7 @@ impl Reader {
                     ))
                 };
                 let mut rest: Rest<'_> = rest.iter().map(scale).collect::<Option<_>>()?;
-                rest.push((factor, dividend));
+                rest.push((factor, &dividend));
                 self.sum(form, rest)?
             }
         })
@@ -237,22 +240,5 @@ impl Reader {
         };
         matches!(least, 0 | 1).then_some(())?;
         Some(Region::Any(vec![both(1)?, both(-1)?]))
-    }
-}
-
-/// The dividend and the positive constant divisor of an exact division.
-fn fraction(expr: &Expr) -> Option<(&Expr, i64)> {
-    match expr {
-        Expr::Binary(Binary::Div, x, y) => Some((x, y.as_i64().filter(|&y| y > 0)?)),
-        _ => None,
-    }
-}
-
-/// The same for a division that rounds down.
-fn quotient(expr: &Expr) -> Option<(&Expr, i64)> {
-    match expr {
-        Expr::Binary(Binary::FloorDiv, x, y) => Some((x, y.as_i64().filter(|&y| y > 0)?)),
-        Expr::Unary(Unary::Floor, inner) => fraction(inner),
-        _ => None,
     }
 }

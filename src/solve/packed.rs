@@ -18,13 +18,14 @@ const WORTH_PLANNING: f64 = 2e7;
 /// A plan whose values come packed by `index`. A P-list comes as it always does.
 pub(crate) fn plan_packed<'a>(
     task: Task<'a>,
+    shape: &Shape<'_>,
     index: &'a Arc<Index>,
     engine: Engine,
     shortcuts: bool,
 ) -> Result<Plan<'a>> {
     check_convention(task)?;
     if task.rules.loopy {
-        return Ok(plan_with(task, engine, shortcuts)?.sifted(index));
+        return Ok(plan_with(task, shape, engine, shortcuts)?.sifted(index));
     }
     let packed = |kernel| Plan::packed(task, kernel, index);
     let general = general::on_packed(task, index);
@@ -35,7 +36,7 @@ pub(crate) fn plan_packed<'a>(
     }
     let fits = |memory| memory <= task.context.memory();
     let is_allowed = |it: &dyn Kernel| engine != Engine::Besides(it.name());
-    let fronts = fronts::plan_on(task, &Shape::of(task.rules), Some(index)).ok();
+    let fronts = fronts::plan_on(task, shape, Some(index)).ok();
     if let Some(fronts) = fronts.filter(|it| is_allowed(&**it)) {
         return Ok(packed(fronts));
     }
@@ -49,7 +50,7 @@ pub(crate) fn plan_packed<'a>(
     if !may_win || cells > u64::MAX >> 8 {
         return Ok(own);
     }
-    let whole = plan_with(task, engine, shortcuts)?;
+    let whole = plan_with(task, shape, engine, shortcuts)?;
     let is_better = match (fits(whole.memory()), fits(own.memory())) {
         (true, true) => whole.needs().work < own.needs().work,
         _ => whole.memory() < own.memory(),
@@ -103,6 +104,7 @@ mod tests {
             );
             let context = &Context::default().with_threads(rng.usize(1..3));
             let index = &Arc::new(Index::new(rules, board, context).unwrap());
+            let shape = &Shape::of(rules);
             let whole = reference_values(&game, board).unwrap();
             let packed = Vec::from_iter(whole.iter().copied().filter(|&it| it != u32::MAX));
             let kinds = [Values::Outcome, Values::PList, Values::Grundy];
@@ -118,7 +120,7 @@ mod tests {
                 );
                 for engine in [Engine::General, Engine::Reference] {
                     let own = |task: Task<'_>, sink: &mut dyn Sink| {
-                        plan_packed(task, index, engine, false)?.run(sink)
+                        plan_packed(task, shape, index, engine, false)?.run(sink)
                     };
                     assert_fills((task, grid), &own, expected, stored, about);
                 }
@@ -129,7 +131,9 @@ mod tests {
                     Engine::General
                 };
                 let sifted = |task: Task<'_>, sink: &mut dyn Sink| {
-                    plan_with(task, engine, false)?.sifted(index).run(sink)
+                    plan_with(task, shape, engine, false)?
+                        .sifted(index)
+                        .run(sink)
                 };
                 assert_fills((task, grid), &sifted, expected, stored, about);
             }

@@ -80,11 +80,16 @@ enum Route<'a> {
 
 /// Picks a kernel. If none fits the memory it is the one that needs least, for the caller to refuse.
 pub(crate) fn plan(task: Task<'_>, engine: Engine) -> Result<Plan<'_>> {
-    plan_with(task, engine, false)
+    plan_with(task, &Shape::of(task.rules), engine, false)
 }
 
-/// The same; but with `shortcuts`, a period that the values prove gives the rest of them.
-pub(crate) fn plan_with(task: Task<'_>, engine: Engine, shortcuts: bool) -> Result<Plan<'_>> {
+/// The same, given the `shape` of its rules. With `shortcuts`, a period that the values prove gives the rest of them.
+pub(crate) fn plan_with<'a>(
+    task: Task<'a>,
+    shape: &Shape<'_>,
+    engine: Engine,
+    shortcuts: bool,
+) -> Result<Plan<'a>> {
     check_convention(task)?;
     let planners = match engine {
         Engine::Reference => &[][..],
@@ -93,14 +98,13 @@ pub(crate) fn plan_with(task: Task<'_>, engine: Engine, shortcuts: bool) -> Resu
         _ if task.values.is_length() => &[length::plan as Planner, sweep::plan, general::plan],
         Engine::Auto | Engine::Besides(_) => &KERNELS,
     };
-    let shape = Shape::of(task.rules);
     let (mut too_large, mut declined) = (Vec::new(), Vec::new());
     for plan in planners {
         let shortened = |kernel| match shortcuts {
-            true => period::shortened(kernel, *plan, task, &shape),
+            true => period::shortened(kernel, *plan, task, shape),
             false => kernel,
         };
-        match plan(task, &shape).map(shortened) {
+        match plan(task, shape).map(shortened) {
             Err(why) => declined.push(why),
             Ok(kernel) if engine == Engine::Besides(kernel.name()) => {}
             Ok(kernel) if kernel.memory() > task.context.memory() => too_large.push(kernel),
@@ -112,7 +116,7 @@ pub(crate) fn plan_with(task: Task<'_>, engine: Engine, shortcuts: bool) -> Resu
                 return Ok(Plan {
                     task,
                     kernel: is_open
-                        .then(|| far_faster(&*kernel, task, &shape))
+                        .then(|| far_faster(&*kernel, task, shape))
                         .flatten()
                         .unwrap_or(kernel),
                     too_large,

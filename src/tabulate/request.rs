@@ -6,6 +6,7 @@ use super::{SolveOptions, packing};
 use crate::context::Context;
 use crate::error::Result;
 use crate::game::{Board, Game};
+use crate::shape::Shape;
 use crate::solve::{Engine, Plan, Task, plan_packed, plan_with};
 use crate::table::{Index, Layout, Values};
 
@@ -14,6 +15,8 @@ pub(super) struct Request {
     pub values: Values,
     /// The positions to solve, unless they are the whole box. It may be only an outline.
     pub index: Option<Arc<Index>>,
+    /// The work is planned for its estimate and again for its run, and reading the rules is most of that.
+    shape: Shape<'static>,
     engine: Engine,
     shortcuts: bool,
     /// With the kernel's share of the memory.
@@ -28,6 +31,7 @@ impl Request {
             index: packing::index(game, &board, options, context)?,
             board,
             values,
+            shape: Shape::owning(game.rules().clone()),
             engine: options.engine,
             shortcuts: options.shortcuts,
             context: context.clone(),
@@ -56,8 +60,8 @@ impl Request {
     pub(super) fn plan<'a>(&'a self, game: &'a Game) -> Result<Plan<'a>> {
         let task = Task::new(game.rules(), &self.board, self.values, &self.context);
         match &self.index {
-            Some(index) => plan_packed(task, index, self.engine, self.shortcuts),
-            None => plan_with(task, self.engine, self.shortcuts),
+            Some(index) => plan_packed(task, &self.shape, index, self.engine, self.shortcuts),
+            None => plan_with(task, &self.shape, self.engine, self.shortcuts),
         }
     }
 }

@@ -36,7 +36,7 @@ impl OneHeap {
                 it.attempt(|it| it.read_run(case))
                     .or_else(|| {
                         it.attempt(|it| {
-                            it.read_rays(family::read(case, &normal.atoms, shape.rules)?, max)
+                            it.read_rays(family::read(case, &normal.atoms, &shape.rules)?, max)
                         })
                     })
                     .or_else(|| it.read_small(case, shape))

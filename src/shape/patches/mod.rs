@@ -17,6 +17,7 @@ mod slopes;
 mod sources;
 mod symmetry;
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 pub(crate) use call::{Call, Function};
@@ -25,6 +26,7 @@ pub(crate) use order::{First, LONGEST_SIDE, Patches};
 pub(crate) use sources::{Line, Source};
 
 use super::{Affine, Facts, Term};
+use crate::formula::Known;
 
 /// So many options cost no more to list than to keep.
 const FEW: u16 = 8;
@@ -151,6 +153,20 @@ impl Patch {
         let mut facts = self.given(domain);
         facts.0.extend_from_slice(&self.limits);
         facts
+    }
+
+    /// Whether it is proved that `forms` are at least 0 at all its points.
+    fn ensures(&self, forms: &[Affine], domain: &Facts) -> bool {
+        let facts = self.facts(domain);
+        // That a quotient is not negative follows only by rounding, which a longer proof would not do.
+        let rounded = LazyCell::new(|| {
+            let bounds = self.loops().into_iter().map(Affine::term).flat_map(|var| {
+                let (least, most) = facts.bounds(&var);
+                var.within(&Known::integers(least, most))
+            });
+            facts.with(&Vec::from_iter(bounds))
+        });
+        (forms.iter()).all(|form| facts.ensures(form) || rounded.ensures(form))
     }
 
     /// What `forms` of a position say of each part of the option.

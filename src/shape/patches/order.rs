@@ -1,13 +1,13 @@
 //! The patches of a whole game, in coordinates in which every move leads back and stays in a box.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::read::Reader;
 use super::{Patch, heap, opposite, roofs, symmetry, tidied};
-use crate::formula::simplify::Simplifier;
 use crate::formula::{Analysis, Cond};
 use crate::game::{Board, Rules};
-use crate::shape::{Affine, Cause, Facts, Move, Read, Shape, Term};
+use crate::shape::{Affine, Cause, Facts, Move, Read, Shape, Term, respell};
 
 /// The most patches of a game. Beyond it, planning would take longer than listing small boards.
 const MOST_PATCHES: usize = 1 << 10;
@@ -66,12 +66,20 @@ pub(crate) struct Patches {
     pub twice: bool,
 }
 
-impl Shape<'_> {
-    pub(crate) fn patches(&self, board: &Board) -> Read<Patches> {
-        let rules = self.rules;
-        let normal = self
+/// Moves, each with the place of its rule, and the groups of heaps that are yet to be sorted after each.
+/// A split's targets are its parts.
+type Moves<'a> = (&'a [(usize, Move)], &'a [Vec<usize>]);
+
+impl Patches {
+    pub(in crate::shape) fn read(shape: &Shape<'_>, board: &Board) -> Read<Self> {
+        let mut rules = Cow::Borrowed(&*shape.rules);
+        if rules.stop != Cond::FALSE && shape.is_stop_idle() {
+            rules.to_mut().stop = Cond::FALSE;
+        }
+        let rules = &*rules;
+        let normal = shape
             .moves()
-            .map(|moves| Patches::of(rules, (&moves, &[]), board));
+            .map(|moves| Self::of(rules, (&moves, &[]), board));
         let has_normal = normal.is_some();
         if let Some(Ok(game)) = normal {
             return Ok(game);
@@ -85,7 +93,7 @@ impl Shape<'_> {
                 let written = written.ok_or(Cause::Rules(vec![place]).because(UNREAD))?;
                 moves.extend(written.into_iter().map(|it| (place, it)));
             }
-            Patches::of(rules, (&moves, &rules.unordered), board)
+            Self::of(rules, (&moves, &rules.unordered), board)
         };
         // A short loop is written out if need be, since its variable may pick a heap.
         as_written(1).or_else(|declined| match declined.why {
@@ -93,13 +101,7 @@ impl Shape<'_> {
             _ => Err(declined),
         })
     }
-}
 
-/// Moves, each with the place of its rule, and the groups of heaps that are yet to be sorted after each.
-/// A split's targets are its parts.
-type Moves<'a> = (&'a [(usize, Move)], &'a [Vec<usize>]);
-
-impl Patches {
     fn of(rules: &Rules, moves: Moves<'_>, board: &Board) -> Read<Self> {
         if let Some((rule, _)) = moves.0.get(MOST_PATCHES) {
             return Err(Cause::Rules(vec![*rule]).because(TOO_MANY));
@@ -129,7 +131,7 @@ impl Patches {
     /// The game on a `board`, in a box up to `max` that no move may leave.
     fn within(rules: &Rules, (moves, groups): Moves<'_>, board: &[i64], max: &[i64]) -> Read<Self> {
         let (heaps, total) = (rules.heaps, board.iter().sum());
-        let [only, stop] = [&rules.only, &rules.stop].map(|it| Simplifier::default().cond(it));
+        let [only, stop] = [&rules.only, &rules.stop].map(|it| respell::cond(it, heaps));
         let existing = Facts::of_position(heaps, &only).around(&only);
         let mut walls =
             Vec::from_iter((0..heaps).map(|it| Affine::new([(Term::Heap(it), -1)], max[it])));
@@ -169,11 +171,9 @@ impl Patches {
                 .and_then(|all| landed(all, (&existing.0, heaps), &domain));
             let patches = patches.ok_or(stuck(UNREAD))?.into_iter();
             for patch in patches.flat_map(|it| it.as_rays(&domain).unwrap_or_else(|| vec![it])) {
-                let (facts, inside) = (patch.facts(&domain), patch.at_targets(&walls, heaps));
+                let inside = patch.at_targets(&walls, heaps);
                 // The parts of a split are proved small when it is put in order.
-                if !(heaps == 1
-                    || inside.is_some_and(|it| it.iter().all(|wall| facts.ensures(wall))))
-                {
+                if !(heaps == 1 || inside.is_some_and(|it| patch.ensures(&it, &domain))) {
                     return Err(stuck(LEAVES));
                 }
                 all.push((rule, patch));

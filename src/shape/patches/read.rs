@@ -8,6 +8,7 @@ use std::cmp::Ordering;
 use super::{Call, Function, Patch, opposite, slopes};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{Analysis, Binary, Compare, Cond, Expr, Items, Known, Leaf, Loop, Unary};
+use crate::shape::fractions::quotient;
 use crate::shape::respell::is_factor;
 use crate::shape::{Affine, Facts, Move, Region, Term};
 
@@ -198,7 +199,7 @@ impl<'a> Reader<'a> {
                 self.passing(
                     vec![patch],
                     &[Loop { var, items }],
-                    &is_factor(*kind, heap, var),
+                    &is_factor(*kind, heap, &Expr::Var(var)),
                 )
             }
             Items::Each { loops, guard, item } => {
@@ -268,6 +269,18 @@ impl<'a> Reader<'a> {
                 }
                 return Some(patches);
             }
+            // In `any(k == 2 * j + 1 for j in 0..k)`, a linear equation leaves the search one turn.
+            Cond::Any(loops, a)
+                if truth
+                    && let ([each], Cond::Compare(Compare::Eq, ..)) = (&loops[..], &**a)
+                    && Region::of(a).is_some() =>
+            {
+                // Another search may have the same variable.
+                let var = self.new_number();
+                let mut own = Simplifier::default().with(each.var, Expr::Var(var));
+                let items = own.items(&each.items);
+                return self.passing(vec![patch], &[Loop { var, items }], &own.cond(a));
+            }
             _ => {}
         }
         let test = Call::test(cond, truth, &patch.facts(self.domain));
@@ -290,7 +303,6 @@ impl<'a> Reader<'a> {
             return Some(patches);
         }
         let sloped = slopes::rational(&gap, &|| patch.facts(self.domain));
-        let sloped = sloped.or_else(|| without_fractions(&gap));
         if let Some(region) = sloped.and_then(|it| region(Cond::Compare(*op, it, Expr::int(0)))) {
             return self.meet(patch, region);
         }
@@ -420,20 +432,12 @@ impl<'a> Reader<'a> {
 
     /// The same as [`Self::linear`], but it keeps a division by a number, which a limit can multiply out.
     fn divided(&mut self, patch: &mut Patch, expr: &Expr) -> Option<Expr> {
-        let (rounding, quotient) = match expr {
-            Expr::Unary(op @ (Unary::Floor | Unary::Ceil), x) => (Some(*op), &**x),
-            _ => (None, expr),
-        };
-        Some(match (rounding, quotient) {
-            (None, Expr::Binary(op @ (Binary::Add | Binary::Sub), x, y)) => {
+        Some(match expr {
+            Expr::Binary(op @ (Binary::Add | Binary::Sub), x, y) => {
                 Expr::binary(*op, self.divided(patch, x)?, self.divided(patch, y)?)
             }
-            (None, Expr::Binary(Binary::FloorDiv, x, y))
-            | (Some(_), Expr::Binary(Binary::Div, x, y))
-                if let Some(by @ 1..) = y.as_i64() =>
-            {
-                let more = Expr::int((by - 1) * i64::from(rounding == Some(Unary::Ceil)));
-                let dividend = Expr::binary(Binary::Add, self.linear(patch, x)?, more);
+            _ if let Some((dividend, by)) = quotient(expr) => {
+                let dividend = self.linear(patch, &dividend)?;
                 Expr::binary(Binary::FloorDiv, dividend, Expr::int(by))
             }
             _ => self.linear(patch, expr)?,
@@ -468,9 +472,6 @@ impl<'a> Reader<'a> {
             Expr::Binary(Binary::Mul, x, y) if turns(y) && !turns(x) => {
                 return self.linear(patch, &Expr::Binary(Binary::Mul, y.clone(), x.clone()));
             }
-            Expr::Binary(Binary::Div, x, y) if divides(patch, x, y) => {
-                return self.linear(patch, &Expr::Binary(Binary::FloorDiv, x.clone(), y.clone()));
-            }
             Expr::Unary(Unary::Floor, x) if let Expr::Binary(Binary::Div, x, y) = &**x => {
                 return self.linear(patch, &Expr::Binary(Binary::FloorDiv, x.clone(), y.clone()));
             }
@@ -492,8 +493,14 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
-        if let Expr::Binary(op @ (Binary::FloorDiv | Binary::Mod), x, y) = expr
-            && let Some((dividend, divisor)) = Affine::of(x).zip(y.as_i64().filter(|&it| it > 0))
+        let (division, is_remainder) = match expr {
+            Expr::Binary(Binary::Mod, x, y) => {
+                (&Expr::Binary(Binary::FloorDiv, x.clone(), y.clone()), true)
+            }
+            _ => (expr, false),
+        };
+        if let Some((dividend, divisor)) = quotient(division)
+            && let Some(dividend) = Affine::of(&dividend)
         {
             let limits = |var| {
                 let rest = dividend.plus(-divisor, &Affine::term(var))?;
@@ -505,7 +512,7 @@ impl<'a> Reader<'a> {
             };
             let var = (patch.loops().into_iter().find(is_it)).unwrap_or_else(|| self.new_var());
             let [room, rest] = limits(var)?;
-            let result = if *op == Binary::Mod {
+            let result = if is_remainder {
                 rest.to_expr()
             } else {
                 var.into()
@@ -517,8 +524,12 @@ impl<'a> Reader<'a> {
     }
 
     pub fn new_var(&mut self) -> Term {
+        Term::Var(self.new_number())
+    }
+
+    fn new_number(&mut self) -> usize {
         self.next_var += 1;
-        Term::Var(self.next_var)
+        self.next_var
     }
 
     /// A variable of `patch` that is the value of `expr`.
@@ -568,22 +579,6 @@ fn with_curved_unit(expr: &Expr) -> Option<(Expr, Expr)> {
     };
     let is_curved = Affine::of(&unit).is_none() && choice(&unit).is_none();
     (is_curved && unit.mentions(&Leaf::is_heap) && !turns(&unit)).then_some((other, unit))
-}
-
-/// A positive multiple of `expr` that is affine, if there is one.
-fn without_fractions(expr: &Expr) -> Option<Expr> {
-    let analysis = Analysis::of_integers(expr.vars());
-    let (whole, _) = analysis.polynomial(expr).cleared()?;
-    // Multiplying out may have dropped a part that fails.
-    analysis.of(expr).is_total().then_some(())?;
-    Some(Affine::of(&whole.to_expr())?.to_expr())
-}
-
-/// Whether `patch` has tested that `y` divides `x`.
-fn divides(patch: &Patch, x: &Expr, y: &Expr) -> bool {
-    let inputs = Vec::from_iter([x, y].into_iter().filter_map(Affine::of));
-    (patch.calls.iter())
-        .any(|call| call.function == Function::Divides(true) && call.inputs == inputs)
 }
 
 /// A linear test, and what `expr` is where that holds and where it does not, by its first `if`.

@@ -134,15 +134,14 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         if scan.loops_over_runs {
             return self.list_runs(scan, columns, sets, stack);
         }
-        let are_few = !(scan.multiples().is_some()
-            || scan.is_wide
-            || scan.cells.len() > 1
-            || columns.len() < self.layout.fewest_in_lockstep)
-            && Sample::of_row(&[scan], columns, self.scanner)
-                .suits_lockstep(!K::GRUNDY && !K::RANKS);
+        let is_short = columns.len() < self.layout.fewest_in_lockstep;
+        let are_few =
+            !(scan.multiples().is_some() || scan.is_wide || scan.cells.len() > 1 || is_short)
+                && Sample::of_row(&[scan], columns, self.scanner)
+                    .suits_lockstep(!K::GRUNDY && !K::RANKS);
         let (view, layout, level) = (self.view, self.layout, self.level);
         let rays = &mut self.scratch.rays;
-        if are_few || scan.multiples().is_some() {
+        if are_few || scan.multiples().is_some() || is_short && !scan.is_wide && scan.is_single() {
             columns = self.scanner.progressions(
                 scan,
                 (self.column, columns),

@@ -119,7 +119,7 @@ impl<'a> Sweep<'a> {
         let turned = [first, by_total].into_iter().flatten();
         let others = (cube.and_then(|cube| Some((shape.patches(&cube).ok()?, CUBE_GAIN))))
             .into_iter()
-            .chain(turned.filter_map(|first| Some((game.reordered(first)?, TURNED_GAIN))));
+            .chain(turned.filter_map(|first| Some((game.reordered(first)?.into(), TURNED_GAIN))));
         let work = LazyCell::new(|| sweep.work());
         let better = others.filter_map(|(game, gain)| {
             let other = Self::of(task, &game, band)?;

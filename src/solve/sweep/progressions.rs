@@ -332,8 +332,10 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
         [(form, by), (second, second_by)]: [(Linear, i64); 2],
         cells: Span,
     ) -> Span {
-        let period = by.saturating_mul(second_by);
-        if cells.len() / FEW < period as usize {
+        let period = by * second_by;
+        let are_long = cells.len() / FEW >= period as usize;
+        // A few cells are not worth lockstep either.
+        if !are_long && cells.len() > FEW {
             return cells;
         }
         let point = |cell| {
@@ -341,7 +343,8 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
             [cell, var, second.at([cell, var, 0]).div_euclid(second_by)]
         };
         // Its only limits are then those of the quotient, and they leave out no cell.
-        if form.factors[CELL] == 1
+        if are_long
+            && form.factors[CELL] == 1
             && self.address.factors == [0, 1, 0]
             && matches!(self.limits, [a, b] if a.rest + b.rest == by - 1)
             && period == by
@@ -362,7 +365,7 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
             }
         } else {
             let (first, next) = (point(cells.first), point(cells.first + period));
-            for cell in cells.first..cells.first + period {
+            for cell in cells.each().take(period as usize) {
                 let turns = Span::new(0, (cells.last - cell) / period);
                 self.show(point(cell), from_fn(|it| next[it] - first[it]), turns);
             }

@@ -31,7 +31,7 @@ impl Sink for Pushed {
 
 fn solved(task: Task<'_>, shortcuts: bool) -> Pushed {
     let mut sink = Pushed(Vec::new(), task.board.cells() as usize, false);
-    plan_with(task, Engine::Auto, shortcuts)
+    plan_with(task, &Shape::of(task.rules), Engine::Auto, shortcuts)
         .unwrap()
         .run(&mut sink)
         .unwrap();
@@ -136,7 +136,7 @@ fn an_early_proof_spares_the_memory_and_a_late_one_keeps_within_it() {
             &Context::default().with_memory(memory),
         );
         let task = Task::new(game.rules(), board, Values::Grundy, context);
-        let plan = plan_with(task, Engine::Auto, shortcuts).unwrap();
+        let plan = plan_with(task, &Shape::of(task.rules), Engine::Auto, shortcuts).unwrap();
         (plan.name(), plan.memory())
     };
     let (engine, memory) = needs("0.07", 1 << 20, true);

@@ -518,7 +518,11 @@ fn chains_cones_and_constant_sets_read_only_the_last_layers() {
 fn finds_which_heaps_can_change_places() {
     let swaps = |text: &str, bounds: &[u64]| {
         task(text, bounds, ALL[0], |task, _| {
-            Shape::of(task.rules).patches(task.board).unwrap().swaps
+            Shape::of(task.rules)
+                .patches(task.board)
+                .unwrap()
+                .swaps
+                .clone()
         })
     };
     assert_eq!(swaps(WELTER, &[9]), [true; 3]);

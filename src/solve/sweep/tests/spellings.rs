@@ -250,9 +250,14 @@ fn the_sign_of_a_product_is_read_from_its_factors() {
 
 #[test]
 fn the_end_of_a_range_shows_that_a_ratio_has_a_value() {
-    for (last, is_cone) in [("x - 1", true), ("x - 2", true), ("x", false)] {
+    for (last, or_else, is_cone) in [
+        ("x - 1", "u == x", true),
+        ("x - 2", "u == x", true),
+        ("x", "u == x", true),
+        ("x", "u * u == x * x", false),
+    ] {
         let text = format!(
-            "heaps x, y\nmove x = u, y = v for u in 0..{last}, v in 0..y - 1 if u == x or 3/4 <= (y - v) / (x - u) <= 5/2"
+            "heaps x, y\nmove x = u, y = v for u in 0..{last}, v in 0..y - 1 if {or_else} or 3/4 <= (y - v) / (x - u) <= 5/2"
         );
         let across = layout(&text, &[80], ALL[0]).across;
         assert_eq!(across.iter().all(|it| it.line.is_some()), is_cone, "{text}");
@@ -418,4 +423,154 @@ fn a_cone_may_begin_at_the_origin() {
     let across = layout(text, &[80], ALL[0]).across;
     assert!(across.iter().any(|it| it.line.is_some()));
     assert_agrees(text, &[14], ALL[0], plan);
+}
+
+#[test]
+fn any_spelling_of_a_linear_roof_leaves_no_holes() {
+    for (only, is_linear) in [
+        ("y <= 1/3 * (x + z)", true),
+        ("y / 2 <= x / 6 + 0.25 * z - 1/2", true),
+        ("y <= floor(0.3 * x + z / 4)", true),
+        ("y < ceil((x - 2 * z) / 3)", true),
+        ("y <= (x + z) >> 1", true),
+        ("y / (2/3) <= max(x / 2, z) / -1 + x", true),
+        ("x > 0 and y / x <= 1/2", true),
+        ("y <= (x / 2) // 2", false),
+        ("y <= x / phi", false),
+    ] {
+        let text = format!("heaps x, y, z\nonly {only}\nlower 1 of [x, y, z]");
+        let holes = layout(&text, &[30], ALL[0]).holes;
+        assert_eq!(holes.is_empty(), is_linear, "{text}");
+        assert_agrees(&text, &[13, 7, 9], ALL[0], plan);
+    }
+}
+
+#[test]
+fn a_few_cells_under_a_roof_have_their_quotients_in_progressions() {
+    for slope in ["1/2", "2/5", "3/1"] {
+        let text = format!(
+            "heaps y, x, z\nlet f(v) = floor({slope} * v)\nonly y <= f(x + z)\nmove y -= k for k in 1..5
+            move x -= k, y = min(y, f(x - k + z)) for k in 1..9
+            move z -= k, y = min(y, f(x + z - k)) for k in 1..7"
+        );
+        for (play, values) in TABLES {
+            assert_agrees(&format!("{text}{play}"), &[9, 10, 17], values, plan);
+        }
+    }
+}
+
+#[test]
+fn an_exact_division_cancels() {
+    for (rule, is_read) in [
+        ("n = n * (d - 1) / d for d in divisors(n)", true),
+        ("n = (n * d - n) // d for d in 1..n if n % d == 0", true),
+        (
+            "n = d * (q - 1) for d in 1..n, q in 1..n if d * q == n",
+            true,
+        ),
+        (
+            "n = (n // d - 2) * d + 1 for d in 2..n if not n % d != 0",
+            true,
+        ),
+        (
+            "n = (n + d) / 2 for d in 0..n - 1 if (n - d) % 2 == 0",
+            true,
+        ),
+        ("n = (n + 1) // d for d in divisors(n) if d > 1", true),
+        ("n = n * (d - 1) // (d + 1) for d in divisors(n)", false),
+        (
+            "n = (n + d) / 4 for d in 0..n - 1 if (n - d) % 4 == 0",
+            false,
+        ),
+        ("n = n / d for d in 2..n if n % d == 0 or d == 5", false),
+    ] {
+        let text = format!("heaps n\nmove {rule}");
+        let is_planned = |task: Task<'_>, _: &_| plan(task, &Shape::of(task.rules)).is_ok();
+        assert_eq!(task(&text, &[60], ALL[0], is_planned), is_read, "{text}");
+        if is_read {
+            assert_agrees(&text, &[60], ALL[0], plan);
+        }
+    }
+}
+
+#[test]
+fn a_search_in_a_guard_is_read_if_it_asks_for_a_known_test() {
+    for (guard, is_read) in [
+        ("not any(k % d == 0 and n % d == 0 for d in 2..k)", true),
+        ("all(d == 1 or k % d != 0 for d in divisors(n + 1))", true),
+        ("all(n % p > 0 for p in factors(k))", true),
+        ("all(n % d == 0 implies k % d >= 1 for d in 2..n + k)", true),
+        (
+            "any(is_prime(d) and (n - 9) % d < 1 and k % d == 0 for d in 1..k)",
+            true,
+        ),
+        ("all(k % d != 0 for d in 2..k - 1)", true),
+        ("any(k % d == 0 for d in 2..isqrt(k))", true),
+        ("any(p < k for p in factors(k))", true),
+        ("k in factors(n + 2)", true),
+        ("3 in divisors(n - k)", true),
+        (
+            "any(k == 2 * j + 1 for j in 0..k) and any(n == 3 * j for j in 1..k)",
+            true,
+        ),
+        (
+            "all(any(m == 2 * j for j in 0..n) for m in [k, n - 1]) or k == 1",
+            true,
+        ),
+        ("any(k % d == 0 and n % d == 0 for d in 1..k)", false),
+        ("any(k % d == 0 and n % d == 0 for d in 3..k)", false),
+        ("any(k % d == 0 and n % d == 0 for d in 2..k - 1)", false),
+        ("any(k % d == 1 and n % d == 0 for d in 2..k)", false),
+        ("any(k % d == 0 or n % d == 0 for d in 2..k)", false),
+        ("any(k % d == 0 for d in 2..k)", false),
+        ("any(k % d == 0 for d in 2..k // 3)", false),
+        ("any(k % d == 0 for d in min(k, 2)..isqrt(k))", false),
+    ] {
+        let text = format!("heaps n\nmove n -= k for k in 1..n if {guard}");
+        let is_planned = |task: Task<'_>, _: &_| plan(task, &Shape::of(task.rules)).is_ok();
+        assert_eq!(task(&text, &[60], ALL[0], is_planned), is_read, "{text}");
+        if is_read {
+            assert_agrees(&text, &[60], ALL[0], plan);
+        }
+    }
+}
+
+#[test]
+fn a_product_is_zero_where_a_factor_is() {
+    let text = "heaps x[4]\nonly prod(x[i] - x[j] for i in 1..4, j in i + 1..4) != 0\nlower 1 of x";
+    assert_eq!(
+        layout(text, &[30], ALL[0]).mirrors,
+        [false, true, true, true]
+    );
+    assert_agrees(text, &[7], ALL[0], plan);
+}
+
+#[test]
+fn a_stop_where_there_is_no_move_is_dropped() {
+    for (rules, is_dropped) in [
+        ("lower 2 of x by 1\nstop count(v > 0 for v in x) < 2", true),
+        ("lower 2 of x by 1\nstop count(v > 0 for v in x) < 3", false),
+        (
+            "move x1 -= 2, x2 -= 1\nmove x3 -= k for k in 3..\nstop x1 + x3 < 2",
+            true,
+        ),
+        ("move x1 -= 1, x2 -= x2 // x1\nstop x1 == 0", false),
+    ] {
+        let text = format!("heaps x[4]\n{rules}");
+        assert_eq!(
+            layout(&text, &[9], ALL[0]).stops.is_empty(),
+            is_dropped,
+            "{text}"
+        );
+        for (play, values) in TABLES {
+            assert_agrees(&format!("{text}{play}"), &[4], values, plan);
+        }
+    }
+}
+
+#[test]
+fn a_remainder_stays_on_a_thin_board() {
+    let text = "heaps x, y\nmove x -= 1, y -= 1\nmove x = x % 4";
+    assert_eq!(layout(text, &[1, 60000], ALL[0]).sides, [2, 60001]);
+    assert_agrees(text, &[1, 70], ALL[0], plan);
 }
