@@ -76,22 +76,31 @@ impl<'a> Sum<'a> {
         Ok(sink.0)
     }
 
-    /// The same fault at a whole position, which the user can find in the rules as written.
-    fn in_the_whole(&self, fault: Error, part: &Part) -> Error {
+    /// The least position of the board that exists, if one does.
+    fn first(&self) -> Option<Vec<u64>> {
+        let mut first = vec![0; self.task.rules.heaps];
+        for (part, board) in &self.parts {
+            let exists = |it: &Vec<u64>| part.rules.exists(it).unwrap_or(true);
+            let sizes = part.heaps.iter().zip(board.positions().find(exists)?);
+            sizes.for_each(|(&heap, size)| first[heap] = size);
+        }
+        Some(first)
+    }
+
+    /// The values of a part. A fault is shown at a whole position, which the user can find in the rules as written.
+    fn values_of(&self, (part, board): &(Part, Board)) -> Result<Vec<u32>> {
         let is_fault = |error: &Error| error.kind() == ErrorKind::Invalid;
-        let mut max = vec![0; self.task.rules.heaps];
-        part.heaps
-            .iter()
-            .for_each(|&heap| max[heap] = self.task.board.max()[heap]);
-        let again = || {
-            let board = Board::new(&max, max.len()).ok()?;
-            self.solve(self.task.rules, &board, Engine::General).err()
+        let fault = match self.solve(&part.rules, board, Engine::Auto) {
+            Err(error) if is_fault(&error) => error,
+            other => return other,
         };
-        is_fault(&fault)
-            .then(again)
-            .flatten()
-            .filter(is_fault)
-            .unwrap_or(fault)
+        let Some(mut max) = self.first() else {
+            return Ok(vec![MISSING; board.cells() as usize]);
+        };
+        (part.heaps.iter()).for_each(|&heap| max[heap] = self.task.board.max()[heap]);
+        let again = Board::new(&max, max.len())
+            .and_then(|board| self.solve(self.task.rules, &board, Engine::General));
+        Err(again.err().filter(is_fault).unwrap_or(fault))
     }
 }
 
@@ -175,9 +184,7 @@ impl Run for SumRun<'_> {
     fn advance(&mut self, out: &mut Outlet<'_>) -> Result<Flow> {
         let sum = self.sum;
         if let Some(place) = self.values.iter().position(Vec::is_empty) {
-            let (part, board) = &sum.parts[place];
-            let solved = sum.solve(&part.rules, board, Engine::Auto);
-            self.values[place] = solved.map_err(|fault| sum.in_the_whole(fault, part))?;
+            self.values[place] = sum.values_of(&sum.parts[place])?;
             return Ok(Flow::Continue);
         }
         let board = sum.task.board;

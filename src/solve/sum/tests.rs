@@ -120,7 +120,11 @@ fn whatever_joins_the_heaps_makes_no_sum() {
 
 #[test]
 fn a_fault_is_shown_at_a_whole_position() {
-    for more in ["move y -= 6 // (y - 4)", "move y += 1 if y == 3"] {
+    for more in [
+        "move y -= 6 // (y - 4)",
+        "move y += 1 if y == 3",
+        "move y -= 6 // (y - 4)\nonly x > 2",
+    ] {
         let game = Game::parse(&format!("{SQUARES}\n{more}")).unwrap();
         let [sum, general] = [Engine::Auto, Engine::General].map(|engine| {
             let options = SolveOptions::new(&[9]).engine(engine);
@@ -131,4 +135,10 @@ fn a_fault_is_shown_at_a_whole_position() {
         });
         assert_eq!(sum, general);
     }
+}
+
+#[test]
+fn a_board_with_no_position_has_no_fault() {
+    let text = "heaps x, y, z\nmove z -= k for k in 1..z if k % y == 0\nonly x > 9";
+    assert_agrees(text, &[3], Values::Grundy, plan);
 }
