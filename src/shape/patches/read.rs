@@ -273,13 +273,14 @@ impl<'a> Reader<'a> {
             Cond::Any(loops, a)
                 if truth
                     && let ([each], Cond::Compare(Compare::Eq, ..)) = (&loops[..], &**a)
+                    && let Items::Range(..) | Items::List(_) | Items::Factoring(..) =
+                        each.items
                     && Region::of(a).is_some() =>
             {
-                // Another search may have the same variable.
-                let var = self.new_number();
-                let mut own = Simplifier::default().with(each.var, Expr::Var(var));
-                let items = own.items(&each.items);
-                return self.passing(vec![patch], &[Loop { var, items }], &own.cond(a));
+                // Other loops may have the same variable, so it gets a new one, and must bring no more.
+                let (var, items) = (self.new_number(), each.items.clone());
+                let equation = Simplifier::default().with(each.var, Expr::Var(var)).cond(a);
+                return self.passing(vec![patch], &[Loop { var, items }], &equation);
             }
             _ => {}
         }

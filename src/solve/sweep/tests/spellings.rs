@@ -13,6 +13,12 @@ use crate::solve::sweep::sources::Source;
 use crate::solve::testing::assert_agrees;
 use crate::table::Values;
 
+fn is_swept(text: &str, max: u64) -> bool {
+    task(text, &[max], ALL[0], |task, _| {
+        plan(task, &Shape::of(task.rules)).is_ok()
+    })
+}
+
 #[test]
 fn each_spelling_of_euclid_has_its_multiples_along_the_row() {
     let sorted = "heaps x, y\nonly x >= y
@@ -250,18 +256,21 @@ fn the_sign_of_a_product_is_read_from_its_factors() {
 
 #[test]
 fn the_end_of_a_range_shows_that_a_ratio_has_a_value() {
-    for (last, or_else, is_cone) in [
-        ("x - 1", "u == x", true),
+    for (last, or_else, has_value) in [
+        ("x - 1", "v == 3", true),
         ("x - 2", "u == x", true),
         ("x", "u == x", true),
-        ("x", "u * u == x * x", false),
+        ("x", "v == 3", false),
     ] {
         let text = format!(
             "heaps x, y\nmove x = u, y = v for u in 0..{last}, v in 0..y - 1 if {or_else} or 3/4 <= (y - v) / (x - u) <= 5/2"
         );
-        let across = layout(&text, &[80], ALL[0]).across;
-        assert_eq!(across.iter().all(|it| it.line.is_some()), is_cone, "{text}");
-        assert_agrees(&text, &[14], ALL[0], plan);
+        assert_eq!(is_swept(&text, 80), has_value, "{text}");
+        if has_value {
+            let across = layout(&text, &[80], ALL[0]).across;
+            assert!(across.iter().all(|it| it.line.is_some()), "{text}");
+            assert_agrees(&text, &[14], ALL[0], plan);
+        }
     }
 }
 
@@ -485,8 +494,7 @@ fn an_exact_division_cancels() {
         ("n = n / d for d in 2..n if n % d == 0 or d == 5", false),
     ] {
         let text = format!("heaps n\nmove {rule}");
-        let is_planned = |task: Task<'_>, _: &_| plan(task, &Shape::of(task.rules)).is_ok();
-        assert_eq!(task(&text, &[60], ALL[0], is_planned), is_read, "{text}");
+        assert_eq!(is_swept(&text, 60), is_read, "{text}");
         if is_read {
             assert_agrees(&text, &[60], ALL[0], plan);
         }
@@ -527,8 +535,7 @@ fn a_search_in_a_guard_is_read_if_it_asks_for_a_known_test() {
         ("any(k % d == 0 for d in min(k, 2)..isqrt(k))", false),
     ] {
         let text = format!("heaps n\nmove n -= k for k in 1..n if {guard}");
-        let is_planned = |task: Task<'_>, _: &_| plan(task, &Shape::of(task.rules)).is_ok();
-        assert_eq!(task(&text, &[60], ALL[0], is_planned), is_read, "{text}");
+        assert_eq!(is_swept(&text, 60), is_read, "{text}");
         if is_read {
             assert_agrees(&text, &[60], ALL[0], plan);
         }
@@ -573,4 +580,21 @@ fn a_remainder_stays_on_a_thin_board() {
     let text = "heaps x, y\nmove x -= 1, y -= 1\nmove x = x % 4";
     assert_eq!(layout(text, &[1, 60000], ALL[0]).sides, [2, 60001]);
     assert_agrees(text, &[1, 70], ALL[0], plan);
+}
+
+#[test]
+fn searches_side_by_side_share_no_variable() {
+    let is_times = |times| format!("any(v == j for j in [{times} * i for i in 0..v])");
+    let (even, triple) = (is_times(2), is_times(3));
+    for rules in [
+        "move n -= k for k in 1..n if even(k) and triple(n)",
+        "move n -= k for k in 1..n if all(even(m) for m in [k, n])",
+        "move n -= k * k for k in 1..n\nstop not even(n)",
+        "move n -= k for k in 1..n if any(k == j for j in 0..sum(i for i in 0..n // 4))",
+    ] {
+        let text = format!("heaps n\nlet even(v) = {even}\nlet triple(v) = {triple}\n{rules}");
+        assert_agrees(&text, &[40], ALL[0], |task, shape| {
+            plan(task, shape).or_else(|_| crate::solve::general::plan(task, shape))
+        });
+    }
 }
