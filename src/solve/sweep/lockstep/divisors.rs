@@ -168,12 +168,12 @@ impl Divisors {
     /// Makes them the prime factors of the positive `numbers`.
     fn primes(&mut self, numbers: &[i64], factors: &Factors) {
         self.clear();
-        let first = numbers[0] as u32;
+        let first = numbers[0];
         if let Some(pairs) = count_up(numbers)
-            .then(|| factors.listed(numbers[0], numbers.len()))
+            .then(|| factors.listed(first, numbers.len()))
             .flatten()
         {
-            (self.places).extend(pairs.iter().map(|it| u32::from(it[0]) - first));
+            (self.places).extend(pairs.iter().map(|it| (i64::from(it[0]) - first) as u32));
             return (self.divisors).extend(pairs.iter().map(|it| i64::from(it[1])));
         }
         for (place, &number) in (0..).zip(numbers).filter(|it| *it.1 > 0) {
