@@ -7,6 +7,7 @@ import subprocess
 import sys
 import sysconfig
 import threading
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -17,6 +18,14 @@ import grundy
 COMMAND = Path(sysconfig.get_path("scripts"), "grundy")
 # No kernel has a short cut for these rules, so a large board would take hours.
 SLOW = "heaps n\nmove n -= k for k in 1.. if (n * k * k + k) % 1009 < 500"
+
+
+@pytest.fixture(autouse=True)
+def heed_ctrl_c() -> Iterator[None]:
+    """A shell's background job inherits an ignored SIGINT, and nothing would then end SLOW."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
 
 
 def test_ctrl_c_stops_a_solve_and_frees_its_file() -> None:
