@@ -1,7 +1,7 @@
 //! Targets with a division that their move shows to be exact, such as `n * (d - 1) / d` for a divisor `d`.
 
-use super::searches::clauses;
 use crate::formula::{Analysis, Binary, Compare, Cond, Expr, Items};
+use crate::shape::parts::clauses;
 use crate::shape::{Affine, Move};
 
 impl Move {
@@ -16,7 +16,7 @@ impl Move {
                 _ => return self,
             }
         }
-        for clause in clauses(&self.guard, true) {
+        for clause in clauses(self.guard.clone()) {
             if let Cond::Compare(Compare::Eq, Expr::Binary(Binary::Mod, x, y), rest) = clause {
                 all.extend((rest.as_i64() == Some(0)).then_some((*x, *y)));
             }

@@ -3,6 +3,7 @@
 use super::{Speller, remainder};
 use crate::formula::{Binary, Compare, Cond, Expr, Factoring, Items, Leaf, Loop, Predicate, Unary};
 use crate::shape::Affine;
+use crate::shape::parts::clauses;
 
 impl Speller {
     /// If `cond` says that the variable of `each` times a divisor is a number: whether a turn meets it, and that turn.
@@ -59,7 +60,7 @@ impl Speller {
             }
             _ => return None,
         }
-        for clause in clauses(cond, true) {
+        for clause in clauses(cond.clone()) {
             match divided(&clause, &var) {
                 Some(number) => numbers.push(number.clone()),
                 None if clause == Cond::Test(Predicate::Prime, var.clone()) => is_prime = true,
@@ -98,18 +99,6 @@ impl Speller {
                 .chain((!is_prime).then_some(&one))
                 .all(lacks))
         .then_some(found)
-    }
-}
-
-/// Conditions that all hold just where `cond` has the value `truth`.
-pub(super) fn clauses(cond: &Cond, truth: bool) -> Vec<Cond> {
-    match (cond, truth) {
-        (Cond::Not(a), _) => clauses(a, !truth),
-        (Cond::And(a, b), true) | (Cond::Or(a, b), false) => {
-            [clauses(a, truth), clauses(b, truth)].concat()
-        }
-        (_, true) => vec![cond.clone()],
-        (_, false) => vec![cond.clone().negated()],
     }
 }
 
