@@ -5,7 +5,6 @@ use super::{ALL, EUCLID, layout, plan, task};
 use crate::formula::Binary;
 use crate::shape::Shape;
 use crate::shape::patches::First;
-use crate::solve::Task;
 use crate::solve::sweep::form::Span;
 use crate::solve::sweep::layout::Layout;
 use crate::solve::sweep::scan::Code;
@@ -17,6 +16,15 @@ fn is_swept(text: &str, max: u64) -> bool {
     task(text, &[max], ALL[0], |task, _| {
         plan(task, &Shape::of(task.rules)).is_ok()
     })
+}
+
+/// Checks whether the sweep takes a game of one heap, and then its values.
+#[track_caller]
+fn assert_read(text: &str, is_read: bool) {
+    assert_eq!(is_swept(text, 60), is_read, "{text}");
+    if is_read {
+        assert_agrees(text, &[60], ALL[0], plan);
+    }
 }
 
 #[test]
@@ -257,6 +265,7 @@ fn the_sign_of_a_product_is_read_from_its_factors() {
 #[test]
 fn the_end_of_a_range_shows_that_a_ratio_has_a_value() {
     for (last, or_else, has_value) in [
+        ("x - 1", "u == x", true),
         ("x - 1", "v == 3", true),
         ("x - 2", "u == x", true),
         ("x", "u == x", true),
@@ -341,8 +350,7 @@ fn a_bar_may_have_a_roof_in_pieces() {
         assert_agrees(&text, &[12, 8, 13], ALL[0], plan);
     }
     let fails = "heaps x, y\nlower 1 of [x, y]\nonly y <= (0 if x == 1 else 9 // x)";
-    let is_declined = |task: Task<'_>, _: &_| plan(task, &Shape::of(task.rules)).is_err();
-    assert!(task(fails, &[9], ALL[0], is_declined));
+    assert!(!is_swept(fails, 9));
 }
 
 #[test]
@@ -494,10 +502,7 @@ fn an_exact_division_cancels() {
         ("n = n / d for d in 2..n if n % d == 0 or d == 5", false),
     ] {
         let text = format!("heaps n\nmove {rule}");
-        assert_eq!(is_swept(&text, 60), is_read, "{text}");
-        if is_read {
-            assert_agrees(&text, &[60], ALL[0], plan);
-        }
+        assert_read(&text, is_read);
     }
 }
 
@@ -535,10 +540,7 @@ fn a_search_in_a_guard_is_read_if_it_asks_for_a_known_test() {
         ("any(k % d == 0 for d in min(k, 2)..isqrt(k))", false),
     ] {
         let text = format!("heaps n\nmove n -= k for k in 1..n if {guard}");
-        assert_eq!(is_swept(&text, 60), is_read, "{text}");
-        if is_read {
-            assert_agrees(&text, &[60], ALL[0], plan);
-        }
+        assert_read(&text, is_read);
     }
 }
 
