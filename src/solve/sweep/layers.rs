@@ -9,12 +9,13 @@ use super::grid::Grid;
 use super::kind::{Kind, ZERO};
 use super::layout::Layout;
 use super::output::Output;
+use super::progress::Progress;
 use super::row::Solver;
 use super::scanner::Scanner;
 use super::sources::Kept;
 use super::spare;
 use super::unmoves::{Marker, Unmoves};
-use super::walker::{Progress, Team, Walker};
+use super::walker::{Team, Walker};
 use crate::error::{ErrorKind, Result};
 use crate::solve::{Outlet, Run, Task};
 use crate::table::{Flow, Tape};
@@ -82,7 +83,7 @@ impl<K: Kind> Run for Layers<'_, K> {
             first: self.next,
             next: self.next.into(),
             top: self.top.into(),
-            progress: (0..=layout.threads).map(|_| Progress::default()).collect(),
+            progress: (0..=layout.threads).map(|_| Progress::new()).collect(),
             unmoves: &self.unmoves,
             pausing: false.into(),
             halted: false.into(),

@@ -32,6 +32,7 @@ mod near;
 mod output;
 mod pending;
 mod points;
+mod progress;
 mod progressions;
 mod rays;
 mod readings;

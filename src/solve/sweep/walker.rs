@@ -5,10 +5,9 @@
 
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64};
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32};
 use std::thread;
-use std::time::Duration;
 
 use bytemuck::Zeroable;
 
@@ -18,6 +17,7 @@ use super::kind::Kind;
 use super::layout::{BAND, Layout};
 use super::masks::Masks;
 use super::output::Output;
+use super::progress::{IDLE, Progress};
 use super::row::{Row, Solver};
 use super::scanner::Scanner;
 use super::sources::Kept;
@@ -31,16 +31,6 @@ use crate::table::Flow;
 /// What a layer's progress shows once all of it is solved, and once it is pushed too.
 const SOLVED: i64 = PUSHED - 1;
 const PUSHED: i64 = u32::MAX as i64;
-/// How many times a thread looks before it lets others run. Waits are mostly shorter than a row.
-/// It never sleeps: a turn may be shorter than a sleep, and then each thread would make the next sleep too.
-const SPINS: u32 = 1 << 8;
-/// How often a thread that is not needed yet looks again.
-pub(super) const IDLE: Duration = Duration::from_millis(1);
-
-/// The number of a turn, and below it how many values of the second coordinate are done. It has a cache line to itself.
-#[derive(Default)]
-#[repr(align(128))]
-pub(super) struct Progress(AtomicU64);
 
 /// What the threads share.
 pub(super) struct Team<'a, 'o, K: Kind> {
@@ -50,6 +40,7 @@ pub(super) struct Team<'a, 'o, K: Kind> {
     pub first: i64,
     pub next: AtomicI64,
     pub top: AtomicU32,
+    /// Each has the number of a turn, and below it how many values of the second coordinate are done.
     pub progress: Vec<Progress>,
     pub unmoves: &'a Unmoves,
     pub pausing: AtomicBool,
@@ -414,7 +405,7 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
     fn publish(&self, done: i64) {
         if self.team.layout.threads > 1 {
             let (progress, turn) = self.team.progress(self.turn);
-            progress.store(turn + done as u64, Release);
+            progress.raise(turn + done as u64);
         }
     }
 
@@ -431,26 +422,18 @@ impl<K: Kind> Team<'_, '_, K> {
         has_more && !self.pausing.load(Relaxed) && !self.halted.load(Relaxed)
     }
 
-    fn progress(&self, turn: usize) -> (&AtomicU64, u64) {
+    fn progress(&self, turn: usize) -> (&Progress, u64) {
         let all = &self.progress;
-        (&all[turn % all.len()].0, (turn as u64) << 32)
+        (&all[turn % all.len()], (turn as u64) << 32)
     }
 
     /// Waits until the one before this `turn`, which was last seen so far `ahead`, has come as far as `done`.
     #[inline]
     fn wait(&self, turn: usize, ahead: &mut i64, done: i64) -> Result<()> {
-        let mut spins = 0;
-        while *ahead < done {
+        if *ahead < done {
             let (progress, turn) = self.progress(turn - 1);
-            *ahead = progress.load(Acquire).saturating_sub(turn) as i64;
-            spins += 1;
-            if self.halted.load(Relaxed) {
-                return Err(interrupted());
-            } else if spins > SPINS {
-                thread::yield_now();
-            } else if spins > 1 {
-                std::hint::spin_loop();
-            }
+            let count = progress.wait(turn + done as u64, &self.halted);
+            *ahead = (count.ok_or_else(interrupted)? - turn) as i64;
         }
         Ok(())
     }
