@@ -82,7 +82,10 @@ impl<'a> Shape<'a> {
     /// The moves in normal form, each with the place of a rule that it comes from, unless a rule
     /// splits or lets the position pick the heaps. A move that can fail stays as it is written.
     pub(crate) fn moves(&self) -> Option<Vec<(usize, Move)>> {
-        let normal = self.normal();
+        self.moves_of(self.normal())
+    }
+
+    fn moves_of(&self, normal: &Normal) -> Option<Vec<(usize, Move)>> {
         (normal.unread.is_empty() && !self.rules.splits()).then_some(())?;
         let (mut moves, mut as_written) = (Vec::new(), normal.risky(Risk::Size));
         for case in normal

@@ -66,6 +66,15 @@ pub(super) fn take(heap: usize) -> Term {
 
 impl Normal {
     pub(super) fn of(rules: &Rules) -> Self {
+        Self::written_out(rules, LONGEST_RANGE)
+    }
+
+    /// The same, but a range stays a loop unless its variable picks a heap.
+    pub(super) fn looped(rules: &Rules) -> Self {
+        Self::written_out(rules, 1)
+    }
+
+    fn written_out(rules: &Rules, longest: usize) -> Self {
         let mut normal = Self {
             heaps: rules.heaps,
             atoms: Atoms::default(),
@@ -74,7 +83,7 @@ impl Normal {
             unread: Vec::new(),
         };
         for (place, rule) in rules.moves.iter().enumerate() {
-            match written_out(rule, rules) {
+            match moves_of(rule, rules, longest) {
                 Some(all) => all.into_iter().for_each(|moves| normal.add(place, moves)),
                 None => normal.unread.push(place),
             }
@@ -133,10 +142,13 @@ impl Normal {
 }
 
 /// The moves of a rule. A split in two is a move that gives each part a coordinate of its own.
-fn written_out(rule: &Rule, rules: &Rules) -> Option<Vec<Move>> {
+fn moves_of(rule: &Rule, rules: &Rules, longest: usize) -> Option<Vec<Move>> {
     let is_unread =
         matches!(&rule.action, Action::Split(parts) if parts.len() > 2 || rules.heaps > 1);
-    (!is_unread).then(|| Move::sorted(rules, rule, LONGEST_RANGE))?
+    let written = |longest| Move::sorted(rules, rule, longest);
+    (!is_unread).then(|| {
+        written(longest).or_else(|| (longest < LONGEST_RANGE).then(|| written(LONGEST_RANGE))?)
+    })?
 }
 
 impl Case {

@@ -7,6 +7,7 @@ mod call;
 mod curves;
 mod factors;
 mod inverses;
+mod listed;
 mod nest;
 mod order;
 mod quotients;
@@ -296,26 +297,9 @@ impl Patch {
         Some(turns)
     }
 
-    /// The same moves with no loop, if each value of a narrow margin settles a quotient too.
-    fn unrolled(&self, domain: &Facts) -> Option<Vec<Self>> {
-        (self.loops().len() > 1 && self.calls.is_empty() && self.is_short()).then_some(())?;
-        let margins = self.margins().into_iter();
-        margins
-            .filter(|it| it.width < FEW.into())
-            .find_map(|margin| {
-                let piece = |value: i64| {
-                    let form = margin.form.shifted(-value)?;
-                    Some(self.with([form.times(-1)?, form]))
-                };
-                let pieces = tidied(
-                    (0..=margin.width).map(piece).collect::<Option<_>>()?,
-                    domain,
-                )?;
-                pieces
-                    .iter()
-                    .all(|it| it.loops().is_empty())
-                    .then_some(pieces)
-            })
+    /// Whether it has one option at most, and a variable that is a quotient.
+    fn is_quotient(&self) -> bool {
+        !self.loops().is_empty() && self.most_turns() == Some(1)
     }
 
     /// Whether listing its options costs no more than keeping a set of them.

@@ -5,8 +5,8 @@ use crate::shape::{Affine, Facts, Term};
 
 /// A margin that is narrower than this makes a poor innermost loop.
 const NARROW: i64 = 8;
-/// Up to so many options within a row are taken as jumps.
-const MOST_JUMPS: u16 = 32;
+/// Up to so many options at fixed distances are taken as jumps.
+pub(super) const MOST_JUMPS: u16 = 32;
 
 /// Loops for a row that meets `gate`. The row's own coordinate is one of their terms.
 pub(crate) struct Nest {
@@ -20,6 +20,8 @@ pub(crate) struct Nest {
     pub facts: Facts,
     /// Whether its last loop is over the cells of the row, and tests pick among them at each turn of the others.
     pub is_masked: bool,
+    /// As [`Patch::in_any_row`], if it makes calls for each cell.
+    pub of_any_row: Option<Box<Self>>,
 }
 
 /// The values of `term` that keep `limits` at least 0 and pass `tests`.
@@ -139,6 +141,7 @@ impl Nest {
         };
         Some(Self {
             is_masked: scopes.last().is_some_and(is_masked),
+            of_any_row: None,
             gate,
             tests,
             scopes,

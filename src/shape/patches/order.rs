@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::read::Reader;
-use super::{Patch, heap, opposite, roofs, symmetry, tidied};
+use super::{FEW, Patch, heap, opposite, roofs, symmetry, tidied};
 use crate::formula::{Analysis, Cond};
 use crate::game::{Board, Rules};
+use crate::shape::normal::Normal;
 use crate::shape::{Affine, Cause, Facts, Move, Read, Shape, Term, respell};
 
 /// The most patches of a game. Beyond it, planning would take longer than listing small boards.
@@ -77,12 +78,15 @@ impl Patches {
             rules.to_mut().stop = Cond::FALSE;
         }
         let rules = &*rules;
-        let normal = shape
-            .moves()
-            .map(|moves| Self::of(rules, (&moves, &[]), board));
+        let read = |moves: Vec<_>| Self::of(rules, (&moves, &[]), board);
+        let normal = shape.moves().map(read);
         let has_normal = normal.is_some();
         if let Some(Ok(game)) = normal {
-            return Ok(game);
+            // A loop that is written out may leave a quotient for each turn, where a line could serve them all.
+            let looped = || read(shape.moves_of(&Normal::looped(&shape.rules))?).ok();
+            let looped = (game.quotients() > FEW.into()).then(looped).flatten();
+            let is_better = |it: &Self| 2 * it.quotients() < game.quotients();
+            return Ok(looped.filter(is_better).unwrap_or(game));
         }
         // Splits have no normal form, and multiplying out can hide that a formula is bounded.
         let as_written = |longest| {
@@ -241,13 +245,23 @@ impl Patches {
             .ok_or(rising)
     }
 
-    /// Whether a call of a move would be the same all along a row, were the total the first coordinate.
+    /// How many of its moves have just one option, which takes a quotient to find.
+    fn quotients(&self) -> usize {
+        let moves = self.across.iter().chain(&self.along);
+        moves.filter(|it| it.is_quotient()).count()
+    }
+
+    /// Whether a call of a move, or the quotient of one within a row, would be the same all along a row, were the total the first coordinate.
     pub(crate) fn reads_total(&self) -> bool {
         let last = Term::Heap(self.frame.sides.len() - 1);
-        let calls = (self.across.iter().chain(&self.along)).flat_map(|it| &it.calls);
-        calls.filter(|call| call.reads(last)).any(|call| {
-            (call.inputs.iter()).all(|it| it.coefficient(Term::Heap(0)) == it.coefficient(last))
-        })
+        let are_of_total = |forms: &[Affine]| {
+            forms.iter().any(|it| it.coefficient(last) != 0)
+                && (forms.iter()).all(|it| it.coefficient(Term::Heap(0)) == it.coefficient(last))
+        };
+        let mut calls = (self.across.iter().chain(&self.along)).flat_map(|it| &it.calls);
+        let mut margins =
+            (self.along.iter().filter(|it| it.is_quotient())).flat_map(Patch::margins);
+        calls.any(|call| are_of_total(&call.inputs)) || margins.any(|it| are_of_total(&[it.form]))
     }
 
     /// The same game with something else `first`, if its moves lead back in that order too.

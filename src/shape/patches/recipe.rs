@@ -58,7 +58,7 @@ impl Patches {
                 .map(|it| Nest::new(it, solved, sides, false))
                 .collect::<Option<_>>()
         };
-        let mut across = sources::of(across, solved, sides, false)?;
+        let mut across = sources::of(across, [solved, &self.domain], sides, false)?;
         let far = far.map_or(Some(Vec::new()), |far| {
             sources::set_apart(&mut across, far, solved, sides)
         })?;
@@ -80,7 +80,7 @@ impl Patches {
             undone: across.iter().chain(&far).map(undone).collect(),
             across,
             far,
-            along: sources::of(along, solved, sides, true)?,
+            along: sources::of(along, [solved, &self.domain], sides, true)?,
             is_ray: ray.is_some(),
             holes: nests(within(&self.holes)?)?,
             stops: nests(stops)?,

@@ -38,14 +38,16 @@ pub(crate) struct Line {
 }
 
 /// The sources of the options of `patches`, which lie `along` the row or else in earlier rows.
+/// They serve the positions of a `domain`, whose options lie in the `whole` one.
 pub(super) fn of(
     patches: Vec<Patch>,
-    domain: &Facts,
+    [domain, whole]: [&Facts; 2],
     sides: &[i64],
     along: bool,
 ) -> Option<Vec<Source>> {
     let mut finder = Finder {
         domain,
+        whole,
         sides,
         along,
         margins_left: MOST_MARGINS,
@@ -91,6 +93,7 @@ pub(super) fn set_apart(
 
 struct Finder<'a> {
     domain: &'a Facts,
+    whole: &'a Facts,
     sides: &'a [i64],
     along: bool,
     margins_left: usize,
@@ -108,8 +111,7 @@ impl Finder<'_> {
                 Some((extent, directions)) => waiting.push((extent, patch, directions)),
                 None => {
                     for patch in patch.unrolled(self.domain).unwrap_or_else(|| vec![patch]) {
-                        let nest = Nest::new(&patch, self.domain, self.sides, self.along)?;
-                        sources.push(Source::List(nest, patch));
+                        sources.push(self.list(patch)?);
                     }
                 }
             }
@@ -162,6 +164,17 @@ impl Finder<'_> {
             },
         });
         Some(sources)
+    }
+
+    fn list(&self, patch: Patch) -> Option<Source> {
+        let wider = (patch.edges.is_empty()).then(|| patch.widened(self.whole, self.sides));
+        let patch = wider.flatten().unwrap_or(patch);
+        let mut nest = Nest::new(&patch, self.domain, self.sides, self.along)?;
+        if !nest.is_wide() && !patch.calls.is_empty() && self.sides.last() > Some(&1) {
+            let shared = patch.in_any_row(self.domain, self.sides, self.along);
+            nest.of_any_row = shared.map(Box::new);
+        }
+        Some(Source::List(nest, patch))
     }
 
     /// The limits of the positions that a line of `patch` would serve, and its possible directions, if it has any.

@@ -3,6 +3,7 @@
 use super::form::{Bounds, Slots, Span};
 use super::grid::OVERRUN;
 use super::kind::Outcomes;
+use super::lockstep::Records;
 use super::output::GATHERED;
 use super::pending::Pending;
 use super::sample::lone_heap_suits_lockstep;
@@ -321,6 +322,12 @@ impl Layout {
             .min(self.most_kept)
     }
 
+    /// The room of each thread's [`Records`].
+    pub fn record_bytes(&self) -> u64 {
+        let shared = self.scans().into_iter().flat_map(|it| &it.of_any_row);
+        (shared.count() as u64 * self.row_len() * Records::BYTES).min(self.most_kept)
+    }
+
     /// The room of each thread's [`Readings`](super::readings::Readings).
     pub fn reading_bytes(&self) -> u64 {
         let is_used = self.sides.len() > 2 && !self.is_ray && !self.along.is_empty();
@@ -453,7 +460,7 @@ impl Layout {
         let is_pending = self.in_lockstep || !self.is_ray && !self.along.is_empty();
         let pending = u64::from(is_pending) * self.block.min(*run) as u64;
         bytes[1] += pending * (set + Pending::<Outcomes>::BYTES);
-        bytes[1] += Settler::BYTES + self.reading_bytes();
+        bytes[1] += Settler::BYTES + self.reading_bytes() + self.record_bytes();
         Source::each(&self.across, &mut |source| {
             if let Some(line) = &source.line {
                 let share = &mut bytes[usize::from(line.lead > 0)];

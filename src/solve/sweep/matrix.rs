@@ -108,7 +108,12 @@ impl Matrix {
                 );
                 let pairs = |cell: u32| options.iter().zip(&holders[cell as usize * words..]);
                 let is_option = |cell: u32| pairs(cell).any(|(a, b)| a & b != 0);
-                let is_end = || sets.is_empty(column) && pairs(ABSENT).all(|(a, b)| a & !b == 0);
+                let exists = |option: usize| {
+                    let place = option.checked_sub(row.first as usize);
+                    place.is_some_and(|it| cells[it].into() != ABSENT)
+                };
+                let has_some = |(word, &bits)| ones(bits).any(|it| exists(64 * word + it));
+                let is_end = || sets.is_empty(column) && !(0_usize..).zip(options).any(has_some);
                 let cell = match kinds.get(place) {
                     Some(&HOLE) => ABSENT,
                     Some(&STOP) => ZERO + u32::from(misere),

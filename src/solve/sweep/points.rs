@@ -1,7 +1,7 @@
 //! Many points of a scan at once, with a column of numbers for each slot in which they differ.
 
 use super::form::{Form, Slots};
-use crate::compile::batch::LANES;
+use crate::compile::batch::{LANES, Mask};
 use crate::simd::Level;
 
 /// Columns that lay whole pages apart would compete for one line of the cache.
@@ -115,21 +115,26 @@ impl Points {
     }
 }
 
-/// How many of `numbers` are at least 0. Unless that is all, `picks` gets their places.
+/// How many of up to [`LANES`] `numbers` are at least 0. Unless that is all, `picks` gets their places.
 #[inline(always)]
 pub(super) fn pick_natural(numbers: &[i64], picks: &mut Vec<u32>) -> usize {
     let (any, all) = (numbers.iter()).fold((0, -1), |(any, all), it| (any | it, all & it));
     if any >= 0 {
         return numbers.len();
     }
-    picks.resize(if all < 0 { 0 } else { numbers.len() }, 0);
-    let mut count = 0;
-    for (place, &number) in (0..picks.len() as u32).zip(numbers) {
-        picks[count] = place;
-        count += usize::from(number >= 0);
+    picks.clear();
+    if all >= 0 {
+        // Were each to say where the next is stored, the loads would wait for the stores.
+        let mut natural = Mask::NONE;
+        for (bits, numbers) in natural.0.iter_mut().zip(numbers.chunks(64)) {
+            let signs = (0..)
+                .zip(numbers)
+                .map(|(place, it): (u64, _)| (!it as u64 >> 63) << place);
+            *bits = signs.fold(0, |all, it| all | it);
+        }
+        natural.list(picks);
     }
-    picks.truncate(count);
-    count
+    picks.len()
 }
 
 /// Whether each number is one more than the one before.

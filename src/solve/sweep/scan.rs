@@ -48,6 +48,8 @@ pub(super) struct Scan {
     /// The place of its last loop, if that is of one cell and computes a value at each turn.
     pub computing_loop: Option<usize>,
     pub progressions: Option<Progressions>,
+    /// As [`Nest::of_any_row`].
+    pub of_any_row: Option<Box<Self>>,
     /// A bit for each heap of the row that its turns depend on, or the column of an option does.
     pub reads: u64,
     /// The largest number whose factors it needs.
@@ -99,6 +101,7 @@ impl Scan {
                 .collect(),
         );
         (names.0.len() + strides.len() < SLOTS && is_small(nest)).then_some(())?;
+        let of_any_row = (nest.of_any_row.as_ref()).and_then(|it| Self::new(it, strides, compiler));
         let mut compile = |call: &Call| {
             Some(Compiled {
                 inputs: call
@@ -136,6 +139,11 @@ impl Scan {
                     it.reads(Term::Heap(column)),
                 )
             });
+            if let [first, others @ ..] = &mut tests[..] {
+                let is_of_divisor = |it: &Call| it.inputs.first() == first.inputs.get(1);
+                others
+                    .sort_by_key(|it| !(it.function == Function::Prime(true) && is_of_divisor(it)));
+            }
             let is_loop = scope.value.is_none() && is_var(&scope.term);
             let pin = quotient(&scope.limits, scope.term).filter(|_| is_loop);
             let is_met =
@@ -196,6 +204,7 @@ impl Scan {
                 [(cell, _)] => Progressions::of(nest, (&scopes, &names), cell, axis),
                 _ => None,
             },
+            of_any_row: of_any_row.map(Box::new),
             reads: (0..column).fold(0, |all, it| all | u64::from(nest.reads(it)) << it),
             scopes,
             column,
@@ -288,10 +297,10 @@ impl Scan {
 }
 
 impl Scope {
-    /// Whether the divisors that its first test asks for must be prime.
+    /// Whether its second test says that the divisors which its first asks for must be prime.
     pub fn wants_primes(&self) -> bool {
-        let is_of_divisor = |it: &Compiled| it.inputs[0] == self.tests[0].inputs[1];
-        (self.tests.iter()).any(|it| matches!(it.code, Code::Prime(true)) && is_of_divisor(it))
+        matches!(&self.tests[..], [first, second, ..]
+            if matches!(second.code, Code::Prime(true)) && second.inputs[0] == first.inputs[1])
     }
 
     /// No value of this size meets its limits, and none that is smaller makes them overflow.

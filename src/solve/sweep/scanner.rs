@@ -68,6 +68,7 @@ pub(super) struct Scanner<'a> {
     pub level: Level,
     pub lockstep: Option<Box<lockstep::Scratch>>,
     pub masks: Option<Box<Masks>>,
+    pub records: lockstep::Records,
     pub budget: Budget<'a>,
     runners: Vec<(&'a Program, Runner<'a>)>,
 }
@@ -113,6 +114,7 @@ impl<'a> Scanner<'a> {
             level,
             lockstep: None,
             masks: None,
+            records: lockstep::Records::default(),
             budget: Budget {
                 may_go_on,
                 spent: 0,

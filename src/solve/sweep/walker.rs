@@ -15,6 +15,7 @@ use super::form::Span;
 use super::grid::{OVERRUN, View};
 use super::kind::Kind;
 use super::layout::{BAND, Layout};
+use super::lockstep::Records;
 use super::masks::Masks;
 use super::output::Output;
 use super::progress::{IDLE, Progress};
@@ -81,6 +82,8 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
     ) -> Self {
         let (room, width) = (team.layout.mask_bytes(), team.layout.row_len());
         scanner.masks = Some(Masks::new(room as usize, width as usize).into());
+        let room = team.layout.record_bytes() as usize;
+        scanner.records = Records::new(room, width as i64, team.layout.strides[0]);
         Self {
             team,
             solver,

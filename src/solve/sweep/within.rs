@@ -23,6 +23,9 @@ use crate::table::Cell;
 /// Fewer cells than this are not worth solving apart from those before them.
 const LEAST_TAIL: usize = 32;
 
+/// The outcomes of so many cells go quicker by blocks than by a matrix, however many jumps they have.
+const LEAST_IN_BLOCKS: usize = 128;
+
 /// Each series is looked at for each cell, so more than these cost as much as a scan.
 const MOST_RUNS: usize = 16;
 
@@ -129,7 +132,9 @@ impl<K: Kind> Within<K> {
         scanner: &mut Scanner<'a>,
     ) {
         let (series, is_plain) = (&self.series[..], deep.is_empty() && self.lines.is_empty());
-        let suits_blocks = is_plain && Moves::of::<K>(series, row).is_some_and(|it| it.are_few());
+        let is_long = !K::GRUNDY && row.solved.len() >= LEAST_IN_BLOCKS;
+        let moves = Moves::of::<K>(series, row).filter(|_| is_plain);
+        let suits_blocks = moves.is_some_and(|it| is_long || it.are_few());
         let suits_lines = K::GRUNDY && !self.lines.is_empty();
         match Matrix::bytes::<K>(row).filter(|_| !suits_blocks && !suits_lines) {
             Some(bytes) if was_met => self.readings.keep(key, bytes, || {

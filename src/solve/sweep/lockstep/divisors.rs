@@ -57,7 +57,11 @@ impl Lockstep<'_, '_> {
 
     /// The same, if all points have one `number`.
     fn divisors_of(&mut self, number: u64, depth: usize, points: &mut Points) {
-        let (divisors, mut fewer) = (self.scanner.divisors(number).to_vec(), None);
+        let (mut divisors, mut fewer) = (Vec::new(), None);
+        match self.scan.scopes[depth].wants_primes() {
+            true => (self.scanner.factors).primes(number, |prime, _| divisors.push(prime)),
+            false => divisors.extend_from_slice(self.scanner.divisors(number)),
+        }
         for (turn, divisor) in (0..).zip(divisors) {
             let own = fewer.as_mut().unwrap_or(&mut *points);
             let count = match is_time_to_look(turn) {
@@ -136,12 +140,8 @@ impl Lockstep<'_, '_> {
         }
         if self.scanner.budget.spend(points.len) {
             // A turn that was rounded may give no divisor.
-            self.assign(
-                depth,
-                value,
-                &scope.tests[usize::from(*step == 1)..],
-                points,
-            );
+            let known = usize::from(*step == 1) * (1 + usize::from(scope.wants_primes()));
+            self.assign(depth, value, &scope.tests[known..], points);
         }
     }
 }

@@ -7,8 +7,10 @@
 mod calls;
 mod divisors;
 mod loops;
+mod replay;
 
 pub(super) use loops::LEAST_SPREAD;
+pub(super) use replay::Records;
 
 use super::form::{Form, Span};
 use super::kind::ZERO;
@@ -69,8 +71,13 @@ impl<'a> Scanner<'a> {
         taker: &mut dyn Taker,
     ) {
         let cells = scan.cells_on(axis, cells, &self.slots);
-        self.slots[scan.column] = 0;
         let mut room = self.lockstep.take().unwrap_or_default();
+        let shared = scan.of_any_row.as_ref();
+        if shared.is_some_and(|it| self.replay(it, cells, &mut room, taker).is_some()) {
+            self.lockstep = Some(room);
+            return;
+        }
+        self.slots[scan.column] = 0;
         let mut points = room.points.pop().unwrap_or_default();
         let mut lockstep = Lockstep {
             scanner: self,
@@ -180,17 +187,16 @@ impl<'a> Lockstep<'_, 'a> {
             return points.len;
         };
         let (cells, won) = (points.first(), &mut self.room.won);
-        let is_won = |set: &u8| -i64::from(set & ZERO as u8);
         self.scanner.level.run(
             #[inline(always)]
             || {
                 won.resize(cells.len(), 0);
                 if count_up(cells) {
                     let sets = &sets[(cells[0] - first) as usize..];
-                    (won.iter_mut().zip(sets)).for_each(|(won, set)| *won = is_won(set));
+                    (won.iter_mut().zip(sets)).for_each(|(won, set)| *won = if_won(set));
                 } else {
                     let pairs = won.iter_mut().zip(cells);
-                    pairs.for_each(|(won, cell)| *won = is_won(&sets[(cell - first) as usize]));
+                    pairs.for_each(|(won, cell)| *won = if_won(&sets[(cell - first) as usize]));
                 }
                 (cells.len()).wrapping_add_signed(won.iter().sum::<i64>() as isize)
             },
@@ -265,6 +271,12 @@ impl<'a> Lockstep<'_, 'a> {
             ),
         }
     }
+}
+
+/// -1 if a `set` of outcomes has one that is P, and else 0.
+#[inline(always)]
+fn if_won(set: &u8) -> i64 {
+    -i64::from(set & ZERO as u8)
 }
 
 /// Looking for cells that are won costs about as much as a turn, so it is done after 2, 8, 32 and so on.

@@ -2,9 +2,13 @@
 
 use super::rows::TABLES;
 use super::{layout, plan};
+use crate::shape::Shape;
+use crate::shape::patches::First;
+use crate::solve::sweep::Sweep;
 use crate::solve::sweep::kind::Outcomes;
 use crate::solve::sweep::short::Short;
 use crate::solve::testing::assert_agrees;
+use crate::solve::{Candidate, Task};
 use crate::table::Values;
 
 #[test]
@@ -171,6 +175,87 @@ fn a_remainder_is_taken_along_the_row_in_progressions() {
         );
         for (play, values) in TABLES {
             assert_agrees(&format!("{text}{play}"), &[2, 400], values, plan);
+        }
+    }
+}
+
+#[test]
+fn a_remainder_of_the_total_is_a_jump_in_order_of_the_total() {
+    fn by_total<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
+        let game = shape.patches(task.board)?.reordered(First::Total).unwrap();
+        Ok(Box::new(Sweep::of(task, &game, 2).unwrap()))
+    }
+    let rules = |number| {
+        format!("heaps x, y\nmove x -= 1, y -= 2\nlower 1 of [x, y] by ({number}) % 7 + 1")
+    };
+    for (number, is_total) in [
+        ("x + y", true),
+        ("2 * (y + x) + 3", true),
+        ("x + 2 * y", false),
+    ] {
+        let first = layout(&rules(number), &[3000], Values::Outcome).first;
+        assert_eq!(first == First::Total, is_total, "{number}");
+        for (play, values) in TABLES {
+            assert_agrees(&(rules(number) + play), &[20, 75], values, by_total);
+        }
+    }
+}
+
+#[test]
+fn a_jump_may_land_outside_a_domain_that_slopes() {
+    let jumps = "heaps x, y, z\nlower 1 of [x, y, z] by k for k in 1..x + y + z if k <= 10";
+    let are_steady = |text: &str| {
+        let layout = layout(text, &[60, 50, 200], Values::Outcome);
+        (layout.scans().iter()).all(|it| it.is_plain && it.has_steady_columns)
+    };
+    assert!(are_steady(&format!("{jumps}\nonly 2 * x <= y + z")));
+    // This limit is not the domain's, so the cells past it are positions.
+    assert!(!are_steady(&format!("{jumps} and z + k > 2 * y")));
+
+    let mut rng = fastrand::Rng::with_seed(2);
+    for round in 0..40 {
+        let rules = [
+            jumps,
+            "heaps x, y, z\nmove z -= k for k in 2..12\nmove y -= 1, z -= 3\nmove x -= 2, y -= 1",
+            "heaps x, y, z\nmove z -= 5\nmove y -= 2, z += 1\nmove x -= 1 if z > y + 1",
+            "heaps x, y, z\nlower 1 of [x, y, z] by 2\nlower 2 of [x, y, z] by 1",
+        ][round % 4];
+        let only = [
+            "9 * x <= z + y",
+            "z >= 3 * y + x and z <= 40 + 9 * x",
+            "y + z >= 2 * x + 3 and z % 11 != x",
+            "x + y + z >= 4 and x + y + z <= 70",
+        ];
+        let (only, (play, values)) = (rng.choice(only).unwrap(), TABLES[round % 5]);
+        let bounds = rng.choice([[7, 5, 30], [3, 4, 150], [4, 17, 17]]).unwrap();
+        assert_agrees(
+            &format!("{rules}\nonly {only}{play}"),
+            &bounds,
+            values,
+            plan,
+        );
+    }
+}
+
+#[test]
+fn a_bounded_cut_of_a_bar_keeps_its_loop_for_a_line_to_serve() {
+    for roof in ["floor(1/2 * (U + W))", "(U + 2 * W + 1) // 3"] {
+        let roof = |u, w| roof.replace('U', u).replace('W', w);
+        let text = format!(
+            "heaps y, x, z\nonly y <= {}\nmove y -= k for k in 1..12
+            move x -= k, y = min(y, {}) for k in 1..12\nmove z -= k, y = min(y, {}) for k in 1..12",
+            roof("x", "z"),
+            roof("x - k", "z"),
+            roof("x", "(z - k)"),
+        );
+        let layout = layout(&text, &[200], Values::Outcome);
+        let quotients = layout
+            .scans()
+            .into_iter()
+            .filter(|it| !it.is_plain && it.is_single());
+        assert!(quotients.count() <= 8, "{text}");
+        for (play, values) in &TABLES[..4] {
+            assert_agrees(&format!("{text}{play}"), &[14, 16, 20], *values, plan);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Lockstep gives what listing one cell at a time would.
 
+use super::rows::TABLES;
 use super::{ALL, layout, plan, task};
 use crate::shape::Shape;
 use crate::solve::sweep::{self, Sweep};
@@ -121,5 +122,36 @@ fn a_loop_over_prime_factors_tries_no_other_divisor() {
         for values in [ALL[0], ALL[1]] {
             assert_agrees(&text, &[3, 130], values, plan);
         }
+    }
+}
+
+#[test]
+fn options_that_follow_from_the_column_are_replayed_in_each_row() {
+    let rules = [
+        ("x -= p for p in factors(y)", true),
+        ("y -= p for p in factors(y + 1)", true),
+        ("x -= popcount(y) + j, y -= j * j for j in 1..3", true),
+        ("x -= 1, y = 140 - y xor 3 if y < 130", true),
+        // It has too many options to keep.
+        ("x -= 1, y -= k xor (y & 1) for k in 2..40", true),
+        ("x -= p for p in factors(y) if 2 * p <= x", false),
+        ("x -= p for p in factors(y) if p + 3 > x", false),
+        ("y -= p for p in factors(y) if p > x", false),
+        ("x = p for p in factors(y) if p < x", false),
+        ("x -= p for p in factors(x + y)", false),
+    ];
+    for (number, (rule, is_replayed)) in rules.into_iter().enumerate() {
+        let text = format!("heaps x, y\nmove y -= 1\nmove {rule}");
+        let layout = layout(&text, &[9, 3000], ALL[0]);
+        assert_eq!(layout.record_bytes() > 0, is_replayed, "{text}");
+        for (place, only) in ["", "\nonly y > 4 * x and y % 13 != x"].iter().enumerate() {
+            for (play, values) in [TABLES[number % 5], TABLES[(number + place + 1) % 5]] {
+                assert_agrees(&format!("{text}{only}{play}"), &[9, 150], values, plan);
+            }
+        }
+    }
+    let mirrored = "heaps x, y\nlower 1 of [x, y] by p for h in [x, y], p in factors(h)";
+    for (play, values) in TABLES {
+        assert_agrees(&format!("{mirrored}{play}"), &[70], values, plan);
     }
 }

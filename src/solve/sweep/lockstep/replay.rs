@@ -1,0 +1,121 @@
+//! Lists once the options that follow from the column alone, as in `move x -= p for p in factors(y)`, and replays them for each row.
+
+use super::{Scratch, Taker, if_won};
+use crate::compile::batch::LANES;
+use crate::solve::sweep::form::Span;
+use crate::solve::sweep::points::pick_natural;
+use crate::solve::sweep::scan::Scan;
+use crate::solve::sweep::scanner::Scanner;
+
+/// With more options than this for each column, loops that end early and cells that drop out gain more.
+const MOST_PER_COLUMN: usize = 16;
+
+/// Columns in rising order, and for each the address that one of its options would have in row 0.
+type Record = [Vec<i64>; 2];
+/// The bytes of an option, which is held twice while they are sorted.
+const OPTION_BYTES: usize = 4 * size_of::<i64>();
+
+/// What a thread has listed.
+#[derive(Default)]
+pub(in crate::solve::sweep) struct Records {
+    /// By the address of the scan. It has none if its options are too many.
+    known: Vec<(usize, Option<Record>)>,
+    /// The bytes that further records may take.
+    room: usize,
+    width: i64,
+    stride: i64,
+}
+
+impl Records {
+    /// The most that one takes for each column.
+    pub const BYTES: u64 = (MOST_PER_COLUMN * OPTION_BYTES) as u64;
+
+    /// For rows of this `width`, which lie a `stride` apart.
+    pub fn new(room: usize, width: i64, stride: i64) -> Self {
+        Self {
+            known: Vec::new(),
+            room,
+            width,
+            stride,
+        }
+    }
+}
+
+impl<'a> Scanner<'a> {
+    /// Does what [`Self::in_lockstep`] does for some `columns`, from the scan `of_any_row`, unless its options are too many to keep.
+    pub(super) fn replay(
+        &mut self,
+        of_any_row: &'a Scan,
+        columns: Span,
+        room: &mut Scratch,
+        taker: &mut dyn Taker,
+    ) -> Option<()> {
+        let key = std::ptr::from_ref(of_any_row).addr();
+        if self.records.known.iter().all(|it| it.0 != key) {
+            let record = self.record(of_any_row);
+            self.records.known.push((key, record));
+        }
+        let Records { known, stride, .. } = &self.records;
+        let [all, addresses] = known.iter().find(|it| it.0 == key)?.1.as_ref()?;
+        let place = |column| all.partition_point(|&it| it < column);
+        let own = place(columns.first)..place(columns.last + 1);
+        let (
+            start,
+            Scratch {
+                values,
+                picks,
+                least: [kept, _],
+                ..
+            },
+        ) = (self.slots[0] * stride, room);
+        for (cells, addresses) in all
+            .get(own.clone())?
+            .chunks(LANES)
+            .zip(addresses[own].chunks(LANES))
+        {
+            let count = self.level.run(
+                #[inline(always)]
+                || {
+                    values.clear();
+                    values.extend(addresses.iter().map(|it| start + it));
+                    if let Some((first, sets)) = taker.outcomes() {
+                        let pairs = values.iter_mut().zip(cells);
+                        pairs.for_each(|(it, cell)| *it |= if_won(&sets[(cell - first) as usize]));
+                    }
+                    pick_natural(values, picks)
+                },
+            );
+            if !self.budget.spend(count) {
+                break;
+            } else if count == cells.len() {
+                taker.take(cells, values);
+            } else if count > 0 {
+                kept.clear();
+                kept.extend(picks.iter().map(|&it| cells[it as usize]));
+                values.clear();
+                values.extend(picks.iter().map(|&it| start + addresses[it as usize]));
+                taker.take(kept, values);
+            }
+        }
+        Some(())
+    }
+
+    fn record(&mut self, scan: &'a Scan) -> Option<Record> {
+        let Records { room, width, .. } = self.records;
+        let most = (MOST_PER_COLUMN * width as usize).min(room / OPTION_BYTES);
+        let is_open = scan.gate.within(Span::ALL, &self.slots).holds(0);
+        let mut all = Vec::with_capacity(most);
+        for first in (0..width).step_by(LANES).filter(|_| is_open) {
+            let columns = Span::new(first, width.min(first + LANES as i64) - 1);
+            let mut keep = |cells: &[i64], addresses: &[i64]| {
+                let pairs = cells.iter().zip(addresses).take(most - all.len());
+                all.extend(pairs.map(|(&cell, &address)| [cell, address]));
+            };
+            self.in_lockstep(scan, (scan.column, columns), &mut keep);
+            (all.len() < most).then_some(())?;
+        }
+        all.sort_unstable();
+        self.records.room -= size_of_val(&all[..]);
+        Some([0, 1].map(|part| Vec::from_iter(all.iter().map(|it| it[part]))))
+    }
+}
