@@ -1,5 +1,7 @@
 //! Lists once the options that follow from the column alone, as in `move x -= p for p in factors(y)`, and replays them for each row.
 
+use rustc_hash::FxHashMap;
+
 use super::{Scratch, Taker, if_won};
 use crate::compile::batch::LANES;
 use crate::solve::sweep::form::Span;
@@ -18,8 +20,9 @@ const OPTION_BYTES: usize = 4 * size_of::<i64>();
 /// What a thread has listed.
 #[derive(Default)]
 pub(in crate::solve::sweep) struct Records {
-    /// By the address of the scan. It has none if its options are too many.
-    known: Vec<(usize, Option<Record>)>,
+    /// By the address of a scan: the cells that were asked for, and its record, unless the options are too many.
+    /// That is made once a row's worth were listed, so it costs no more than those did.
+    known: FxHashMap<usize, (i64, Option<Record>)>,
     /// The bytes that further records may take.
     room: usize,
     width: i64,
@@ -33,7 +36,7 @@ impl Records {
     /// For rows of this `width`, which lie a `stride` apart.
     pub fn new(room: usize, width: i64, stride: i64) -> Self {
         Self {
-            known: Vec::new(),
+            known: FxHashMap::default(),
             room,
             width,
             stride,
@@ -50,13 +53,17 @@ impl<'a> Scanner<'a> {
         room: &mut Scratch,
         taker: &mut dyn Taker,
     ) -> Option<()> {
+        // A lone cell may have a long loop, and others that are won may need none of theirs.
+        (columns.len() > 1).then_some(())?;
         let key = std::ptr::from_ref(of_any_row).addr();
-        if self.records.known.iter().all(|it| it.0 != key) {
+        let (asked, _) = self.records.known.entry(key).or_default();
+        let before = std::mem::replace(asked, *asked + columns.len() as i64);
+        if (before..*asked).contains(&self.records.width) {
             let record = self.record(of_any_row);
-            self.records.known.push((key, record));
+            self.records.known.entry(key).or_default().1 = record;
         }
         let Records { known, stride, .. } = &self.records;
-        let [all, addresses] = known.iter().find(|it| it.0 == key)?.1.as_ref()?;
+        let [all, addresses] = known[&key].1.as_ref()?;
         let place = |column| all.partition_point(|&it| it < column);
         let own = place(columns.first)..place(columns.last + 1);
         let (
@@ -103,6 +110,7 @@ impl<'a> Scanner<'a> {
     fn record(&mut self, scan: &'a Scan) -> Option<Record> {
         let Records { room, width, .. } = self.records;
         let most = (MOST_PER_COLUMN * width as usize).min(room / OPTION_BYTES);
+        (most > 0).then_some(())?;
         let is_open = scan.gate.within(Span::ALL, &self.slots).holds(0);
         let mut all = Vec::with_capacity(most);
         for first in (0..width).step_by(LANES).filter(|_| is_open) {
