@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::running::Running;
-use super::{Aspect, Cond, Expr, Fold, Items, Loop, Place, Unary, ops};
+use super::{Aspect, Cond, Expr, Fold, Items, Leaf, Loop, Place, Unary, ops};
 use crate::error::Error;
 use crate::math::{self, Number, Undefined};
 
@@ -147,7 +147,7 @@ impl<'a> Evaluator<'a> {
             Cond::And(a, b) => self.truth(a)? && self.truth(b)?,
             Cond::Or(a, b) => self.truth(a)? || self.truth(b)?,
             Cond::Iff(a, b) => self.truth(a)? == self.truth(b)?,
-            Cond::Any(loops, a) => !self.for_each(loops, &mut |at| Ok(!at.truth(a)?))?,
+            Cond::Any(loops, a) => !self.for_each_passing(loops, a, &mut |_| Ok(false))?,
         })
     }
 
@@ -157,21 +157,43 @@ impl<'a> Evaluator<'a> {
         loops: &[Loop],
         body: &mut Body<'_, 'a>,
     ) -> Result<bool, Fault> {
+        self.for_each_passing(loops, &Cond::TRUE, body)
+    }
+
+    /// The same at the turns that pass a `guard`. That may protect a range, as in `for k in 1..x // y if y > 0`.
+    pub(crate) fn for_each_passing(
+        &mut self,
+        loops: &[Loop],
+        guard: &Cond,
+        body: &mut Body<'_, 'a>,
+    ) -> Result<bool, Fault> {
         let Some((Loop { var, items }, inner)) = loops.split_first() else {
-            return body(self);
+            return Ok(!self.truth(guard)? || body(self)?);
         };
         let mut going = true;
-        self.each_item(items, &mut |at, value| {
+        let turns = self.each_item(items, &mut |at, value| {
             at.set(*var, value);
             if let Items::Open { until, .. } = items
                 && at.truth(until)?
             {
                 return Ok(false);
             }
-            going = at.for_each(inner, body)?;
+            going = at.for_each_passing(inner, guard, body)?;
             Ok(going)
-        })?;
-        Ok(going)
+        });
+        match turns {
+            Err(Fault::Undefined(_)) if self.truth_before(loops, guard) == Some(false) => Ok(true),
+            _ => turns.map(|_| going),
+        }
+    }
+
+    /// The truth of a `guard`, if its first clauses decide that with no turn of `loops`.
+    fn truth_before(&mut self, loops: &[Loop], guard: &Cond) -> Option<bool> {
+        match guard {
+            Cond::And(a, b) => Some(self.truth_before(loops, a)? && self.truth_before(loops, b)?),
+            _ if guard.mentions(&|leaf| loops.iter().any(|it| leaf == Leaf::Var(it.var))) => None,
+            _ => self.truth(guard).ok(),
+        }
     }
 
     pub(crate) fn list(&mut self, items: &Items) -> Result<Vec<Number>, Fault> {
@@ -195,10 +217,7 @@ impl<'a> Evaluator<'a> {
                 (Number::ZERO, factors.len() as u64)
             }
             Items::Each { loops, guard, item } => {
-                return self.for_each(loops, &mut |at| {
-                    if !at.truth(guard)? {
-                        return Ok(true);
-                    }
+                return self.for_each_passing(loops, guard, &mut |at| {
                     let value = at.number(item)?;
                     visit(at, value)
                 });

@@ -48,8 +48,8 @@ impl Lister<'_, '_> {
 
     fn rule(&mut self, rule: &Rule) -> Result<()> {
         let position = self.position;
-        let listed = Evaluator::new(position).for_each(&rule.loops, &mut |at| {
-            if at.truth(&rule.guard)? {
+        let listed =
+            Evaluator::new(position).for_each_passing(&rule.loops, &rule.guard, &mut |at| {
                 match &rule.action {
                     Action::Move(assigns) => self.assign(assigns, at)?,
                     Action::Split(parts) => self.split(parts, at)?,
@@ -60,9 +60,8 @@ impl Lister<'_, '_> {
                         by,
                     } => self.lower((least, most), heaps, by.as_ref(), at)?,
                 }
-            }
-            Ok(true)
-        });
+                Ok(true)
+            });
         listed.map(drop).map_err(|fault| match fault {
             Fault::Failed(error) => error,
             _ => Error::invalid(format!(

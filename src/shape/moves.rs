@@ -34,6 +34,7 @@ impl Move {
             rule,
             heaps,
             longest,
+            tests: Vec::new(),
             turns_left: 8 * MOST,
             moves: Vec::new(),
         };
@@ -145,6 +146,8 @@ struct Writer<'a> {
     rule: &'a Rule,
     heaps: usize,
     longest: usize,
+    /// What the position must meet for the loops to have the turns in hand.
+    tests: Vec<Cond>,
     turns_left: usize,
     moves: Vec<Move>,
 }
@@ -162,6 +165,14 @@ impl Writer<'_> {
         } else {
             MOST
         };
+        if let Some(cases) = self.cases(&items, kept) {
+            let mut cases = cases.into_iter().filter(|it| it.0 != Cond::FALSE);
+            return cases.try_for_each(|(test, item)| {
+                self.tests.push(test);
+                self.turn(inner, kept, &known.clone().with(outer.var, item))?;
+                self.tests.pop().map(drop)
+            });
+        }
         let list = listed(&items, longest)
             .filter(|list| list.iter().all(|item| Affine::of(item).is_some()));
         let Some(list) = list else {
@@ -182,6 +193,33 @@ impl Writer<'_> {
             .try_for_each(|item| self.turn(inner, kept, &known.clone().with(outer.var, item)))
     }
 
+    /// The few constants that may be among some `items`, as in `[i for i in 1..n if x[i] > 0]`, each with a linear test for that.
+    fn cases(&self, items: &Items, outer: &[Loop]) -> Option<Vec<(Cond, Expr)>> {
+        let cases = match items {
+            Items::Each { loops, guard, item } if let [each] = &loops[..] => {
+                let case = |turn: Expr| {
+                    let mut known = Simplifier::default().with(each.var, Expr::int(turn.as_i64()?));
+                    Some((known.cond(guard), known.expr(item)))
+                };
+                let turns = listed(&each.items, self.heaps)?.into_iter();
+                turns.map(case).collect::<Option<Vec<_>>>()?
+            }
+            // Its end is a count.
+            Items::Range(first, last @ Expr::Binary(Binary::Add, _, flag))
+                if matches!(**flag, Expr::If(..)) =>
+            {
+                let most = Analysis::default().inside(outer).of(last).most?;
+                let all = Items::Range(first.clone(), Expr::Const(most));
+                let case = |it: Expr| (Cond::Compare(Compare::Le, it.clone(), last.clone()), it);
+                listed(&all, self.heaps)?.into_iter().map(case).collect()
+            }
+            _ => return None,
+        };
+        let is_plain =
+            |(test, item): &(Cond, Expr)| Region::of(test).is_some() && item.as_i64().is_some();
+        (!cases.is_empty() && cases.iter().all(is_plain)).then_some(cases)
+    }
+
     fn action(&mut self, loops: &[Loop], known: &mut Simplifier) -> Option<()> {
         let targets = (0..self.heaps).map(Expr::Heap).collect();
         let mut pass = Move {
@@ -192,6 +230,7 @@ impl Writer<'_> {
         if pass.guard == Cond::FALSE {
             return Some(());
         }
+        pass.guard = Cond::all(self.tests.clone()).and(pass.guard);
         let count = self.heaps;
         let coordinate = |heap: Expr| {
             usize::try_from(heap.as_i64()?)

@@ -182,14 +182,9 @@ pub(super) fn wish(
         }
         Cond::Any(..) if goal => {}
         Cond::Any(loops, a) => {
-            at.for_each(loops, &mut |at| {
-                let hit = at.truth(a)?;
-                wished = if hit {
-                    wish(a, false, loopy, at)?
-                } else {
-                    None
-                };
-                Ok(!hit)
+            at.for_each_passing(loops, a, &mut |at| {
+                wished = wish(a, false, loopy, at)?;
+                Ok(false)
             })?;
         }
     }

@@ -55,15 +55,13 @@ impl Members<'_> {
         let mut at = Evaluator::new(self.table.max())
             .with_turns(self.turns)
             .with_poll(&poll);
-        let listed = at.for_each(&set.loops, &mut |at| {
-            if at.truth(&set.guard)? {
-                position.clear();
-                for coordinate in &set.coordinates {
-                    position.push(coordinate_of(&at.number(coordinate)?)?);
-                }
-                if self.table.board().contains(&position) {
-                    gather(&mut part, &position)?;
-                }
+        let listed = at.for_each_passing(&set.loops, &set.guard, &mut |at| {
+            position.clear();
+            for coordinate in &set.coordinates {
+                position.push(coordinate_of(&at.number(coordinate)?)?);
+            }
+            if self.table.board().contains(&position) {
+                gather(&mut part, &position)?;
             }
             Ok(true)
         });

@@ -276,16 +276,26 @@ impl Binder<'_> {
                 "!=" => Compare::Ne,
                 _ => Compare::Eq,
             };
-            let x = match self.value(left)? {
-                Value::Truth(_) => {
-                    return Err(left
-                        .span
-                        .error("conditions cannot be compared")
-                        .help("write `A iff B`"));
+            links.push(match (self.value(left)?, self.value(right)?, op) {
+                (Value::Truth(_), ..) => {
+                    let error = left.span.error("conditions cannot be compared");
+                    return Err(error.help("write `A iff B`"));
                 }
-                other => other.number(left.span)?,
-            };
-            links.push(settle(Cond::Compare(op, x, self.number(right)?)));
+                (x @ Value::Numbers(_), y @ Value::Numbers(_), Compare::Eq | Compare::Ne) => {
+                    let equal =
+                        vectors::equal(x.vector(left.span)?, y.vector(right.span)?, right.span)?;
+                    if op == Compare::Eq {
+                        equal
+                    } else {
+                        equal.negated()
+                    }
+                }
+                (x, y, _) => settle(Cond::Compare(
+                    op,
+                    x.number(left.span)?,
+                    y.number(right.span)?,
+                )),
+            });
         }
         Ok(Cond::all(links))
     }

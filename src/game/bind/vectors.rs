@@ -72,6 +72,18 @@ pub(super) fn item(columns: Vec<Items>, place: &Expr) -> Value {
     Value::Numbers(Items::List(coordinates.collect()))
 }
 
+/// `left == right`, where the second has this `span`.
+pub(super) fn equal(left: Vec<Expr>, right: Vec<Expr>, span: Span) -> Parsed<Cond> {
+    let (wanted, found) = (left.len(), right.len());
+    if wanted != found {
+        return Err(span.error(format!(
+            "expected {wanted} coordinates, as on the left, but found {found}"
+        )));
+    }
+    let equal = |(x, y)| settle(Cond::Compare(Compare::Eq, x, y));
+    Ok(Cond::all(left.into_iter().zip(right).map(equal).collect()))
+}
+
 pub(super) fn same_width(wanted: usize, found: usize, span: Span) -> Parsed<()> {
     if wanted == found {
         return Ok(());

@@ -13,6 +13,8 @@ const MOST_CASES: usize = 256;
 const MOST_POSITION_CASES: usize = 8;
 /// The most ways in which `min`, `max`, `abs` and `if` in the targets are followed.
 const MOST_BRANCHES: usize = 32;
+/// None is followed if one target has more of them, as in a sort of five heaps, since each test would hold the others.
+const MOST_CHOICES: usize = 12;
 /// The most parts of one condition that are rewritten.
 const MOST_STEPS: usize = 1 << 10;
 
@@ -50,7 +52,9 @@ impl Atoms {
         }
         draft.name_variables(heaps);
         let (mut open, mut cases) = (vec![draft], Vec::new());
-        let mut branches_left = MOST_BRANCHES;
+        let are_few = open[0].targets.iter().all(|it| choices(it) <= MOST_CHOICES);
+        let most = if are_few { MOST_BRANCHES } else { 0 };
+        let mut branches_left = most;
         while let Some(mut draft) = open.pop() {
             let mut targets = draft.targets.iter().enumerate();
             match targets.find_map(|(heap, it)| Some((heap, branches(it)?))) {
@@ -64,14 +68,14 @@ impl Atoms {
                     }
                 }
                 _ => {
-                    if branches_left < MOST_BRANCHES {
+                    if branches_left < most {
                         draft.name_variables(heaps);
                     }
                     cases.extend(self.split(&draft, &clauses.check)?);
                 }
             }
         }
-        if branches_left < MOST_BRANCHES {
+        if branches_left < most {
             cases.retain(|case| !self.facts_of(case).is_empty());
         }
         Some(cases)
@@ -161,6 +165,18 @@ impl Atoms {
         case.limits
             .dedup_by(|later, first| later.terms().eq(first.terms()));
         case
+    }
+}
+
+/// How many `min`, `max` and `if` there are in `expr`.
+fn choices(expr: &Expr) -> usize {
+    match expr {
+        Expr::Unary(_, x) => choices(x),
+        Expr::Binary(Binary::Min | Binary::Max, x, y) | Expr::If(_, x, y) => {
+            1 + choices(x) + choices(y)
+        }
+        Expr::Binary(_, x, y) => choices(x) + choices(y),
+        _ => 0,
     }
 }
 

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 
 use super::read::Reader;
 use super::{FEW, Patch, heap, opposite, roofs, symmetry, tidied};
-use crate::formula::{Analysis, Cond};
+use crate::formula::{Analysis, Cond, Leaf};
 use crate::game::{Board, Rules};
 use crate::shape::normal::Normal;
-use crate::shape::{Affine, Cause, Facts, Move, Read, Shape, Term, respell};
+use crate::shape::{Affine, Cause, Facts, Move, Read, Shape, Term, conjuncts, respell};
 
 /// The most patches of a game. Beyond it, planning would take longer than listing small boards.
 const MOST_PATCHES: usize = 1 << 10;
@@ -165,9 +165,16 @@ impl Patches {
         let mut all = Vec::new();
         for &(rule, ref written) in moves {
             let stuck = |why| Cause::Rules(vec![rule]).because(why);
-            // A formula may have a value only where play goes on.
-            let patches = (reader.patches(written, &Cond::TRUE))
-                .or_else(|| reader.patches(written, &stop.clone().negated()));
+            // A formula may have a value only where play goes on, and a range only where the guard's first clauses hold.
+            let (goes_on, clauses) = (
+                stop.clone().negated(),
+                conjuncts(&written.guard).into_iter(),
+            );
+            let entry = clauses.take_while(|it| !it.mentions(&Leaf::is_var));
+            let entered = goes_on.clone().and(Cond::all(entry.cloned().collect()));
+            let mut places = vec![Cond::TRUE, goes_on, entered];
+            places.dedup();
+            let patches = places.iter().find_map(|it| reader.patches(written, it));
             let sort = |all| (groups.iter()).try_fold(all, |all, it| reader.sorted(all, it));
             // A target that is too large is an error, though `only` would drop it.
             let patches = (patches.and_then(sort))

@@ -5,6 +5,7 @@
 //! positive. So nothing that is dropped or added can fail.
 
 mod comparisons;
+mod counts;
 mod exact;
 mod searches;
 
@@ -161,6 +162,8 @@ impl Speller {
             Cond::Or(a, b) => Some(self.cond(a).or(self.given((**a).clone().negated()).cond(b))),
             Cond::Compare(op, x, y) => (self.equation(*op, x, y))
                 .or_else(|| self.equation(*op, y, x))
+                .or_else(|| self.count(*op, x, y))
+                .or_else(|| self.count(op.mirrored(), y, x))
                 .or_else(|| self.multiplied_out(*op, x, y))
                 .or_else(|| self.multiplied_out(op.mirrored(), y, x)),
             Cond::In(x, Items::Heaps(heaps)) => {

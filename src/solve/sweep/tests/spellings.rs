@@ -48,9 +48,11 @@ fn each_spelling_of_euclid_has_its_multiples_along_the_row() {
         move x = x % y + q * y for q in 0..x // y - 1\nmove y = x * q + y % x for q in 0..y // x - 1";
     let branching = "heaps x, y\nonly x >= y
         move x = max(x - q * y, y), y = min(x - q * y, y) for q in 1..(x // y if y > 0 else 0)";
+    let guarded = "heaps x, y
+        move x -= k * y for k in 1..x // y if y > 0\nmove y -= k * x for k in 1..y // x if x != 0";
     for text in [
-        branching, sorted, unordered, quotients, &stopping, remainders, cases, ratios, ceilings,
-        stopped, counted,
+        guarded, branching, sorted, unordered, quotients, &stopping, remainders, cases, ratios,
+        ceilings, stopped, counted,
     ] {
         let Layout {
             first,
@@ -530,6 +532,10 @@ fn a_search_in_a_guard_is_read_if_it_asks_for_a_known_test() {
             "all(any(m == 2 * j for j in 0..n) for m in [k, n - 1]) or k == 1",
             true,
         ),
+        ("count(n % p == 0 for p in factors(k)) == 0", true),
+        ("1 <= count(k % d == 0 for d in 2..n if n % d == 0)", true),
+        ("count(n % p == 0 for p in factors(k)) == 1", false),
+        ("count(n % p == 0 for p in factors(k)) < 2", false),
         ("any(k % d == 0 and n % d == 0 for d in 1..k)", false),
         ("any(k % d == 0 and n % d == 0 for d in 3..k)", false),
         ("any(k % d == 0 and n % d == 0 for d in 2..k - 1)", false),
@@ -541,6 +547,49 @@ fn a_search_in_a_guard_is_read_if_it_asks_for_a_known_test() {
     ] {
         let text = format!("heaps n\nmove n -= k for k in 1..n if {guard}");
         assert_read(&text, is_read);
+    }
+}
+
+#[test]
+fn a_count_may_only_ask_whether_heaps_differ() {
+    let pairs = "count(x[i] == x[j] for i in 1..4, j in i + 1..4)";
+    for (only, is_welter) in [
+        (format!("{pairs} == 0"), true),
+        (format!("1 > {pairs}"), true),
+        ("all(count(g == h for g in x) == 1 for h in x)".into(), true),
+        (
+            "all(count(g == h for g in x) == 2 for h in x)".into(),
+            false,
+        ),
+        (format!("{pairs} <= 1"), false),
+        (format!("{pairs} != 0"), false),
+    ] {
+        let text = format!("heaps x[4]\nonly {only}\nlower 1 of x");
+        if is_welter {
+            let layout = layout(&text, &[30], ALL[0]);
+            assert_eq!(layout.mirrors, [false, true, true, true], "{text}");
+            assert!(layout.holes.len() <= 12, "{text}");
+        }
+        if is_welter || is_swept(&text, 5) {
+            assert_agrees(&text, &[5], ALL[0], plan);
+        }
+    }
+}
+
+#[test]
+fn a_loop_over_the_heaps_that_pass_a_test_is_written_out() {
+    let bite = "only x[1] >= x[2] >= x[3]
+        move x = [(min(x[j], k) if j >= i else x[j]) for j in 1..3]";
+    for rules in [
+        "let live = [i for i in 1..3 if x[i] > 1]\nmove x[i] -= 1, x[j] -= 1 for i in live, j in live if i < j",
+        "move x[i] -= k for i in [4 - r for r in 1..3 if x[r] > 0], k in 1..6 // x[4 - i]",
+        "move x[i] -= k for k in 1..3, i in [r for r in 1..3 if x[r] != k + 1]",
+        &format!("{bite} for i in [r for r in 1..3 if x[r] > 0], k in 0..x[i] - 1"),
+        &format!("{bite} for i in 1..count(h > 2 for h in x), k in 0..x[i] - 1"),
+    ] {
+        for (play, values) in [TABLES[0], TABLES[3]] {
+            assert_agrees(&format!("heaps x[3]\n{rules}{play}"), &[7], values, plan);
+        }
     }
 }
 
