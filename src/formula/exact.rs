@@ -182,7 +182,11 @@ impl<'a> Evaluator<'a> {
             Ok(going)
         });
         match turns {
-            Err(Fault::Undefined(_)) if self.truth_before(loops, guard) == Some(false) => Ok(true),
+            Err(Fault::Undefined(why))
+                if why != Self::TOO_LONG && self.truth_before(loops, guard) == Some(false) =>
+            {
+                Ok(true)
+            }
             _ => turns.map(|_| going),
         }
     }

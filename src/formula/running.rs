@@ -36,7 +36,7 @@ impl Running {
                 self.0.len() - 1
             });
         if let Some(progress) = &mut self.0[place].1
-            && let Some(last) = at.number(&progress.last)?.as_i64()
+            && let Some(last) = at.number(&progress.last).ok().and_then(|it| it.as_i64())
             && (progress.next - 1..i64::MAX).contains(&last)
             && let Some(total) = progress.advance(fold, last, at)?
         {

@@ -195,6 +195,10 @@ impl Writer<'_> {
 
     /// The few constants that may be among some `items`, as in `[i for i in 1..n if x[i] > 0]`, each with a linear test for that.
     fn cases(&self, items: &Items, outer: &[Loop]) -> Option<Vec<(Cond, Expr)>> {
+        // The tests go first in the guard, where they would change which outer ranges it protects.
+        outer
+            .iter()
+            .try_for_each(|it| Reader::new().turns(it).map(drop))?;
         let cases = match items {
             Items::Each { loops, guard, item } if let [each] = &loops[..] => {
                 let case = |turn: Expr| {
@@ -204,9 +208,9 @@ impl Writer<'_> {
                 let turns = listed(&each.items, self.heaps)?.into_iter();
                 turns.map(case).collect::<Option<Vec<_>>>()?
             }
-            // Its end is a count.
-            Items::Range(first, last @ Expr::Binary(Binary::Add, _, flag))
-                if matches!(**flag, Expr::If(..)) =>
+            // Such an end is small only if it is a count.
+            Items::Range(first, last @ Expr::Binary(Binary::Add, ..))
+                if Affine::of(last).is_none() =>
             {
                 let most = Analysis::default().inside(outer).of(last).most?;
                 let all = Items::Range(first.clone(), Expr::Const(most));

@@ -149,6 +149,8 @@ fn far_faster<'a>(
     let margin = match kernel.name() {
         // Small values need no search through words.
         "tiles" | "line sets" if rays()?.rays.is_empty() => 1.0,
+        // Rows are then short, and each begins lines whose sets must be cleared.
+        "line sets" if heaps > 3 && task.values.needs_grundy() => 1.0,
         "line sets" if suits_sweep(rays()?, heaps) => 2.0,
         // These solve every order of the heaps, where a sweep solves one and copies the rest.
         "line sets" | "row words" if heaps > 2 => 2.0,

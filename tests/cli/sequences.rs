@@ -74,6 +74,8 @@ fn a_claim_is_tested_while_its_terms_exist() {
             .contains("terms of A, from number 1 on")
     );
     assert_eq!(caveat("each n: B(n) >= 0 and diagonal(n) >= 0"), None);
+    let guarded = check("each n: A(n) >= sum(A(i) for i in 1..1 // (n - n) if n < 0)");
+    assert_eq!(guarded["verdict"], "holds");
 
     assert!(
         folder

@@ -14,7 +14,7 @@ const MOST_POSITION_CASES: usize = 8;
 /// The most ways in which `min`, `max`, `abs` and `if` in the targets are followed.
 const MOST_BRANCHES: usize = 32;
 /// None is followed if one target has more of them, as in a sort of five heaps, since each test would hold the others.
-const MOST_CHOICES: usize = 12;
+const MOST_CHOICES: usize = 8;
 /// The most parts of one condition that are rewritten.
 const MOST_STEPS: usize = 1 << 10;
 

@@ -142,3 +142,33 @@ fn a_board_with_no_position_has_no_fault() {
     let text = "heaps x, y, z\nmove z -= k for k in 1..z if k % y == 0\nonly x > 9";
     assert_agrees(text, &[3], Values::Grundy, plan);
 }
+
+#[test]
+fn a_range_fails_unless_the_guard_as_written_protects_it() {
+    let rules = [
+        ("x -= k * y for k in 1..x // y if y > 0", true),
+        (
+            "x -= k * y + i for k in 1..x // y, i in [r for r in 0..1 if x > k + r] if y > 0",
+            true,
+        ),
+        (
+            "x -= k + i for k in 1..x // y, i in 1..count(h > k for h in [x, y]) if y > 0",
+            true,
+        ),
+        (
+            "x -= k for k in 1..6 // x, i in [r for r in 1..2 if x > r]",
+            false,
+        ),
+        ("x -= k for k in 1..x // y if k > 1 and y > 0", false),
+    ];
+    for (rule, is_valid) in rules {
+        let game = Game::parse(&format!("heaps x, y, z\nmove {rule}\nmove z -= 1")).unwrap();
+        let digests = [Engine::Auto, Engine::General, Engine::Reference].map(|engine| {
+            let options = SolveOptions::new(&[6]).engine(engine);
+            let solved = solve(&game, &options, &Context::default());
+            solved.ok().map(|it| it.digest().to_owned())
+        });
+        assert_eq!(digests[0].is_some(), is_valid, "{rule}");
+        assert!(digests.iter().all(|it| *it == digests[0]), "{rule}");
+    }
+}

@@ -266,6 +266,15 @@ impl Scan {
             && turns() >= LEAST_SPREAD
     }
 
+    /// Whether a value is worked out at each turn of a loop that has another within it.
+    pub fn computes_before_its_last_loop(&self) -> bool {
+        computing_loop(
+            &self.scopes[..self.scopes.len().saturating_sub(2)],
+            self.column,
+        )
+        .is_some()
+    }
+
     /// Whether a cell has one option at most.
     pub fn is_single(&self) -> bool {
         let is_fixed = |it: &Scope| it.value.is_some() || it.pinned_by.is_some();

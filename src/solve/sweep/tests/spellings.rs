@@ -591,6 +591,8 @@ fn a_loop_over_the_heaps_that_pass_a_test_is_written_out() {
             assert_agrees(&format!("heaps x[3]\n{rules}{play}"), &[7], values, plan);
         }
     }
+    let four = "heaps x[4]\nmove x[i] -= 1 for i in 1..count(h > 1 for h in x)";
+    assert_agrees(four, &[4], ALL[0], plan);
 }
 
 #[test]
