@@ -146,9 +146,11 @@ fn moves_of(rule: &Rule, rules: &Rules, longest: usize) -> Option<Vec<Move>> {
     let is_unread =
         matches!(&rule.action, Action::Split(parts) if parts.len() > 2 || rules.heaps > 1);
     let written = |longest| Move::sorted(rules, rule, longest);
-    (!is_unread).then(|| {
-        written(longest).or_else(|| (longest < LONGEST_RANGE).then(|| written(LONGEST_RANGE))?)
-    })?
+    (!is_unread).then_some(())?;
+    match written(longest) {
+        None if longest < LONGEST_RANGE => written(LONGEST_RANGE),
+        moves => moves,
+    }
 }
 
 impl Case {

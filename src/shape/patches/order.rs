@@ -84,8 +84,9 @@ impl Patches {
         if let Some(Ok(game)) = normal {
             // A loop that is written out may leave a quotient for each turn, where a line could serve them all.
             let looped = || read(shape.moves_of(&Normal::looped(&shape.rules))?).ok();
-            let looped = (game.quotients() > FEW.into()).then(looped).flatten();
-            let is_better = |it: &Self| 2 * it.quotients() < game.quotients();
+            let quotients = game.quotients();
+            let looped = (quotients > FEW.into()).then(looped).flatten();
+            let is_better = |it: &Self| 2 * it.quotients() < quotients;
             return Ok(looped.filter(is_better).unwrap_or(game));
         }
         // Splits have no normal form, and multiplying out can hide that a formula is bounded.

@@ -135,13 +135,12 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             return self.list_runs(scan, columns, sets, stack);
         }
         let is_short = columns.len() < self.layout.fewest_in_lockstep;
-        // Lockstep would take each turn that comes before the first multiple within the limits.
-        let has_two_products = scan.ends_in_multiple && scan.computes_before_its_last_loop();
+        // With two products, lockstep would take each turn that comes before the first multiple within the limits.
         let are_few = !(scan.multiples().is_some()
             || scan.is_wide
             || scan.cells.len() > 1
             || is_short
-            || has_two_products)
+            || scan.has_two_products)
             && Sample::of_row(&[scan], columns, self.scanner)
                 .suits_lockstep(!K::GRUNDY && !K::RANKS);
         let (view, layout, level) = (self.view, self.layout, self.level);

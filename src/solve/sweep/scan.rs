@@ -45,6 +45,8 @@ pub(super) struct Scan {
     pub loops_over_runs: bool,
     /// Whether it ends with a loop and a multiple of its variable, as in `k * y`, so that its options are evenly spaced.
     pub ends_in_multiple: bool,
+    /// Whether it ends so, and an outer loop works out a value at each turn too, as in `i * y + j * z`.
+    pub has_two_products: bool,
     /// The place of its last loop, if that is of one cell and computes a value at each turn.
     pub computing_loop: Option<usize>,
     pub progressions: Option<Progressions>,
@@ -198,6 +200,8 @@ impl Scan {
                 && matches!(&scopes[..], [.., outer, last] if outer.value.is_none() && last.slot == column && last.tests.is_empty()),
             is_masked: nest.is_masked && matches!(cells[..], [(_, 1)]),
             ends_in_multiple,
+            has_two_products: ends_in_multiple
+                && computing_loop(&scopes[..scopes.len() - 2], column).is_some(),
             computing_loop: computing_loop(&scopes, column)
                 .filter(|_| cells.len() == 1 && !ends_in_multiple),
             progressions: match &cells[..] {
@@ -264,15 +268,6 @@ impl Scan {
         self.computing_loop == Some(1)
             && self.scopes[0].slot == self.column
             && turns() >= LEAST_SPREAD
-    }
-
-    /// Whether a value is worked out at each turn of a loop that has another within it.
-    pub fn computes_before_its_last_loop(&self) -> bool {
-        computing_loop(
-            &self.scopes[..self.scopes.len().saturating_sub(2)],
-            self.column,
-        )
-        .is_some()
     }
 
     /// Whether a cell has one option at most.

@@ -133,8 +133,8 @@ impl<K: Kind> Within<K> {
     ) {
         let (series, is_plain) = (&self.series[..], deep.is_empty() && self.lines.is_empty());
         let is_long = !K::GRUNDY && row.solved.len() >= LEAST_IN_BLOCKS;
-        let moves = Moves::of::<K>(series, row).filter(|_| is_plain);
-        let suits_blocks = moves.is_some_and(|it| is_long || it.are_few());
+        let suits_blocks =
+            is_plain && Moves::of::<K>(series, row).is_some_and(|it| is_long || it.are_few());
         let suits_lines = K::GRUNDY && !self.lines.is_empty();
         match Matrix::bytes::<K>(row).filter(|_| !suits_blocks && !suits_lines) {
             Some(bytes) if was_met => self.readings.keep(key, bytes, || {

@@ -570,9 +570,7 @@ fn a_count_may_only_ask_whether_heaps_differ() {
             assert_eq!(layout.mirrors, [false, true, true, true], "{text}");
             assert!(layout.holes.len() <= 12, "{text}");
         }
-        if is_welter || is_swept(&text, 5) {
-            assert_agrees(&text, &[5], ALL[0], plan);
-        }
+        assert_agrees(&text, &[5], ALL[0], plan);
     }
 }
 
