@@ -1,23 +1,40 @@
 //! Prime factors and divisors of one machine integer.
 
+use std::sync::LazyLock;
+
 use num_integer::Integer;
 
 use super::is_prime;
 
 /// Factors up to here are found sooner by trial.
-const MOST_TRIED: u64 = 256;
+const MOST_TRIED: u64 = 1 << 11;
+
+/// Each odd prime up to there, its inverse modulo 2⁶⁴, and the greatest quotient by it.
+/// A number times the inverse is such a quotient just if the prime divides it.
+static TRIALS: LazyLock<Vec<[u64; 3]>> = LazyLock::new(|| {
+    // Each step of Newton's method doubles the bits that are right.
+    let inverse = |odd: u64| {
+        (0..5).fold(odd, |it, _| {
+            it.wrapping_mul(2_u64.wrapping_sub(odd.wrapping_mul(it)))
+        })
+    };
+    let primes = (3..MOST_TRIED).filter(|&it| is_prime(it));
+    primes.map(|it| [it, inverse(it), u64::MAX / it]).collect()
+});
 
 /// The primes whose product is `number`, rising. 0 has none.
 pub(crate) fn prime_factors(mut number: u64) -> Vec<u64> {
-    let mut primes = Vec::new();
-    for trial in [2].into_iter().chain((3..MOST_TRIED).step_by(2)) {
+    let (mut primes, twos) = (Vec::with_capacity(8), number.trailing_zeros() % u64::BITS);
+    primes.resize(twos as usize, 2);
+    number >>= twos;
+    for &[trial, inverse, most] in TRIALS.iter() {
         if trial * trial > number {
             primes.extend((number > 1).then_some(number));
             return primes;
         }
-        while number.is_multiple_of(trial) {
+        while number.wrapping_mul(inverse) <= most {
             primes.push(trial);
-            number /= trial;
+            number = number.wrapping_mul(inverse);
         }
     }
     let mut parts = vec![number];
@@ -59,12 +76,13 @@ fn rho(composite: u64, step: u128) -> Option<u64> {
 #[test]
 fn factors_are_primes_that_multiply_to_the_number() {
     let hard = [
-        257 * 257,
-        257_u64.pow(7),
+        2039 * 2053,
+        2053 * 2053,
+        2053_u64.pow(5),
         4_294_967_291 * 4_294_967_279,
         u64::MAX,
     ];
-    for number in (1..2000).chain(66_000..69_000).chain(hard) {
+    for number in (1..2000).chain(4_156_000..4_159_000).chain(hard) {
         let primes = prime_factors(number);
         assert!(primes.is_sorted() && primes.iter().all(|&it| is_prime(it)));
         assert_eq!(primes.iter().product::<u64>(), number);

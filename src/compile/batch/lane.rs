@@ -106,7 +106,8 @@ pub(super) fn gcd(mut a: [u32; 64], mut b: [u32; 64]) -> [u32; 64] {
     while a.iter().fold(0, |any, it| any | it) != 0 {
         for lane in 0..64 {
             let (x, y) = (a[lane], b[lane]);
-            a[lane] = if x == 0 { 0 } else { odd(x.abs_diff(y)) };
+            // With 1 the answer is known, though the other may have many bits left.
+            a[lane] = if x.min(y) <= 1 { 0 } else { odd(x.abs_diff(y)) };
             b[lane] = if x == 0 { y } else { x.min(y) };
         }
     }

@@ -53,7 +53,7 @@ fn dividend<'a>(each: &Loop, guard: &'a Cond) -> Option<&'a Expr> {
     (is_fixed && **divisor == Expr::Var(each.var) && rest.as_i64() == Some(0)).then_some(number)
 }
 
-/// Whether the value of `expr` comes from such a search, which vectors would make turn by turn.
+/// Whether the value of `expr` comes from such a search or from a list of factors, which vectors would make cell by cell.
 pub(crate) fn searches_divisors(expr: &Expr) -> bool {
     match expr {
         Expr::Unary(_, x) => searches_divisors(x),
@@ -61,7 +61,11 @@ pub(crate) fn searches_divisors(expr: &Expr) -> bool {
         Expr::Fold(_, items) if let Items::Each { loops, guard, .. } = &**items => {
             let is_range = |each: &&Loop| matches!(each.items, Items::Range(..));
             (loops.iter().filter(is_range)).any(|each| dividend(each, guard).is_some())
+                || loops
+                    .iter()
+                    .any(|each| matches!(each.items, Items::Factoring(..)))
         }
+        Expr::Fold(_, items) | Expr::Item(items, _) => matches!(**items, Items::Factoring(..)),
         _ => false,
     }
 }

@@ -125,6 +125,14 @@ impl Call {
         }
     }
 
+    /// Its two inputs, if its value is their product.
+    pub(crate) fn factors(&self) -> Option<&[Affine; 2]> {
+        let Function::Value(_, Expr::Binary(Binary::Mul, x, y)) = &self.function else {
+            return None;
+        };
+        ((&**x, &**y) == (&Expr::Heap(0), &Expr::Heap(1))).then(|| self.inputs.first_chunk())?
+    }
+
     pub(crate) fn reads(&self, term: Term) -> bool {
         self.inputs.iter().any(|input| input.coefficient(term) != 0)
     }

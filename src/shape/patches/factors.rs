@@ -105,13 +105,14 @@ impl Reader<'_> {
 
     /// The parts of `patch` on each of which the absolute value of `expr` is affine, with that form.
     fn sizes(&mut self, patch: Patch, expr: &Expr) -> Option<Vec<(Patch, Expr)>> {
-        let cases = self.value(patch, &Expr::unary(Unary::Abs, expr.clone()))?;
-        Some(
-            cases
-                .into_iter()
-                .map(|(patch, form)| (patch, form.to_expr()))
-                .collect(),
-        )
+        let cases = self.value(patch, expr)?;
+        self.each(cases, |at, (patch, form)| {
+            let sizes = match patch.facts(at.domain).ensures(&form) {
+                true => vec![(patch, form)],
+                false => at.value(patch, &Expr::unary(Unary::Abs, form.to_expr()))?,
+            };
+            Some(sizes.into_iter().map(|it| (it.0, it.1.to_expr())).collect())
+        })
     }
 }
 

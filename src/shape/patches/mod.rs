@@ -22,7 +22,7 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 pub(crate) use call::{Call, Function};
-pub(crate) use nest::Nest;
+pub(crate) use nest::{Nest, Scope};
 pub(crate) use order::{First, LONGEST_SIDE, Patches};
 pub(crate) use sources::{Line, Source};
 

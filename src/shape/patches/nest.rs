@@ -39,7 +39,7 @@ impl Nest {
     /// `None` if a loop has no end. The last of `sides` runs along the row, and the targets may lie `along` it.
     pub(super) fn new(patch: &Patch, domain: &Facts, sides: &[i64], along: bool) -> Option<Self> {
         let axes = sides.len();
-        let (patch, order) = ordered(patch, sides, along)?;
+        let (patch, order) = ordered(patch, domain, sides, along)?;
         let (mut calls, mut order) = (patch.calls.clone(), order.into_iter());
         let (mut scopes, mut tests) = (Vec::<Scope>::new(), Vec::new());
         let scope = |term, value| Scope {
@@ -87,7 +87,8 @@ impl Nest {
                 .collect::<Vec<_>>()
         };
         let needs = patch.calls.iter().flat_map(|call| &call.needs);
-        let mut left = Vec::from_iter(patch.limits.iter().chain(needs).cloned());
+        let own = Vec::from_iter(patch.limits.iter().chain(needs).cloned());
+        let mut left = own.clone();
         for scope in scopes.iter_mut().rev() {
             let mentions = |form: &Affine| form.coefficient(scope.term) != 0;
             (scope.limits, left) = left.into_iter().partition(mentions);
@@ -111,6 +112,15 @@ impl Nest {
                 .filter(|&it| scopes[it].value.is_none() && scopes[it].tests.is_empty())
                 .map(|it| scopes[it].term);
             let scope = &mut scopes[place];
+            // A mere consequence must not keep a value from ending its loop.
+            if let Some(outer) = outer.filter(|_| scope.value.is_some()) {
+                let loosens =
+                    |it: &Affine| it.coefficient(scope.term) < 0 && it.coefficient(outer) > 0;
+                let is_column = matches!(outer, Term::Heap(_));
+                scope
+                    .limits
+                    .retain(|it| is_column || own.contains(it) || !loosens(it));
+            }
             known.0.extend(lemmas(scope));
             scope.limits = known.needed(std::mem::take(&mut scope.limits));
             known.0.extend_from_slice(&scope.limits);
@@ -181,7 +191,12 @@ impl Nest {
 /// The patch in variables that suit loops, and the order of those and of the column.
 ///
 /// With the column last, one turn of the variables serves a run of cells, from a run of options.
-fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term>)> {
+fn ordered(
+    patch: &Patch,
+    domain: &Facts,
+    sides: &[i64],
+    along: bool,
+) -> Option<(Patch, Vec<Term>)> {
     let column = Term::Heap(sides.len() - 1);
     let (mut patch, mut counted, mut narrow) = (patch.clone(), Vec::new(), Vec::new());
     // Divisors name the turns of the last loop, so that should be the longest.
@@ -220,8 +235,32 @@ fn ordered(patch: &Patch, sides: &[i64], along: bool) -> Option<(Patch, Vec<Term
         });
     let is_first =
         is_pinned || is_divided || is_read || is_scattered || is_long || sides.last() == Some(&1);
-    order.insert(if is_first { 0 } else { order.len() }, column);
+    // Of two multipliers, one can serve the whole row.
+    let outer = outer_multiplier(&patch, domain, column).filter(|_| sides.last() > Some(&1));
+    order.sort_by_key(|&var| Some(var) != outer);
+    let first = usize::from(outer.is_some() && !along);
+    order.insert(if is_first { first } else { order.len() }, column);
     Some((patch, order))
+}
+
+/// If `patch` has just two loops and a multiple of each: one whose unit does not depend on the `column`. A larger unit makes fewer turns.
+fn outer_multiplier(patch: &Patch, domain: &Facts, column: Term) -> Option<Term> {
+    let parts = |call: &Call| {
+        let [times, unit] = call.factors().filter(|it| !it[1].has_vars())?;
+        let var = times.terms().map(|it| it.0).find(|&it| patch.is_loop(it))?;
+        Some((var, unit.clone(), call.reads(column)))
+    };
+    let ([first, second], 2) = (&patch.calls[..], patch.loops().len()) else {
+        return None;
+    };
+    let mut both = [parts(first)?, parts(second)?];
+    if patch
+        .facts(domain)
+        .ensures(&both[1].1.plus(-1, &both[0].1)?)
+    {
+        both.reverse();
+    }
+    both.into_iter().find(|it| !it.2).map(|it| it.0)
 }
 
 /// Whether `call` is a test of each turn whose answers for one row serve others too. Divisors are too few for that.

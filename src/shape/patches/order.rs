@@ -221,7 +221,9 @@ impl Patches {
             &Vec::from_iter(&stops),
         ];
         // Mirror images are copied for the whole box, though `only` may keep the domain within a square.
-        let is_swap = |it: usize| sides[it] == sides[it + 1] && symmetry::swaps(it, &domain, sets);
+        let is_swap = |it: usize| {
+            sides[it] == sides[it + 1] && symmetry::swaps(it, [&domain, &existing], sets)
+        };
         let swaps = (0..heaps - 1).map(is_swap).collect();
         sides.extend((heaps == 1).then_some(1));
         let mut game = Self {
@@ -394,6 +396,20 @@ impl Patches {
     }
 
     fn place(&mut self, mut patch: Patch) -> Option<()> {
+        // Multiples are listed, and each tie of sorted heaps would list them again.
+        if patch
+            .calls
+            .iter()
+            .any(|it| it.turns() && it.factors().is_some())
+            && let Some(fall) = patch.fall_of_row(&self.domain)
+        {
+            (self.across).extend(patch.with([fall.shifted(-1)?]).tidied(&self.domain)?);
+            let Some(stays) = patch.with([fall.times(-1)?, fall]).tidied(&self.domain)? else {
+                return Some(());
+            };
+            patch = stays;
+            (0..patch.targets.len() - 1).for_each(|axis| patch.targets[axis] = heap(axis));
+        }
         for axis in 0..patch.targets.len() {
             let fall = heap(axis).plus(-1, &patch.targets[axis])?;
             if fall == Affine::default() {
@@ -468,6 +484,21 @@ impl Patches {
     pub(crate) fn most_options(&self) -> Option<i64> {
         let patches = self.across.iter().chain(&self.along);
         patches.map(|patch| patch.most_turns().map(i64::from)).sum()
+    }
+}
+
+impl Patch {
+    /// What it takes from all coordinates but the last, if it changes several and raises none of them.
+    fn fall_of_row(&self, domain: &Facts) -> Option<Affine> {
+        let (row, facts) = (self.targets.split_last()?.1, self.facts(domain));
+        let falls = row
+            .iter()
+            .enumerate()
+            .map(|(axis, it)| heap(axis).plus(-1, it));
+        let mut falls = falls.collect::<Option<Vec<_>>>()?;
+        falls.retain(|it| *it != Affine::default());
+        (falls.len() > 1 && falls.iter().all(|it| facts.ensures(it))).then_some(())?;
+        (falls.iter()).try_fold(Affine::default(), |sum, it| sum.plus(1, it))
     }
 }
 

@@ -1,10 +1,12 @@
 //! Proves that two heaps can change places.
 
-use super::{Function, Patch};
+use std::collections::BTreeSet;
+
+use super::{Call, Function, Patch};
 use crate::shape::{Affine, Facts, Term};
 
-/// Whether exchanging `heap` and the next maps `domain` and each set of patches to itself.
-pub(super) fn swaps(heap: usize, domain: &Facts, sets: [&[&Patch]; 3]) -> bool {
+/// Whether exchanging `heap` and the next maps to itself a `domain`, the `whole` set that moves may land in, and each set of patches.
+pub(super) fn swaps(heap: usize, [domain, whole]: [&Facts; 2], sets: [&[&Patch]; 3]) -> bool {
     let holds = |facts: &Facts, form: &Affine| facts.0.contains(form) || facts.ensures(form);
     let swap = |it| match it {
         _ if it == heap => heap + 1,
@@ -22,10 +24,11 @@ pub(super) fn swaps(heap: usize, domain: &Facts, sets: [&[&Patch]; 3]) -> bool {
             (renamed.iter().any(|other| image.lies_in(other, domain))).then_some(())
         })
     };
-    (domain.0.iter()).all(|form| {
-        form.substituted(&moved(swap))
-            .is_some_and(|it| holds(domain, &it))
-    }) && sets.into_iter().all(|set| maps_into(set).is_some())
+    let is_kept = |facts: &Facts| {
+        let mut images = facts.0.iter().map(|it| it.substituted(&moved(swap)));
+        images.all(|image| image.is_some_and(|it| holds(facts, &it)))
+    };
+    is_kept(domain) && is_kept(whole) && sets.into_iter().all(|set| maps_into(set).is_some())
 }
 
 /// What each term becomes when each heap moves to its `axis`.
@@ -57,12 +60,16 @@ fn renamed(patch: &Patch) -> Option<Patch> {
             order.push(var);
         }
     }
-    let others = Vec::from_iter(patch.loops().into_iter().filter(|var| !order.contains(var)));
-    order.extend(
-        others
-            .into_iter()
-            .chain(patch.calls.iter().filter_map(|call| call.result())),
-    );
+    let mut others = Vec::from_iter(patch.loops().into_iter().filter(|var| !order.contains(var)));
+    others.extend(patch.calls.iter().filter_map(Call::result));
+    // In `i * y + j * z` an exchange of the heaps is one of the variables too.
+    others.sort_by_cached_key(|&var| {
+        let calls = (patch.calls.iter()).filter(|it| it.reads(var) || it.result() == Some(var));
+        let terms = calls.flat_map(|it| &it.inputs).flat_map(Affine::terms);
+        let heaps = terms.filter(|it| matches!(it.0, Term::Heap(_)));
+        (!patch.is_loop(var), BTreeSet::from_iter(heaps))
+    });
+    order.extend(others);
     let name = |term| {
         order
             .iter()

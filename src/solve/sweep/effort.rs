@@ -73,20 +73,24 @@ pub(super) fn of(layout: &Layout) -> f64 {
                     || span.len() >= layout.fewest_in_lockstep && own.suits_lockstep(lanes > 1.0);
                 let mut multiples = SOURCE;
                 let left = scan.multiples().map(|all| {
-                    all.each(scan.columns(span, &scanner.slots), &scanner.slots, |it| {
-                        let each = if it.step == 1 {
-                            ITEM / lanes
-                        } else {
-                            SCATTERED
-                        };
-                        let read = if it.gap == 0 {
-                            it.count.min(LEAST_RUN)
-                        } else {
-                            it.count
-                        };
-                        multiples += PROGRESSION + each * read as f64;
-                        true
-                    })
+                    all.each(
+                        (scan, scan.columns(span, &scanner.slots)),
+                        &mut scanner.slots,
+                        |it| {
+                            let each = if it.step == 1 {
+                                ITEM / lanes
+                            } else {
+                                SCATTERED
+                            };
+                            let read = if it.gap == 0 {
+                                it.count.min(LEAST_RUN)
+                            } else {
+                                it.count
+                            };
+                            multiples += PROGRESSION + each * read as f64;
+                            true
+                        },
+                    )
                 });
                 cost += source
                     + match (left.is_some_and(Span::is_empty), scan.is_wide) {

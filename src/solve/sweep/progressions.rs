@@ -1,14 +1,15 @@
 //! Scans whose options come in progressions: evenly spaced cells, whose options are evenly spaced too.
 //!
 //! Such a scan has a quotient or two, or else one variable: a divisor, a multiplier, or a value that seldom changes.
+//! A multiplier may come within another, as in `i * y + j * z`.
 //! Along a progression every limit is linear, so it is met once for all the cells.
 
 use std::array::from_fn;
 
 use super::form::{Form, Names, Slots, Span};
-use super::scan::{Code, Scan, Scope};
+use super::multiples::Multiples;
+use super::scan::{Scan, Scope};
 use super::scanner::Scanner;
-use crate::formula::Binary;
 use crate::shape::patches::{Call, Nest};
 use crate::shape::{Affine, Term};
 
@@ -68,6 +69,8 @@ enum Pattern {
 pub(super) struct Progressions {
     /// The slot in which the cells differ.
     pub axis: usize,
+    /// Whether the scan begins with another multiplier, each turn of which has progressions of its own.
+    has_outer: bool,
     var: usize,
     pattern: Pattern,
     limits: Vec<Split>,
@@ -91,7 +94,9 @@ impl Progressions {
         address: &Form,
         axis: usize,
     ) -> Option<Self> {
-        let pairs = nest.scopes.iter().zip(scopes);
+        let has_outer = scopes[0].is_multiplier && scopes.len() == 5 && axis > 0;
+        let own = &nest.scopes[2 * usize::from(has_outer)..];
+        let pairs = own.iter().zip(&scopes[scopes.len() - own.len()..]);
         let vars = Vec::from_iter(pairs.filter(|(it, _)| matches!(it.term, Term::Var(_))));
         let (&(written, scope), later) = vars.split_first()?;
         let tests: usize = scopes.iter().map(|it| it.tests.len()).sum();
@@ -137,9 +142,9 @@ impl Progressions {
                 let inputs = inputs(&written.tests[0])?;
                 (inputs[0].factors[CELL].abs() == 1).then_some(Pattern::Divisors(inputs))?
             }
-            ([(written, product)], 0) => {
-                matches!(product.value.as_ref()?.code, Code::Operator(Binary::Mul)).then_some(())?;
-                let mut inputs = inputs(written.value.as_ref()?)?;
+            ([(product, _)], 0) => {
+                let mut inputs =
+                    inputs(product.value.as_ref().filter(|it| it.factors().is_some())?)?;
                 inputs.sort_by_key(|it| it.factors[VAR] == 0);
                 (inputs[0].factors[CELL] == 0 && inputs[1].factors[VAR] == 0)
                     .then_some(Pattern::Multiples(inputs))?
@@ -151,13 +156,13 @@ impl Progressions {
             _ => [LARGEST_MULTIPLIER, LARGEST_MULTIPLIER, LARGEST_FACTOR],
         };
         // The cells that it is asked about meet the limits of a first loop over them.
-        let is_met = nest.scopes[0].term == Term::Heap(axis);
-        let limits = nest.scopes[usize::from(is_met)..]
-            .iter()
-            .flat_map(|it| &it.limits);
+        let is_met = own[0].term == Term::Heap(axis);
+        let limits = own[usize::from(is_met)..].iter().flat_map(|it| &it.limits);
         let limits: Vec<_> = limits.map(|it| within(most, it)).collect::<Option<_>>()?;
-        (limits.len() <= MOST_LIMITS).then(|| Self {
+        let suits = !has_outer || matches!(pattern, Pattern::Multiples(_));
+        (suits && limits.len() <= MOST_LIMITS).then(|| Self {
             axis,
+            has_outer,
             var: scope.slot,
             pattern,
             limits,
@@ -178,10 +183,38 @@ impl Progressions {
         }
     }
 
-    /// Shows `visit` the options of some of `cells` until it returns false, and gives the cells that it leaves out.
+    /// Shows `visit` the options that `scan` has for some of `cells` until it returns false, and gives the cells that it leaves out.
     /// A [`Self::level`] must be in the slots, and the same for all.
     #[inline(always)]
-    pub fn each(&self, cells: Span, slots: &Slots, visit: impl FnMut(Progression) -> bool) -> Span {
+    pub fn each(
+        &self,
+        (scan, cells): (&Scan, Span),
+        slots: &mut Slots,
+        mut visit: impl FnMut(Progression) -> bool,
+    ) -> Span {
+        let (scopes, mut left) = (&scan.scopes[..], Span::NONE);
+        let outer = (self.has_outer)
+            .then(|| Multiples::of(scopes, scopes[0].bounds.within(Span::ALL, slots), slots));
+        for turn in 0..outer.map_or(1, |it| it.map_or(0, |it| it.count)) {
+            let mut cells = cells;
+            if let Some(outer) = outer.flatten() {
+                outer.enter(turn, slots);
+                if scopes[2].slot == self.axis {
+                    cells = scopes[2].bounds.within(cells, slots);
+                }
+            }
+            left = left.hull(self.each_inner(cells, slots, &mut visit));
+        }
+        left
+    }
+
+    #[inline(always)]
+    fn each_inner(
+        &self,
+        cells: Span,
+        slots: &Slots,
+        visit: impl FnMut(Progression) -> bool,
+    ) -> Span {
         let (at, mut limits) = (
             |it: &Split| Linear {
                 factors: it.factors,
@@ -238,8 +271,8 @@ impl Scanner<'_> {
                 None => cells,
             };
             let left = progressions.each(
-                own,
-                &self.slots,
+                (scan, own),
+                &mut self.slots,
                 #[inline(always)]
                 |it| {
                     visit(it);

@@ -9,11 +9,13 @@ use super::progressions::Progressions;
 use crate::compile::batch::{Domain, Program, Question};
 use crate::compile::scalar::{Compiler, Int, Test};
 use crate::formula::{Binary, Compare, Cond, Expr, Predicate};
-use crate::shape::patches::{Call, Function, LONGEST_SIDE, Nest};
+use crate::shape::patches::{self, Call, Function, LONGEST_SIDE, Nest};
 use crate::shape::{Affine, Term};
 
 /// No sum in a limit comes near overflow if each of its terms stays below this.
 const LARGEST_TERM: i128 = 1 << 55;
+/// Nor does a small multiple of a product below this.
+const LARGEST_PRODUCT: i64 = 1 << 58;
 /// A longer loop is left to the general solver, which refuses it.
 const LONGEST_LOOP: i128 = 1 << 38;
 /// With no more candidates than this, divisors are found by trying each.
@@ -43,7 +45,7 @@ pub(super) struct Scan {
     pub is_one_loop: bool,
     /// Whether it ends with a loop, each turn of which gives every cell of a run one option.
     pub loops_over_runs: bool,
-    /// Whether it ends with a loop and a multiple of its variable, as in `k * y`, so that its options are evenly spaced.
+    /// Whether it ends with a multiplier and its product, so that its options are evenly spaced.
     pub ends_in_multiple: bool,
     /// Whether it ends so, and an outer loop works out a value at each turn too, as in `i * y + j * z`.
     pub has_two_products: bool,
@@ -65,6 +67,8 @@ pub(super) struct Scope {
     pub limits: Vec<Form>,
     pub value: Option<Compiled>,
     pub ends_loop: bool,
+    /// Whether it is a loop, and the next scope a multiple of its variable, as in `k * y`. Neither has a test.
+    pub is_multiplier: bool,
     pub tests: Vec<Compiled>,
     /// If its first test asks for the divisors of a number: the turn that gives the divisor in its slot, as a fraction.
     pub turn_of_divisor: Option<(Form, i64)>,
@@ -130,7 +134,7 @@ impl Scan {
             })
         };
         let mut scopes = Vec::new();
-        for scope in &nest.scopes {
+        for (place, scope) in nest.scopes.iter().enumerate() {
             let mut tests = Vec::from_iter(&scope.tests);
             // The first test picks the turns, so it should be the one that finds them fastest.
             tests.sort_by_key(|it| {
@@ -165,6 +169,7 @@ impl Scan {
                     .as_ref()
                     .map_or(Some(None), |call| compile(call).map(Some))?,
                 ends_loop: scope.ends_loop,
+                is_multiplier: is_loop && is_multiplier(&nest.scopes[place..]),
                 tests: tests.into_iter().map(&mut compile).collect::<Option<_>>()?,
             });
         }
@@ -184,7 +189,7 @@ impl Scan {
         let tests = nest.scopes.iter().flat_map(|scope| &scope.tests);
         let is_untested = nest.tests.iter().chain(tests.clone()).next().is_none();
         let ends_in_multiple =
-            cells.len() == 1 && ends_in_multiple(&scopes, column) && has_small_product(nest);
+            cells.len() == 1 && matches!(&scopes[..], [.., it, _] if it.is_multiplier);
         // The cells of a lone heap differ in the first slot.
         let axis = if strides == [1, 1] { 0 } else { column };
         Some(Self {
@@ -378,15 +383,22 @@ fn program(call: &Call) -> Program {
     Program::new(question, &Domain::up_to(max))
 }
 
-/// Whether the last value can be put in its limits before it is known to meet them.
-fn has_small_product(nest: &Nest) -> bool {
+/// Whether the second of `scopes` is a multiple of the first, which can be put in its limits before it is known to meet them.
+fn is_multiplier(scopes: &[patches::Scope]) -> bool {
+    let [own, product, ..] = scopes else {
+        return false;
+    };
     let is_small = |form: &Affine| form.terms().all(|(_, factor)| factor.abs() <= 16);
-    nest.scopes.last().is_some_and(|last| {
-        let is_small_call = |call: &Call| {
-            call.inputs.iter().all(is_small) && call.most().all(|most| most < LONGEST_SIDE)
-        };
-        last.limits.iter().all(is_small) && last.value.as_ref().is_some_and(is_small_call)
-    })
+    let is_multiple = |call: &Call| {
+        call.factors()
+            .is_some_and(|all| all.iter().any(|it| it.coefficient(own.term) == 0))
+            && call.inputs.iter().chain(&product.limits).all(is_small)
+            && call
+                .most()
+                .try_fold(1, i64::checked_mul)
+                .is_some_and(|it| it < LARGEST_PRODUCT)
+    };
+    own.tests.is_empty() && product.tests.is_empty() && product.value.iter().any(is_multiple)
 }
 
 fn computing_loop(scopes: &[Scope], column: usize) -> Option<usize> {
@@ -396,30 +408,6 @@ fn computing_loop(scopes: &[Scope], column: usize) -> Option<usize> {
     let scope = &scopes[place];
     (scope.slot != column && scope.turn_of_divisor.is_none() && place + 1 < scopes.len())
         .then_some(place)
-}
-
-fn ends_in_multiple(scopes: &[Scope], column: usize) -> bool {
-    let [
-        ..,
-        outer,
-        Scope {
-            value: Some(call),
-            tests,
-            ..
-        },
-    ] = scopes
-    else {
-        return false;
-    };
-    let is_product = matches!(call.code, Code::Operator(Binary::Mul));
-    let is_loop = outer.value.is_none() && outer.tests.is_empty() && outer.slot != column;
-    is_product
-        && is_loop
-        && tests.is_empty()
-        && call
-            .inputs
-            .iter()
-            .any(|input| input.factor(outer.slot) == 0)
 }
 
 /// Whether every loop is of a length that can be run, and every term of every limit is small.

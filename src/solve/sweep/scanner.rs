@@ -60,6 +60,7 @@ impl Turns<'_> {
 pub(super) struct Scanner<'a> {
     pub slots: Slots,
     env: Env,
+    inputs: [u64; Call::MOST_INPUTS],
     pub factors: &'a Factors,
     /// Spare lists of picks.
     spare: Vec<Vec<u32>>,
@@ -107,6 +108,7 @@ impl<'a> Scanner<'a> {
         Self {
             slots: [0; SLOTS],
             env: Env::new(),
+            inputs: [0; _],
             factors,
             spare: Vec::new(),
             flags: Vec::new(),
@@ -184,9 +186,23 @@ impl<'a> Scanner<'a> {
                 _ => return Next::Turn,
             }
         }
-        if scan.ends_in_multiple && scopes.len() == 2 {
-            let turns = Multiples::of(scan).run(scope.slot, span, &mut self.slots);
-            let goes_on = turns.is_none_or(|turns| visit(&self.slots, turns));
+        if scope.is_multiplier && (scopes.len() > 2 || scan.ends_in_multiple) {
+            let Some(all) = Multiples::of(scopes, span, &mut self.slots) else {
+                return Next::Turn;
+            };
+            let goes_on = if scopes.len() == 2 {
+                all.enter(0, &mut self.slots);
+                visit(
+                    &self.slots,
+                    Turns::first(all.count, all.step(&scan.cells[0].0)),
+                )
+            } else {
+                (0..all.count).all(|turn| {
+                    all.enter(turn, &mut self.slots);
+                    self.budget.spend(1)
+                        && self.scope(&scopes[2..], scan, columns, visit) != Next::Stop
+                })
+            };
             return if goes_on { Next::Turn } else { Next::Stop };
         }
         if scan.is_masked && is_last && span.len() > 1 {
@@ -420,25 +436,18 @@ impl<'a> Scanner<'a> {
     /// A value, or 1 for a test that passes and 0 for one that fails.
     #[inline]
     pub fn evaluate(&mut self, call: &Compiled) -> i64 {
-        let input = |place: usize| call.inputs[place].at(&self.slots) as u64;
-        let all = || {
-            let mut inputs = [0; Call::MOST_INPUTS];
-            (0..call.inputs.len()).for_each(|place| inputs[place] = input(place));
-            inputs
-        };
+        let inputs = &mut self.inputs[..call.inputs.len()];
+        for (input, form) in inputs.iter_mut().zip(&call.inputs) {
+            *input = form.at(&self.slots) as u64;
+        }
+        let input = |place: usize| inputs[place];
         // The compiled code gives up if a number on the way is too large for it.
         let value = match &call.code {
-            Code::Value(code, formula) => {
-                let inputs = &all()[..call.inputs.len()];
-                (self.env.at(inputs, |env| code.get(env)))
-                    .or_else(|| Evaluator::new(inputs).number(formula).ok()?.as_i64())
-            }
-            Code::Test(code, test) => {
-                let inputs = &all()[..call.inputs.len()];
-                (self.env.at(inputs, |env| code.holds(env)))
-                    .or_else(|| Evaluator::new(inputs).truth(test).ok())
-                    .map(i64::from)
-            }
+            Code::Value(code, formula) => (self.env.at(inputs, |env| code.get(env)))
+                .or_else(|| Evaluator::new(inputs).number(formula).ok()?.as_i64()),
+            Code::Test(code, test) => (self.env.at(inputs, |env| code.holds(env)))
+                .or_else(|| Evaluator::new(inputs).truth(test).ok())
+                .map(i64::from),
             Code::Operator(op) => ops::checked_binary(*op, input(0) as i64, input(1) as i64),
             Code::Divides(truth) => Some(i64::from(input(0).is_multiple_of(input(1)) == *truth)),
             Code::Prime(truth) => Some(i64::from(self.factors.is_prime(input(0)) == *truth)),

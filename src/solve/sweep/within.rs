@@ -29,8 +29,11 @@ const LEAST_IN_BLOCKS: usize = 128;
 /// Each series is looked at for each cell, so more than these cost as much as a scan.
 const MOST_RUNS: usize = 16;
 
+/// Jumps up to so long are not noted twice.
+const LATEST: usize = 1 << 10;
+
 /// One option for each of some cells of the row.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Series {
     pub columns: Span,
     /// The option of column 0, were there one, and what each further column adds. Both are columns.
@@ -53,6 +56,8 @@ struct Line {
 
 pub(super) struct Within<K: Kind> {
     series: Vec<Series>,
+    /// For each remainder of `first`, the place of the series that was noted last.
+    latest: Box<[usize; LATEST]>,
     lines: Vec<Line>,
     /// `marks[cell] == stamp` if a listed option of the current cell holds `cell`.
     marks: Vec<u64>,
@@ -70,6 +75,7 @@ impl<K: Kind> Within<K> {
     pub fn new(layout: &Layout) -> Self {
         Self {
             series: Vec::new(),
+            latest: Box::new([0; _]),
             lines: Vec::new(),
             marks: Vec::new(),
             stamp: 0,
@@ -489,16 +495,22 @@ impl<K: Kind> Within<K> {
         let mut push = |start: i64, count: usize, address: i64| {
             // An option of a lone cell is a jump like any other.
             let step = if count == 1 { 1 } else { step };
-            self.series.push(Series {
+            let one = Series {
                 columns: Span::new(start, start + count as i64 - 1),
                 first: address - row.address - step * start,
                 step,
                 line,
-            });
+            };
+            // Many turns of two loops may come to one jump.
+            let latest = &mut self.latest[one.first as usize % LATEST];
+            if self.series.get(*latest) != Some(&one) {
+                *latest = self.series.len();
+                self.series.push(one);
+            }
             self.series.len() <= before + most
         };
         let left = scan.multiples().map_or(row.solved, |all| {
-            all.each(row.solved, &scanner.slots, |it| {
+            all.each((scan, row.solved), &mut scanner.slots, |it| {
                 push(it.cell, it.count, it.address)
             })
         });

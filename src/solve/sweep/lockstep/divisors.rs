@@ -50,7 +50,7 @@ impl Lockstep<'_, '_> {
         }
         match is_sieved {
             true => self.sieve((first, last.isqrt()), &mut pairs, depth, points),
-            false => self.take_pairs((&pairs, 0), depth, points),
+            false => self.take_pairs(&pairs, depth, points),
         }
         self.room.pairs.push(pairs);
     }
@@ -91,36 +91,33 @@ impl Lockstep<'_, '_> {
         let (mut tried, may_win) = (0, self.taker.outcomes().is_some());
         let early = FIRST_TRIALS.into_iter().filter(|&it| may_win && it < root);
         for last in early.chain([root]) {
-            let won = match self.note_won(points) {
-                0 => return,
-                open => (open < points.len).then_some(&self.room.won[..]),
-            };
-            // The last round tries the first divisors again, for the greater ones that go with them.
-            let trials = if last < root {
-                tried + 1..=last
-            } else {
-                1..=root
-            };
-            let done = self.scanner.level.run(
-                #[inline(always)]
-                || {
-                    pairs.sieve((first, points.len), trials, won);
-                    let done = pairs.divisors.partition_point(|&it| it <= tried as i64);
-                    if last == root {
-                        pairs.add_greater(first);
-                    }
-                    done
-                },
-            );
-            self.take_pairs((pairs, done), depth, points);
-            tried = last;
+            let trials = std::mem::replace(&mut tried, last) + 1..=last;
+            // The greater factors come apart, since they lead to another part of the grid.
+            for is_greater in [false, true] {
+                let won = match self.note_won(points) {
+                    0 => return,
+                    open => (open < points.len).then_some(&self.room.won[..]),
+                };
+                self.scanner.level.run(
+                    #[inline(always)]
+                    || match is_greater {
+                        false => pairs.sieve((first, points.len), trials.clone(), won),
+                        true => pairs.make_greater(first),
+                    },
+                );
+                self.take_pairs(pairs, depth, points);
+            }
         }
     }
 
-    /// Takes a turn for each of `pairs`, but for the first so many that are `done`.
-    fn take_pairs(&mut self, (pairs, done): (&Divisors, usize), depth: usize, points: &Points) {
+    /// Takes a turn for each of some pairs.
+    fn take_pairs(
+        &mut self,
+        Divisors { places, divisors }: &Divisors,
+        depth: usize,
+        points: &Points,
+    ) {
         let mut own = self.room.points.pop().unwrap_or_default();
-        let (places, divisors) = (&pairs.places[done..], &pairs.divisors[done..]);
         for (places, divisors) in places.chunks(LANES).zip(divisors.chunks(LANES)) {
             own.copy(points, Some(places));
             own.push(self.scan.scopes[depth].slot)
@@ -210,13 +207,10 @@ impl Divisors {
         }
     }
 
-    /// Adds the greater factor that goes with each. They come apart, since they lead to another part of the grid.
+    /// Replaces each by the greater factor that goes with it.
     #[inline(always)]
-    fn add_greater(&mut self, first: usize) {
-        let (count, Self { places, divisors }) = (self.places.len(), self);
-        places.extend_from_within(..);
-        divisors.extend_from_within(..);
-        for (divisor, &place) in divisors[count..].iter_mut().zip(&*places) {
+    fn make_greater(&mut self, first: usize) {
+        for (divisor, &place) in self.divisors.iter_mut().zip(&self.places) {
             // A quotient that is whole comes out exactly, and the sum has it in its low bits.
             const SHIFT: f64 = (1_u64 << 52) as f64;
             let quotient = (first as f64 + f64::from(place)) / *divisor as f64;

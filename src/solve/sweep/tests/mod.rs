@@ -534,6 +534,9 @@ fn finds_which_heaps_can_change_places() {
     assert_eq!(swaps(EUCLID, &[9]), [true]);
     assert_eq!(swaps(&EUCLID.replace("k * x", "k * x + 1"), &[9]), [false]);
     assert_eq!(swaps(CHOMP, &[9]), [false; 2]);
+    let both = "heaps x, y, z\nmove z -= i * x + j * y + 1 for i in 0..z, j in 0..z";
+    assert_eq!(swaps(both, &[9]), [true, false]);
+    assert_eq!(swaps(&both.replace("j in 0", "j in 1"), &[9]), [false; 2]);
     for (test, image, is_alike) in [
         ("gcd(k, y) == 1", "gcd(x, k) == 1", true),
         ("k & y == 0", "x & k == 0", true),

@@ -64,6 +64,62 @@ fn progressions_agree_across_rows_along_them_and_on_a_lone_heap() {
 }
 
 #[test]
+fn one_multiplier_within_another_has_progressions() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    let (boards, mut found) = (["", "unordered x, y, z", "only x <= y <= z"], 0);
+    for round in 0..24 {
+        let [a, b, c] = [0; 3].map(|_| rng.u8(0..3));
+        let (heap, [u, v]) = [("x", ["y", "z"]), ("z", ["x", "y"]), ("y", ["z", "x"])][round % 3];
+        let (take, loops) = (
+            format!("i * ({u} + {a}) + j * {v}"),
+            format!("i in {}..{heap}, j in 0..{heap} // {v}", b % 2),
+        );
+        let guard = ["i + j > 0", "j > i", "i + j > 0 and i < 4", "2 * i + j > 2"][rng.usize(..4)];
+        let text = format!(
+            "heaps x, y, z\nonly min(x, y, z) > 0\n{}\nmove {heap} -= {take} + {c} for {loops} if {guard}\n{}",
+            boards[round / 3 % 3],
+            ["", "move z -= 1", "move y -= 2"][rng.usize(..3)]
+        );
+        let (play, values) = TABLES[rng.usize(..TABLES.len())];
+        let layout = layout(&text, &[200], ALL[0]);
+        // With sorted heaps a rule may have no move, or only the first turn of one loop.
+        let mut scans = layout.scans().into_iter();
+        found += usize::from(scans.any(|it| it.scopes.len() == 5 && it.multiples().is_some()));
+        assert_agrees(&format!("{text}{play}"), &[rng.u64(13..20)], values, plan);
+    }
+    assert!(found >= 12, "{found}");
+    // Many turns come to the same jump, and a row has more multipliers than it takes one cell at a time.
+    let text = "heaps x, y\nonly x > 0\nmove y -= i * x + j * (x + 2) for i in 0..y, j in 0..y if i + j > 0";
+    for text in [
+        text,
+        &text.replace("move y", "move x -= 1, y"),
+        &text.replace("heaps x, y", "heaps y, x"),
+    ] {
+        let bounds = if text.starts_with("heaps x") {
+            [4, 70]
+        } else {
+            [45, 25]
+        };
+        for (play, values) in &TABLES[..2] {
+            assert_agrees(&format!("{text}{play}"), &bounds, *values, plan);
+        }
+    }
+}
+
+#[test]
+fn a_guard_on_two_loops_does_not_keep_a_value_from_ending_the_first() {
+    let text = "heaps x, y\nmove x -= 1, y -= i * i + j * j for i in 0..y, j in 0..y if i + j > 0";
+    let layout = layout(text, &[3, 900], ALL[0]);
+    let values = layout.scans().into_iter().flat_map(|it| &it.scopes);
+    assert!(
+        values
+            .filter(|it| it.value.is_some())
+            .all(|it| it.ends_loop)
+    );
+    assert_agrees(text, &[3, 60], ALL[0], plan);
+}
+
+#[test]
 fn a_further_test_or_loop_leaves_no_progressions() {
     for rule in [
         "n -= d for d in 1..n if n % d == 0 and is_prime(d)",
