@@ -88,6 +88,12 @@ impl Rules {
         }
     }
 
+    /// Whether each group of unordered heaps falls.
+    pub(crate) fn is_sorted<T: Ord>(&self, position: &[T]) -> bool {
+        let mut pairs = self.unordered.iter().flat_map(|it| it.windows(2));
+        pairs.all(|pair| position[pair[0]] >= position[pair[1]])
+    }
+
     /// The position, or each piece of a sum, as it exists, in whatever order its unordered heaps were given.
     pub(crate) fn sorted<'a, T: Ord + Clone>(&self, position: &'a [T]) -> Cow<'a, [T]> {
         let mut sorted = Cow::Borrowed(position);
@@ -96,8 +102,7 @@ impl Rules {
             .enumerate()
             .take_while(|_| !self.unordered.is_empty())
         {
-            let rises = |pair: &[usize]| piece[pair[0]] < piece[pair[1]];
-            if self.unordered.iter().any(|it| it.windows(2).any(rises)) {
+            if !self.is_sorted(piece) {
                 self.sort(&mut sorted.to_mut()[place * self.heaps..]);
             }
         }

@@ -39,7 +39,7 @@ pub(crate) use rays::{Jump, Lines, Ray, Rays};
 pub(crate) use region::Region;
 
 use self::normal::{Normal, Risk};
-use self::patches::Patches;
+use self::patches::{First, Patches};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{Compare, Cond, Expr};
 use crate::game::{Board, Rules};
@@ -53,6 +53,7 @@ pub(crate) struct Shape<'a> {
     is_stop_idle: OnceLock<bool>,
     rays: OnceLock<Read<Rays>>,
     patches: Mutex<Vec<(Board, Read<Arc<Patches>>)>>,
+    ordered: OnceLock<Box<Shape<'static>>>,
 }
 
 impl<'a> Shape<'a> {
@@ -72,7 +73,12 @@ impl<'a> Shape<'a> {
             is_stop_idle: OnceLock::new(),
             rays: OnceLock::new(),
             patches: Mutex::default(),
+            ordered: OnceLock::new(),
         }
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     fn normal(&self) -> &Normal {
@@ -116,6 +122,30 @@ impl<'a> Shape<'a> {
             known.len() - 1
         });
         known[place].1.clone()
+    }
+
+    /// That of the same rules with no heaps unordered, if some are, and sorting them is proved to change no value on `board`.
+    pub(crate) fn ordered(&self, board: &Board) -> Option<&Shape<'static>> {
+        let groups = &self.rules.unordered;
+        let pairs = || groups.iter().flat_map(|it| it.windows(2));
+        let are_adjacent = pairs().all(|it| it[0] + 1 == it[1]);
+        (!groups.is_empty() && are_adjacent && !self.rules.loopy).then_some(())?;
+        let ordered = self.ordered.get_or_init(|| {
+            let falls =
+                |it: &[usize]| Cond::Compare(Compare::Ge, Expr::Heap(it[0]), Expr::Heap(it[1]));
+            let others = conjuncts(&self.rules.only).into_iter();
+            let others = others.filter(|&clause| pairs().all(|it| falls(it) != *clause));
+            Box::new(Shape::owning(Rules {
+                only: Cond::all(others.cloned().collect()),
+                unordered: Vec::new(),
+                ..(*self.rules).clone()
+            }))
+        });
+        // Patches also show that no move only exchanges heaps, which sorting would drop.
+        let game = ordered.patches(board).ok()?;
+        let is_symmetric =
+            game.frame.first == First::Heap(0) && pairs().all(|it| game.swaps[it[0]]);
+        is_symmetric.then_some(ordered)
     }
 
     /// Declines an `only` or a `stop` that makes a difference, and any `block` or `loopy`.

@@ -24,6 +24,7 @@ mod sum;
 mod sweep;
 #[cfg(test)]
 pub(crate) mod testing;
+mod unordered;
 mod wavefront;
 
 pub(crate) use drive::{Outlet, drive};
@@ -33,3 +34,4 @@ pub(crate) use packed::plan_packed;
 pub use plan::Engine;
 pub(crate) use plan::{Plan, Planner, plan, plan_with};
 pub(crate) use reason::Reason;
+pub(crate) use unordered::plan_existing;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::plan::{Plan, check_convention, plan_with};
 use super::reference::Reference;
-use super::{Engine, Kernel, Task, fronts, general};
+use super::{Engine, Kernel, Task, fronts, general, plan_existing};
 use crate::error::Result;
 use crate::shape::Shape;
 use crate::table::Index;
@@ -18,7 +18,7 @@ const WORTH_PLANNING: f64 = 2e7;
 /// A plan whose values come packed by `index`. A P-list comes as it always does.
 pub(crate) fn plan_packed<'a>(
     task: Task<'a>,
-    shape: &Shape<'_>,
+    shape: &'a Shape<'_>,
     index: &'a Arc<Index>,
     engine: Engine,
     shortcuts: bool,
@@ -50,7 +50,7 @@ pub(crate) fn plan_packed<'a>(
     if !may_win || cells > u64::MAX >> 8 {
         return Ok(own);
     }
-    let whole = plan_with(task, shape, engine, shortcuts)?;
+    let whole = plan_existing(task, shape, engine, shortcuts)?;
     let is_better = match (fits(whole.memory()), fits(own.memory())) {
         (true, true) => whole.needs().work < own.needs().work,
         _ => whole.memory() < own.memory(),

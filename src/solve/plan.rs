@@ -7,9 +7,11 @@ use super::rays::{line_sets, row_words, sieve, tiles};
 use super::reference::Reference;
 use super::subsets::{self, transfers};
 use super::sum;
+use super::unordered::Falling;
 use super::{fronts, general, length, loopy, sweep};
 use crate::error::{Error, Remedy, Result};
 use crate::formula::Cond;
+use crate::game::Rules;
 use crate::shape::{Rays, Region, Shape};
 use crate::solve::{Candidate, Kernel, Needs, Reason, Task, drive};
 use crate::table::{Index, Listing, Packer, Sink, Values};
@@ -66,6 +68,8 @@ pub(crate) struct Plan<'a> {
     /// Why it is a last resort, if every kernel before it declined.
     pub reason: Option<Reason>,
     route: Route<'a>,
+    /// The rules of the table, if the task has the same but for the order of their heaps.
+    unordered: Option<&'a Rules>,
 }
 
 /// How the kernel's slabs come to the table.
@@ -122,6 +126,7 @@ pub(crate) fn plan_with<'a>(
                     too_large,
                     reason: Reason::of(&declined, task.rules).filter(|_| is_forced),
                     route: Route::Direct,
+                    unordered: None,
                 });
             }
         }
@@ -136,6 +141,7 @@ pub(crate) fn plan_with<'a>(
         too_large: Vec::new(),
         reason: None,
         route: Route::Direct,
+        unordered: None,
     })
 }
 
@@ -231,6 +237,7 @@ impl<'a> Plan<'a> {
                 Values::PList => Route::Listed(index),
                 _ => Route::Direct,
             },
+            unordered: None,
         }
     }
 
@@ -240,6 +247,14 @@ impl<'a> Plan<'a> {
             self.route = Route::Sifted(index);
         }
         self
+    }
+
+    /// The same plan, for a table of these `rules`, which are the task's with some heaps unordered.
+    pub(super) fn falling(self, rules: &'a Rules) -> Self {
+        Self {
+            unordered: Some(rules),
+            ..self
+        }
     }
 
     pub(crate) fn name(&self) -> &'static str {
@@ -269,6 +284,14 @@ impl<'a> Plan<'a> {
     pub(crate) fn run(&self, sink: &mut dyn Sink) -> Result<()> {
         let Task { board, context, .. } = self.task;
         let drive = |sink: &mut dyn Sink| drive(&*self.kernel, self.task, sink);
+        let drive = |sink: &mut dyn Sink| match self.unordered {
+            None => drive(sink),
+            Some(rules) if self.task.values == Values::PList => {
+                let sink = &mut Falling { rules, sink };
+                drive(&mut Listing::new(board, None, context.level(), sink))
+            }
+            Some(rules) => drive(&mut Falling { rules, sink }),
+        };
         match self.route {
             Route::Direct => drive(sink),
             Route::Sifted(index) => drive(&mut Packer::new(index, sink)),

@@ -7,7 +7,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::game::{Board, Game};
 use crate::shape::Shape;
-use crate::solve::{Engine, Plan, Task, plan_packed, plan_with};
+use crate::solve::{Engine, Plan, Task, plan_existing, plan_packed, plan_with};
 use crate::table::{Index, Layout, Values};
 
 pub(super) struct Request {
@@ -61,6 +61,9 @@ impl Request {
         let task = Task::new(game.rules(), &self.board, self.values, &self.context);
         match &self.index {
             Some(index) => plan_packed(task, &self.shape, index, self.engine, self.shortcuts),
+            None if self.values == Values::PList => {
+                plan_existing(task, &self.shape, self.engine, self.shortcuts)
+            }
             None => plan_with(task, &self.shape, self.engine, self.shortcuts),
         }
     }

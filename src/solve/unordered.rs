@@ -1,0 +1,163 @@
+//! Unordered heaps as ordered ones. If the rules treat them alike, sorting changes no value, so the
+//! kernels for ordered heaps can solve the whole box, of which only the falling positions are kept.
+
+use super::plan::{Plan, plan_with};
+use super::{Engine, Task};
+use crate::error::Result;
+use crate::game::Rules;
+use crate::shape::Shape;
+use crate::table::{Flow, Sink, Slab, State, Way};
+
+/// Planning for sorted heaps is not worth it for less work than this, for each heap.
+const WORTH_SORTING: u64 = 10_000_000;
+/// How many times less work the other orders must be, since they take memory and must be sifted out.
+const GAIN: f64 = 2.0;
+
+/// A plan for the whole box, whose slabs are right wherever a position exists.
+/// They must be sifted, unless they are for a P-list.
+pub(crate) fn plan_existing<'a>(
+    task: Task<'a>,
+    shape: &'a Shape<'_>,
+    engine: Engine,
+    shortcuts: bool,
+) -> Result<Plan<'a>> {
+    let sorted = || plan_with(task, shape, engine, shortcuts);
+    let is_free = matches!(engine, Engine::Auto | Engine::Besides(_));
+    let Some(ordered) = is_free.then(|| shape.ordered(task.board)).flatten() else {
+        return sorted();
+    };
+    let rules = ordered.rules();
+    let plan = plan_with(Task { rules, ..task }, ordered, engine, shortcuts)?.falling(task.rules);
+    let (fits, work) = (
+        |plan: &Plan<'_>| plan.memory() <= task.context.memory(),
+        plan.needs().work,
+    );
+    if fits(&plan) && work < WORTH_SORTING * rules.heaps as u64 {
+        return Ok(plan);
+    }
+    let sorted = sorted()?;
+    let is_better =
+        fits(&plan) && (!fits(&sorted) || GAIN * (work as f64) < sorted.needs().work as f64);
+    Ok(if is_better { plan } else { sorted })
+}
+
+/// A sink for the slabs of the ordered game, which drops the P-positions that do not fall under `rules`.
+///
+/// It gives back no stored values, since a kernel would need those of the other orders too.
+pub(super) struct Falling<'a> {
+    pub rules: &'a Rules,
+    pub sink: &'a mut dyn Sink,
+}
+
+impl Sink for Falling<'_> {
+    fn push(&mut self, slab: Slab<'_>) -> Result<Flow> {
+        let Slab::Positions(all) = slab else {
+            return self.sink.push(slab);
+        };
+        let kept = (all.chunks(self.rules.heaps)).filter(|it| self.rules.is_sorted(it));
+        (self.sink).push(Slab::Positions(&Vec::from_iter(kept.flatten().copied())))
+    }
+
+    fn extent(&self) -> (u64, u64) {
+        self.sink.extent()
+    }
+
+    fn wants_state(&mut self) -> bool {
+        self.sink.wants_state()
+    }
+
+    fn exchange(&mut self, way: Way, form: &str, state: &mut State<'_>) -> Result<bool> {
+        self.sink.exchange(way, &format!("ordered {form}"), state)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::context::Context;
+    use crate::game::{Board, Game};
+    use crate::solve::testing::{assert_fills, reference_values};
+    use crate::table::{Index, Values};
+
+    /// The engine that takes the heaps of `text` as ordered, if any does, once it has given the reference solver's values.
+    fn engine(text: &str, bounds: &[u64], values: Values) -> Option<&'static str> {
+        let game = Game::parse(text).unwrap();
+        let (rules, context) = (game.rules(), &Context::default().with_threads(2));
+        let (board, shape) = (&Board::new(bounds, rules.heaps).unwrap(), &Shape::of(rules));
+        shape.ordered(board)?;
+        let index = &Arc::new(Index::new(rules, board, context).unwrap());
+        let mut expected = reference_values(&game, board).unwrap();
+        let is_list = values == Values::PList;
+        expected.retain(|&it| is_list || it != u32::MAX);
+        let task = Task::new(rules, board, values, context);
+        let solve = |task: Task<'_>, sink: &mut dyn Sink| {
+            let plan = plan_existing(task, shape, Engine::Auto, false)?;
+            plan.sifted(index).run(sink)
+        };
+        let grid = if is_list { board } else { index.flat() };
+        assert_fills((task, grid), &solve, &expected, expected.len() / 2, text);
+        Some(plan_existing(task, shape, Engine::Auto, false).ok()?.name())
+    }
+
+    #[test]
+    fn symmetric_rules_go_to_the_kernels_for_ordered_heaps() {
+        let wythoff = "heaps x[2]\nunordered x\nlower 1..2 of x by k for k in 1..";
+        let moore = "heaps x[4]\nunordered x\nlower 1..2 of x";
+        assert_eq!(engine(wythoff, &[130], Values::Grundy), Some("tiles"));
+        assert_eq!(engine(wythoff, &[130], Values::Outcome), Some("sieve"));
+        assert_eq!(engine(wythoff, &[130], Values::PList), Some("sieve"));
+        for values in [Values::Grundy, Values::Outcome, Values::PList] {
+            assert_eq!(engine(moore, &[5], values), Some("subsets"));
+        }
+    }
+
+    #[test]
+    fn random_symmetric_rules_agree() {
+        let moves = [
+            "lower 1 of x",
+            "lower 2 of x by 1",
+            "lower 1 of x by k * k for k in 1..",
+            "lower 3 of x by k for k in 1..",
+            "move x[i] -= 2 * k, x[j] += k for i in 1..3, j in 1..3, k in 1.. if i != j",
+            "move x[i] = x[i] // 2 for i in 1..3",
+            "lower 1 of x by 2\nmove n -= 1 if sum(x) > 2",
+        ];
+        let others = [
+            "",
+            "misere",
+            "stop sum(x) == 3",
+            "only min(x) > 0",
+            "only sum(x) != 4",
+        ];
+        let mut rng = fastrand::Rng::with_seed(3);
+        for round in 0..18 {
+            let parts = [&moves[..], &moves, &others].map(|it| it[rng.usize(..it.len())]);
+            let text = format!("heaps n, x[3]\nunordered x\n{}", parts.join("\n"));
+            let (values, max) = (
+                [Values::Grundy, Values::Outcome, Values::PList],
+                rng.u64(3..7),
+            );
+            let engine = engine(&text, &[1, max, max, max], values[round % 3]);
+            assert!(engine.is_some() || text.contains("+="), "{text}");
+        }
+    }
+
+    #[test]
+    fn rules_that_depend_on_the_order_are_left_to_sorting() {
+        for rules in [
+            "move x -= 2, y -= 1",
+            "stop y == 3",
+            "only x != 5",
+            "block 1",
+            // Sorted, this is no move. In order, it is a cycle.
+            "move x = y, y = x",
+            // In order, this never lands, and the rest is symmetric on the board.
+            "only y <= 9\nmove x -= 1, y += 10 if x + y < 4",
+        ] {
+            let text = format!("heaps x, y\nunordered x, y\nlower 1 of [x, y]\n{rules}");
+            assert_eq!(engine(&text, &[9], Values::Outcome), None, "{text}");
+        }
+    }
+}
