@@ -24,7 +24,12 @@ static TRIALS: LazyLock<Vec<[u64; 3]>> = LazyLock::new(|| {
 
 /// The primes whose product is `number`, rising. 0 has none.
 pub(crate) fn prime_factors(mut number: u64) -> Vec<u64> {
-    let (mut primes, twos) = (Vec::with_capacity(8), number.trailing_zeros() % u64::BITS);
+    let twos = if number == 0 {
+        0
+    } else {
+        number.trailing_zeros()
+    };
+    let mut primes = Vec::with_capacity(8);
     primes.resize(twos as usize, 2);
     number >>= twos;
     for &[trial, inverse, most] in TRIALS.iter() {

@@ -6,6 +6,8 @@ use super::affine::{Affine, LARGEST, Term};
 
 /// The most inequalities that an elimination keeps. Dropping one only weakens the rest.
 const MOST: usize = 400;
+/// Most systems have no more numbers than this, and allocators are quick with so few bytes.
+const ROOM: usize = 128;
 
 /// Inequalities that hold at some integer point. A row is its coefficients and then its constant.
 #[derive(Clone)]
@@ -27,7 +29,7 @@ impl System {
         }
         Self {
             terms,
-            rows: Vec::with_capacity(256),
+            rows: Vec::with_capacity(ROOM),
             is_empty: false,
         }
     }
@@ -80,7 +82,7 @@ impl System {
     }
 
     fn eliminate_column(&mut self, column: usize) {
-        let old = std::mem::replace(&mut self.rows, Vec::with_capacity(256));
+        let old = std::mem::replace(&mut self.rows, Vec::with_capacity(ROOM));
         let width = self.terms.len() + 1;
         let with = |sign| (old.chunks_exact(width)).filter(move |row| row[column].signum() == sign);
         with(0).for_each(|row| self.rows.extend_from_slice(row));

@@ -160,6 +160,8 @@ fn far_faster<'a>(
         "line sets" if suits_sweep(rays()?, heaps) => 2.0,
         // These solve every order of the heaps, where a sweep solves one and copies the rest.
         "line sets" | "row words" if heaps > 2 => 2.0,
+        // Evenly spaced amounts are a line, and their values may grow with the heap.
+        "subtraction" if !rays()?.rays.is_empty() => 2.0,
         _ => return None,
     };
     let (work, rays) = (kernel.work(), rays()?);
@@ -283,21 +285,29 @@ impl<'a> Plan<'a> {
 
     pub(crate) fn run(&self, sink: &mut dyn Sink) -> Result<()> {
         let Task { board, context, .. } = self.task;
-        let drive = |sink: &mut dyn Sink| drive(&*self.kernel, self.task, sink);
-        let drive = |sink: &mut dyn Sink| match self.unordered {
-            None => drive(sink),
-            Some(rules) if self.task.values == Values::PList => {
-                let sink = &mut Falling { rules, sink };
-                drive(&mut Listing::new(board, None, context.level(), sink))
-            }
-            Some(rules) => drive(&mut Falling { rules, sink }),
-        };
+        let drive = |sink: &mut dyn Sink| self.drive(sink);
         match self.route {
             Route::Direct => drive(sink),
             Route::Sifted(index) => drive(&mut Packer::new(index, sink)),
             Route::Listed(index) => {
                 drive(&mut Listing::new(board, Some(index), context.level(), sink))
             }
+        }
+    }
+
+    fn drive(&self, sink: &mut dyn Sink) -> Result<()> {
+        let (kernel, task) = (&*self.kernel, self.task);
+        let Some(rules) = self.unordered else {
+            return drive(kernel, task, sink);
+        };
+        let (sink, level) = (&mut Falling { rules, sink }, task.context.level());
+        match task.values {
+            Values::PList => drive(
+                kernel,
+                task,
+                &mut Listing::new(task.board, None, level, sink),
+            ),
+            _ => drive(kernel, task, sink),
         }
     }
 }

@@ -2,7 +2,7 @@
 //! kernels for ordered heaps can solve the whole box, of which only the falling positions are kept.
 
 use super::plan::{Plan, plan_with};
-use super::{Engine, Task};
+use super::{Engine, Needs, Task, sweep};
 use crate::error::Result;
 use crate::game::Rules;
 use crate::shape::Shape;
@@ -10,7 +10,8 @@ use crate::table::{Flow, Sink, Slab, State, Way};
 
 /// Planning for sorted heaps is not worth it for less work than this, for each heap.
 const WORTH_SORTING: u64 = 10_000_000;
-/// How many times less work the other orders must be, since they take memory and must be sifted out.
+/// How many times less work a sweep must be, since it then holds every order, and a kernel that
+/// saves no state, since it then starts again if it is interrupted.
 const GAIN: f64 = 2.0;
 
 /// A plan for the whole box, whose slabs are right wherever a position exists.
@@ -28,16 +29,14 @@ pub(crate) fn plan_existing<'a>(
     };
     let rules = ordered.rules();
     let plan = plan_with(Task { rules, ..task }, ordered, engine, shortcuts)?.falling(task.rules);
-    let (fits, work) = (
-        |plan: &Plan<'_>| plan.memory() <= task.context.memory(),
-        plan.needs().work,
-    );
+    let fits = |plan: &Plan<'_>| plan.memory() <= task.context.memory();
+    let Needs { state, work, .. } = plan.needs();
     if fits(&plan) && work < WORTH_SORTING * rules.heaps as u64 {
         return Ok(plan);
     }
-    let sorted = sorted()?;
-    let is_better =
-        fits(&plan) && (!fits(&sorted) || GAIN * (work as f64) < sorted.needs().work as f64);
+    let (sorted, is_costly) = (sorted()?, plan.name() == sweep::NAME || state == 0);
+    let work = work as f64 * if is_costly { GAIN } else { 1.0 };
+    let is_better = fits(&plan) && (!fits(&sorted) || work < sorted.needs().work as f64);
     Ok(if is_better { plan } else { sorted })
 }
 

@@ -220,11 +220,9 @@ impl OneHeap {
 /// Whether every formula of a move has a value at this heap.
 fn has_values(written: &Move, heap: u64) -> bool {
     let position = [heap];
-    let turns = Evaluator::new(&position).for_each(&written.loops, &mut |at| {
-        if at.truth(&written.guard)? {
-            at.number(&written.targets[0])?;
-        }
-        Ok(true)
-    });
+    let turns =
+        Evaluator::new(&position).for_each_passing(&written.loops, &written.guard, &mut |at| {
+            at.number(&written.targets[0]).map(|_| true)
+        });
     turns.is_ok()
 }

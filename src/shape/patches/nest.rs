@@ -228,11 +228,15 @@ fn ordered(
     let is_long =
         along && patch.calls.is_empty() && patch.most_turns().is_none_or(|it| it > MOST_JUMPS);
     // The same goes for the few cells that share a quotient.
-    let is_divided = along
-        && patch.margins().iter().any(|it| {
-            let is_quotient = |&var: &Term| it.width < it.form.coefficient(var).abs();
-            it.form.coefficient(column) != 0 && order.iter().any(is_quotient)
-        });
+    let is_quotient = |&var: &Term| {
+        let slopes = patch
+            .limits
+            .iter()
+            .map(|it| [column, var].map(|term| it.coefficient(term)));
+        let has_opposite = |[a, b]: [i64; 2]| slopes.clone().any(|it| it == [-a, -b]);
+        (slopes.clone()).any(|[a, b]| a != 0 && b.abs() > 1 && has_opposite([a, b]))
+    };
+    let is_divided = along && order.iter().any(is_quotient);
     let is_first =
         is_pinned || is_divided || is_read || is_scattered || is_long || sides.last() == Some(&1);
     // Of two multipliers, one can serve the whole row.

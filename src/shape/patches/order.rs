@@ -199,8 +199,14 @@ impl Patches {
         let cases = is_curved.then(|| reader.given(Patch::default(), &only, true));
         let roofs = cases.flatten().map(|it| roofs::over(&it, &domain, max));
         let mut roofs = (roofs.filter(|it| !domain.with(it).is_empty())).unwrap_or_default();
-        if is_simplex {
-            roofs.extend(roofs::kept(all.iter().map(|it| &it.1), &domain, board));
+        let is_widened = is_simplex || max != board;
+        if is_widened {
+            roofs.extend(roofs::kept(
+                all.iter().map(|it| &it.1),
+                &domain,
+                board,
+                is_simplex,
+            ));
         }
         let domain = domain.with(&roofs);
         if !roofs.is_empty() {
@@ -210,7 +216,7 @@ impl Patches {
                 all.extend(below.into_iter().map(|it| (rule, it)));
             }
         }
-        let most = |axis| is_simplex.then(|| domain.bounds(&heap(axis)).1).flatten();
+        let most = |axis| is_widened.then(|| domain.bounds(&heap(axis)).1).flatten();
         let side =
             |axis| most(axis).map_or(max[axis], |most| most.clamp(board[axis], max[axis])) + 1;
         let mut sides = Vec::from_iter((0..heaps).map(side));

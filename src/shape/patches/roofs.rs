@@ -13,14 +13,18 @@ pub(super) fn over(cases: &[Patch], domain: &Facts, max: &[i64]) -> Vec<Affine> 
     (0..max.len()).filter_map(roof).collect()
 }
 
-/// The bounds of the `board` on its first few heaps together, or its last few, that no move passes.
+/// The bounds of the `board` that no move passes: on each heap, and `with_sums` on its first few together or its last few.
 pub(super) fn kept<'a>(
     moves: impl Iterator<Item = &'a Patch> + Clone,
     domain: &Facts,
     board: &[i64],
+    with_sums: bool,
 ) -> Vec<Affine> {
     let heaps = board.len();
-    let roofs = (1..heaps).flat_map(|cut| [0..cut, cut..heaps]).map(|some| {
+    let sums = (1..heaps)
+        .flat_map(|cut| [0..cut, cut..heaps])
+        .filter(|it| with_sums && it.len() > 1);
+    let roofs = (0..heaps).map(|it| it..it + 1).chain(sums).map(|some| {
         let most = board[some.clone()].iter().sum();
         Affine::new(some.map(|it| (Term::Heap(it), -1)), most)
     });

@@ -6,6 +6,14 @@ use crate::shape::{Affine, Region};
 
 impl Speller {
     pub fn equation(&self, op: Compare, x: &Expr, y: &Expr) -> Option<Cond> {
+        // Only a whole quotient rounds the same way up and down.
+        if let Expr::Unary(Unary::Ceil, ratio) = x
+            && let Expr::Binary(Binary::Div, a, b) = &**ratio
+            && x != y
+            && is_quotient(y, a, b)
+        {
+            return self.equation(op, ratio, y);
+        }
         let (Compare::Eq | Compare::Ne, Expr::Binary(operator, a, b)) = (op, x) else {
             return None;
         };

@@ -94,9 +94,11 @@ impl Progressions {
         address: &Form,
         axis: usize,
     ) -> Option<Self> {
-        let has_outer = scopes[0].is_multiplier && scopes.len() == 5 && axis > 0;
-        let own = &nest.scopes[2 * usize::from(has_outer)..];
-        let pairs = own.iter().zip(&scopes[scopes.len() - own.len()..]);
+        // After an outer multiplier and its product come the column, a multiplier and its product.
+        let has_outer = axis > 0 && matches!(scopes, [outer, _, _, _, _] if outer.is_multiplier);
+        let first = if has_outer { 2 } else { 0 };
+        let own = &nest.scopes[first..];
+        let pairs = own.iter().zip(&scopes[first..]);
         let vars = Vec::from_iter(pairs.filter(|(it, _)| matches!(it.term, Term::Var(_))));
         let (&(written, scope), later) = vars.split_first()?;
         let tests: usize = scopes.iter().map(|it| it.tests.len()).sum();
@@ -192,18 +194,20 @@ impl Progressions {
         slots: &mut Slots,
         mut visit: impl FnMut(Progression) -> bool,
     ) -> Span {
+        if !self.has_outer {
+            return self.each_inner(cells, slots, &mut visit);
+        }
         let (scopes, mut left) = (&scan.scopes[..], Span::NONE);
-        let outer = (self.has_outer)
-            .then(|| Multiples::of(scopes, scopes[0].bounds.within(Span::ALL, slots), slots));
-        for turn in 0..outer.map_or(1, |it| it.map_or(0, |it| it.count)) {
-            let mut cells = cells;
-            if let Some(outer) = outer.flatten() {
+        let turns = scopes[0].bounds.within(Span::ALL, slots);
+        if let Some(outer) = Multiples::of(scopes, turns, slots) {
+            for turn in 0..outer.count {
                 outer.enter(turn, slots);
-                if scopes[2].slot == self.axis {
-                    cells = scopes[2].bounds.within(cells, slots);
-                }
+                let own = match scopes[2].slot == self.axis {
+                    true => scopes[2].bounds.within(cells, slots),
+                    false => cells,
+                };
+                left = left.hull(self.each_inner(own, slots, &mut visit));
             }
-            left = left.hull(self.each_inner(cells, slots, &mut visit));
         }
         left
     }

@@ -249,11 +249,20 @@ impl<'a> Scanner<'a> {
         let goes_on = scope.tests.is_empty() && turns(self, span, None)
             || !scope.tests.is_empty() && {
                 let (mut picks, mut goes_on) = (self.spare.pop().unwrap_or_default(), true);
+                // An option that is P often lies at the far end, near the origin, so that comes second.
+                let mut from_end = [false, is_last].into_iter();
                 while goes_on && !span.is_empty() {
-                    let batch = self.pick(scope, span, &mut picks);
+                    let first = match from_end.next() {
+                        Some(true) => span.first.max(span.last + 1 - BATCH),
+                        _ => span.first,
+                    };
+                    let batch = self.pick(scope, Span { first, ..span }, &mut picks);
                     goes_on = self.budget.spend(batch.len().min(LANES))
                         && turns(self, batch, Some(&picks));
-                    span.first = batch.last + 1;
+                    match first > span.first {
+                        true => span.last = first - 1,
+                        false => span.first = batch.last + 1,
+                    }
                 }
                 self.spare.push(picks);
                 goes_on

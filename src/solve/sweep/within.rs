@@ -13,7 +13,7 @@ use super::readings::{Key, Reading, Readings};
 use super::row::{HOLE, Row, STOP, open};
 use super::sample::Sample;
 use super::scan::Scan;
-use super::scanner::{Scanner, Turns};
+use super::scanner::Scanner;
 use super::sets::Sets;
 use super::sources::Kept;
 use super::stretches::SHORTEST;
@@ -28,6 +28,10 @@ const LEAST_IN_BLOCKS: usize = 128;
 
 /// Each series is looked at for each cell, so more than these cost as much as a scan.
 const MOST_RUNS: usize = 16;
+
+/// So do more than a few, and so many for each option that a cell has.
+const FEW_SERIES: usize = 64;
+const SERIES_PER_OPTION: usize = 8;
 
 /// Jumps up to so long are not noted twice.
 const LATEST: usize = 1 << 10;
@@ -440,7 +444,16 @@ impl<K: Kind> Within<K> {
         deep: &mut Vec<Deep<'a>>,
     ) {
         let columns = scan.columns(row.solved, &scanner.slots);
-        if !columns.is_empty() && (!scan.is_wide || !self.note(scan, line, row, scanner)) {
+        let is_noted = match scan.scopes.last() {
+            _ if columns.is_empty() => return,
+            _ if !scan.is_wide => false,
+            // A test may pick cells here and there, each of which would be a series.
+            Some(cells) if !cells.tests.is_empty() => {
+                self.note_runs(scan, line, (row.address, columns), scanner)
+            }
+            _ => self.note(scan, line, row, scanner),
+        };
+        if !is_noted {
             deep.push((scan, line, columns));
         }
     }
@@ -459,11 +472,12 @@ impl<K: Kind> Within<K> {
             (scan.column, columns),
             &mut |cells: &[i64], addresses: &[i64]| {
                 for (&cell, option) in cells.iter().zip(addresses) {
-                    let first = option - address - cell;
+                    let (first, count) = (option - address - cell, series.len() - before);
                     match series[before..].last_mut() {
                         Some(one) if (one.first, one.columns.last + 1) == (first, cell) => {
                             one.columns.last = cell
                         }
+                        _ if count > MOST_RUNS => return,
                         _ => series.push(Series {
                             columns: Span::new(cell, cell),
                             first,
@@ -479,7 +493,7 @@ impl<K: Kind> Within<K> {
         are_few
     }
 
-    /// Notes the series of `scan`, unless they are far more than the row has cells.
+    /// Notes the series of `scan`, unless they are far more than the row has cells, or than a cell has options.
     fn note<'a>(
         &mut self,
         scan: &'a Scan,
@@ -515,16 +529,14 @@ impl<K: Kind> Within<K> {
             })
         });
         if !left.is_empty() {
-            scanner.scan(scan, left, &mut |slots, Turns { count, picks, .. }| {
-                let (start, address) = (slots[scan.column], cell.at(slots));
-                match picks {
-                    Some(picks) => (picks.iter().map(|&it| i64::from(it)))
-                        .all(|it| push(start + it, 1, address + step * it)),
-                    None => push(start, count, address),
-                }
+            scanner.scan(scan, left, &mut |slots, turns| {
+                push(slots[scan.column], turns.count, cell.at(slots))
             });
         }
-        let fits = self.series.len() <= before + most;
+        let own = &self.series[before..];
+        let options: usize = own.iter().map(|one| one.columns.len()).sum();
+        let fits =
+            own.len() <= most.min(FEW_SERIES + SERIES_PER_OPTION * options / row.solved.len());
         self.series.truncate(if fits { usize::MAX } else { before });
         fits
     }

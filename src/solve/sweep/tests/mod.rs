@@ -279,6 +279,26 @@ fn moves_that_leave_the_board_keep_to_the_sums_that_they_never_raise() {
 }
 
 #[test]
+fn a_heap_that_no_move_raises_keeps_its_bound() {
+    for (rule, bounds, sides) in [
+        ("move x -= 2, z += 1", [20, 3, 20], [21, 4, 44]),
+        (
+            "move y = min(y, z), z = abs(y - z) // 2",
+            [3, 40, 5],
+            [4, 41, 41],
+        ),
+    ] {
+        let text = format!("heaps x, y, z\nlower 1 of [x, y, z]\n{rule}");
+        let found = task(&text, &bounds, ALL[0], |task, _| {
+            let game = Shape::of(task.rules).patches(task.board).unwrap();
+            game.frame.sides.clone()
+        });
+        assert_eq!(found, sides, "{text}");
+        assert_agrees(&text, &bounds, ALL[0], plan);
+    }
+}
+
+#[test]
 fn values_may_pass_the_sum_of_the_bounds_if_a_move_raises_a_heap() {
     for most in [2, 5, 10] {
         let text = format!(

@@ -120,6 +120,44 @@ fn a_guard_on_two_loops_does_not_keep_a_value_from_ending_the_first() {
 }
 
 #[test]
+fn jumps_with_a_test_agree_whether_it_picks_runs_or_stray_cells() {
+    for guard in [
+        "gcd(y - k, x + 1) == 1",
+        "not is_square(y + k + x)",
+        "y & 96 != k * 32",
+    ] {
+        let text = format!(
+            "heaps x, y\nmove y -= k for k in 1..3 if {guard}\nmove y = 0 if is_prime(y + x)\nmove x -= 1"
+        );
+        for (play, values) in TABLES {
+            assert_agrees(&format!("{text}{play}"), &[6, 200], values, plan);
+        }
+    }
+}
+
+#[test]
+fn remainders_of_the_column_agree_as_limits_within_the_row() {
+    for rule in [
+        "y -= k * (x + 2) for k in 1..4 if k <= y % 5",
+        "y -= k + l for k in 1..y % 9, l in 0..2 if l & k == 0",
+        "y -= k + l for k in 1..isqrt(y), l in k..isqrt(y)",
+    ] {
+        for (play, values) in &TABLES[..3] {
+            let text = format!("heaps x, y\nmove x -= 1\nmove {rule}{play}");
+            assert_agrees(&text, &[2, 400], *values, plan);
+        }
+    }
+}
+
+#[test]
+fn a_long_tested_loop_is_taken_from_both_ends() {
+    let text = "heaps n\nmove n = k for k in 0..n - 1 if k & n == 0\nonly n < 40 or n % 97 == 0";
+    for (play, values) in &TABLES[..2] {
+        assert_agrees(&format!("{text}{play}"), &[3500], *values, plan);
+    }
+}
+
+#[test]
 fn a_further_test_or_loop_leaves_no_progressions() {
     for rule in [
         "n -= d for d in 1..n if n % d == 0 and is_prime(d)",
