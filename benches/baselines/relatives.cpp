@@ -429,6 +429,17 @@ template <bool G> void hard_bar(long n) {
         });
 }
 
+template <bool G> void log_bar(long n) {
+    auto f = [](long t) -> long { return t ? 64 - __builtin_clzl(t) : 0; }; long width = f(n) + 1;
+    Board<G> board((n + 1) * (f(n) + 1));
+    FOR(z, 0, n) FOR(y, 0, f(z))
+        board.solve(z * width + y, y + z, OPTIONS {
+            FOR(k, 0, y - 1) SEE(z * width + k)
+            FOR(k, 0, z - 1) SEE(k * width + min(y, f(k)))
+            return false;
+        });
+}
+
 // Constant sets.
 
 // In this game and the next three, every move lowers the sum of the heaps, so positions go by that.
@@ -708,6 +719,15 @@ template <bool G> void hasty_euclid(long n) {
         });
 }
 
+template <bool G> void largest_euclid(long n) {
+    Board<G> board(falling(n + 1, 0, 0));
+    FOR(a, 1, n) FOR(b, 1, a) FOR(c, 1, b)
+        board.solve(falling(a, b, c), a + b + c, OPTIONS {
+            for (long r = a; r > 0; r -= b) for (long t = r == a ? r - c : r; t > 0; t -= c) SEE(sorted(t, b, c))
+            return false;
+        });
+}
+
 // Divisors and gcd.
 
 template <bool G> void divisor_plus_one(long n) {
@@ -891,6 +911,16 @@ template <bool G> void prime_factor_pair(long n) {
         }
         return false;
     });
+}
+
+template <bool G> void unitary_dim(long n) {
+    Board<G> board(n + 1);
+    FOR(h, 0, n)
+        board.solve(h, h, OPTIONS {
+            for (uint32_t m = h, d = 1; d * d <= m; d++)
+                if (m % d == 0 && gcd(d, m / d) == 1) { SEE(m - d) SEE(m - m / d) }
+            return false;
+        });
 }
 
 // Symmetric and sorted games.
@@ -1191,19 +1221,19 @@ int main(int argc, char** argv) {
         GAME(column_chomp), GAME(fork_chomp), GAME(nibble_chomp),
         GAME(step_bar), GAME(root_bar), GAME(pyramid_bar), GAME(pass_bar),
         GAME(ridge_bar), GAME(slant_bar), GAME(fin_bar), GAME(rationed_bar), GAME(dome_bar),
-        GAME(hard_bar),
+        GAME(hard_bar), GAME(log_bar),
         GAME(delete_unequal), GAME(delete_take), GAME(delete_one), GAME(delete_two),
         GAME(delete_fair), GAME(delete_tithe), GAME(delete_half), GAME(delete_no_thirds),
         GAME(misere_euclid), GAME(euclid_stop), GAME(odd_euclid), GAME(euclid3),
         GAME(euclid_shift), GAME(euclid_capped), GAME(euclid_least),
         GAME(euclid_of_sums), GAME(half_step_euclid), GAME(fibonacci_euclid), GAME(ring_euclid),
         GAME(cole_davie_sorted), GAME(binary_euclid), GAME(euclid_skipping), GAME(euclid_reserve),
-        GAME(hasty_euclid),
+        GAME(hasty_euclid), GAME(largest_euclid),
         GAME(divisor_plus_one), GAME(shared_factor), GAME(common_divisor), GAME(cross_coprime),
         GAME(unitary_divisor), GAME(coprime_pair), GAME(sum_divisor),
         GAME(other_divisor), GAME(gap_divisor), GAME(leave_nondivisor),
         GAME(swapped_divisors), GAME(divides_square), GAME(take_the_gcd), GAME(small_divisor),
-        GAME(prime_factor_pair),
+        GAME(prime_factor_pair), GAME(unitary_dim),
         GAME(moore_sorted), GAME(pair_wythoff), GAME(extreme_nim), GAME(levelling),
         GAME(welter_slide), GAME(top_two), GAME(all_but_one),
         GAME(five_jumps), GAME(ring_jumps), GAME(halving_wythoff), GAME(gap_nim),
