@@ -29,10 +29,6 @@ const LEAST_IN_BLOCKS: usize = 128;
 /// Each series is looked at for each cell, so more than these cost as much as a scan.
 const MOST_RUNS: usize = 16;
 
-/// So do more than a few, and so many for each option that a cell has.
-const FEW_SERIES: usize = 64;
-const SERIES_PER_OPTION: usize = 8;
-
 /// Jumps up to so long are not noted twice.
 const LATEST: usize = 1 << 10;
 
@@ -493,7 +489,7 @@ impl<K: Kind> Within<K> {
         are_few
     }
 
-    /// Notes the series of `scan`, unless they are far more than the row has cells, or than a cell has options.
+    /// Notes the series of `scan`, unless they are far more than the row has cells.
     fn note<'a>(
         &mut self,
         scan: &'a Scan,
@@ -533,10 +529,7 @@ impl<K: Kind> Within<K> {
                 push(slots[scan.column], turns.count, cell.at(slots))
             });
         }
-        let own = &self.series[before..];
-        let options: usize = own.iter().map(|one| one.columns.len()).sum();
-        let fits =
-            own.len() <= most.min(FEW_SERIES + SERIES_PER_OPTION * options / row.solved.len());
+        let fits = self.series.len() <= before + most;
         self.series.truncate(if fits { usize::MAX } else { before });
         fits
     }
