@@ -254,28 +254,7 @@ impl Patch {
                 self.limits.push(bound);
             }
         }
-        for var in self.loops() {
-            if self.is_idle_quotient(var) {
-                self.limits.retain(|it| it.coefficient(var) == 0);
-            }
-        }
         Some(Some(self))
-    }
-
-    /// Whether `var` only has the two limits of a quotient, which some value always meets, and nothing reads it.
-    fn is_idle_quotient(&self, var: Term) -> bool {
-        let has_it = |form: &&Affine| form.coefficient(var) != 0;
-        let [upper, lower] = Vec::from_iter(self.limits.iter().filter(has_it))[..] else {
-            return false;
-        };
-        let calls =
-            (self.calls.iter()).flat_map(|it| it.inputs.iter().chain(&it.needs).chain(&it.lemmas));
-        let mut others = calls
-            .chain(&self.targets)
-            .chain(self.edges.iter().map(|it| &it.form));
-        let width = upper.plus(1, lower).and_then(|it| it.as_constant());
-        width.is_some_and(|it| it >= upper.coefficient(var).abs() - 1)
-            && !others.any(|it| has_it(&it))
     }
 
     /// The same moves from positions in `domain`, backwards: its targets are the positions that have this option.

@@ -434,7 +434,7 @@ impl<'a> Reader<'a> {
     /// The same as [`Self::linear`], but it keeps a division by a number, which a limit can multiply out.
     fn divided(&mut self, patch: &mut Patch, expr: &Expr) -> Option<Expr> {
         Some(match expr {
-            Expr::Binary(op @ (Binary::Add | Binary::Sub), x, y) => {
+            Expr::Binary(op @ (Binary::Add | Binary::Sub | Binary::Min | Binary::Max), x, y) => {
                 Expr::binary(*op, self.divided(patch, x)?, self.divided(patch, y)?)
             }
             _ if let Some((dividend, by)) = quotient(expr) => {
