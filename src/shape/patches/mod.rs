@@ -6,6 +6,7 @@
 mod call;
 mod curves;
 mod factors;
+mod game;
 mod inverses;
 mod listed;
 mod nest;

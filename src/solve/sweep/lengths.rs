@@ -7,8 +7,8 @@ use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::row::{HOLE, Row, STOP};
 use super::scanner::Scanner;
+use super::series::{Deep, Series};
 use super::sets::Sets;
-use super::within::{Deep, Series};
 use crate::solve::length::Ranks;
 use crate::table::Cell;
 

@@ -8,9 +8,9 @@ use super::kind::{ABSENT, Kind, ZERO};
 use super::mex::least_lacking;
 use super::row::{HOLE, Row, STOP};
 use super::scanner::Scanner;
+use super::series::{Deep, Series};
 use super::sets::Sets;
 use super::vectors::low_bits;
-use super::within::{Deep, Series};
 use crate::math::ones;
 use crate::table::Cell;
 

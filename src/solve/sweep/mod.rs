@@ -40,6 +40,7 @@ mod row;
 mod sample;
 mod scan;
 mod scanner;
+mod series;
 mod sets;
 mod short;
 mod sources;

@@ -16,9 +16,9 @@ use super::progressions::Progression;
 use super::row::{HOLE, STOP, kinds_of};
 use super::scan::Scan;
 use super::scanner::Scanner;
+use super::series::Series;
 use super::sets::Sets;
 use super::vectors::low_bits;
-use super::within::Series;
 use crate::simd::Level;
 use crate::table::Cell;
 

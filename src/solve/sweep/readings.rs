@@ -7,8 +7,8 @@ use super::kind::Kind;
 use super::layout::Layout;
 use super::matrix::Matrix;
 use super::row::Row;
+use super::series::Series;
 use super::sources::{Kept, Source};
-use super::within::Series;
 
 /// What a reading takes beside its contents, in a table that may be half empty.
 const READING_BYTES: usize = 256;

@@ -12,7 +12,8 @@ use super::layout::Layout;
 use super::pending::Stretch;
 use super::row::{Row, kinds_of};
 use super::scanner::Scanner;
-use super::within::{Series, Within};
+use super::series::Series;
+use super::within::Within;
 
 /// The first stretch of a row. The others grow, since an option such as a half then lies before its own.
 pub(super) const SHORTEST: i64 = 64;
