@@ -160,8 +160,6 @@ fn far_faster<'a>(
         "line sets" if suits_sweep(rays()?, heaps) => 2.0,
         // These solve every order of the heaps, where a sweep solves one and copies the rest.
         "line sets" | "row words" if heaps > 2 => 2.0,
-        // Evenly spaced amounts are a line, and their values may grow with the heap.
-        "subtraction" if !rays()?.rays.is_empty() => 2.0,
         _ => return None,
     };
     let (work, rays) = (kernel.work(), rays()?);

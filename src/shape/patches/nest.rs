@@ -227,7 +227,7 @@ fn ordered(
     // Within a row, every run is looked at for every cell.
     let is_long =
         along && patch.calls.is_empty() && patch.most_turns().is_none_or(|it| it > MOST_JUMPS);
-    // The same goes for the few cells that share a quotient.
+    // The same goes for the few cells that share a quotient, which two limits of opposite slopes hem in.
     let is_quotient = |&var: &Term| {
         let slopes = patch
             .limits

@@ -249,20 +249,24 @@ impl<'a> Scanner<'a> {
         let goes_on = scope.tests.is_empty() && turns(self, span, None)
             || !scope.tests.is_empty() && {
                 let (mut picks, mut goes_on) = (self.spare.pop().unwrap_or_default(), true);
-                // An option that is P often lies at the far end, near the origin, so that comes second.
-                let mut from_end = [false, is_last].into_iter();
+                let mut batches = 0;
                 while goes_on && !span.is_empty() {
-                    let first = match from_end.next() {
-                        Some(true) => span.first.max(span.last + 1 - BATCH),
-                        _ => span.first,
+                    // An option that is P often lies at one end, so the last batch comes second.
+                    let batch = if is_last && batches == 1 && span.len() > LANES {
+                        span.last -= BATCH;
+                        self.pick(
+                            scope,
+                            Span::new(span.last + 1, span.last + BATCH),
+                            &mut picks,
+                        )
+                    } else {
+                        let batch = self.pick(scope, span, &mut picks);
+                        span.first = batch.last + 1;
+                        batch
                     };
-                    let batch = self.pick(scope, Span { first, ..span }, &mut picks);
+                    batches += 1;
                     goes_on = self.budget.spend(batch.len().min(LANES))
                         && turns(self, batch, Some(&picks));
-                    match first > span.first {
-                        true => span.last = first - 1,
-                        false => span.first = batch.last + 1,
-                    }
                 }
                 self.spare.push(picks);
                 goes_on
@@ -308,7 +312,7 @@ impl<'a> Scanner<'a> {
             .then(|| (counter.at(&self.slots), sign, value as u64))
     }
 
-    /// Takes a first part of `span`, and lists its turns that pass the scope's tests.
+    /// Takes all of `span` or its first [`BATCH`], and lists its turns that pass the scope's tests.
     pub fn pick(&mut self, scope: &'a Scope, span: Span, picks: &mut Vec<u32>) -> Span {
         let slot = scope.slot % SLOTS;
         let mut batch = Span::new(span.first, span.last.min(span.first + BATCH - 1));

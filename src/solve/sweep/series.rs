@@ -109,15 +109,16 @@ impl<K: Kind> Within<K> {
         deep: &mut Vec<Deep<'a>>,
     ) {
         let columns = scan.columns(row.solved, &scanner.slots);
-        let is_noted = match scan.scopes.last() {
-            _ if columns.is_empty() => return,
-            _ if !scan.is_wide => false,
-            // A test may pick cells here and there, each of which would be a series.
-            Some(cells) if !cells.tests.is_empty() => {
-                self.note_runs(scan, line, (row.address, columns), scanner)
-            }
-            _ => self.note(scan, line, row, scanner),
-        };
+        if columns.is_empty() {
+            return;
+        }
+        // A test may pick cells here and there, each of which would be a series.
+        let is_tested = scan.scopes.last().is_some_and(|it| !it.tests.is_empty());
+        let is_noted = scan.is_wide
+            && match is_tested {
+                true => self.note_runs(scan, line, (row.address, columns), scanner),
+                false => self.note(scan, line, row, scanner),
+            };
         if !is_noted {
             deep.push((scan, line, columns));
         }
@@ -195,6 +196,7 @@ impl<K: Kind> Within<K> {
         });
         if !left.is_empty() {
             scanner.scan(scan, left, &mut |slots, turns| {
+                debug_assert!(turns.picks.is_none());
                 push(slots[scan.column], turns.count, cell.at(slots))
             });
         }

@@ -1,5 +1,8 @@
 use super::plan;
+use crate::context::Context;
+use crate::game::{Board, Game};
 use crate::solve::testing::assert_agrees;
+use crate::solve::{Engine, Task};
 use crate::table::Values;
 
 fn agrees(moves: &str, max: u64) {
@@ -74,4 +77,18 @@ fn old_heaps_are_forgotten() {
     assert_agrees(moves, &[150_000], Values::Grundy, plan);
     assert_agrees(moves, &[300_000], Values::Outcome, plan);
     assert_agrees(moves, &[1000], Values::PList, plan);
+}
+
+#[test]
+fn many_evenly_spaced_amounts_are_left_to_line_sets() {
+    let engine = |amount: &str, max: u64| {
+        let game = Game::parse(&format!("heaps n\nmove n -= {amount} for k in 1..")).unwrap();
+        let (board, context) = (&Board::new(&[max], 1).unwrap(), &Context::default());
+        let task = Task::new(game.rules(), board, Values::Grundy, context);
+        crate::solve::plan(task, Engine::Auto).unwrap().name()
+    };
+    assert_eq!(engine("3 * k + 1", 200_000), "line sets");
+    assert_eq!(engine("3 * k + 1", 2000), "subtraction");
+    assert_eq!(engine("k + 4", 200_000), "subtraction");
+    assert_eq!(engine("k * k", 200_000), "subtraction");
 }

@@ -13,7 +13,7 @@ use crate::game::{Board, Game};
 use crate::shape::Shape;
 use crate::shape::patches::First;
 use crate::solve::testing::{Collector, assert_agrees, assert_gives, reference_values};
-use crate::solve::{Candidate, Engine, Task, drive, general};
+use crate::solve::{Candidate, Task, drive, general};
 use crate::table::Values;
 
 const ALL: [Values; 3] = [Values::Grundy, Values::Outcome, Values::PList];
@@ -296,18 +296,6 @@ fn a_heap_that_no_move_raises_keeps_its_bound() {
         assert_eq!(found, sides, "{text}");
         assert_agrees(&text, &bounds, ALL[0], plan);
     }
-}
-
-#[test]
-fn evenly_spaced_amounts_on_a_long_heap_are_a_line() {
-    let engine = |amounts: &str| {
-        let text = format!("heaps n\nmove n -= {amounts}");
-        task(&text, &[200_000], ALL[0], |task, _| {
-            crate::solve::plan(task, Engine::Auto).unwrap().name()
-        })
-    };
-    assert_eq!(engine("3 * k + 1 for k in 1.."), "sweep");
-    assert_eq!(engine("k * k for k in 1.."), "subtraction");
 }
 
 #[test]
