@@ -13,10 +13,10 @@ use super::within::{Line, Within};
 const MOST_RUNS: usize = 16;
 
 /// Jumps up to so long are not noted twice.
-const LATEST: usize = 1 << 10;
+const LATEST: usize = 1 << 14;
 
 /// For each remainder of `first`, the place of the series that was noted last.
-pub(super) type Latest = Box<[usize; LATEST]>;
+pub(super) type Latest = Box<[u32; LATEST]>;
 
 /// One option for each of some cells of the row.
 #[derive(Clone, Copy, PartialEq)]
@@ -183,8 +183,8 @@ impl<K: Kind> Within<K> {
             };
             // Many turns of two loops may come to one jump.
             let latest = &mut self.latest[one.first as usize % LATEST];
-            if self.series.get(*latest) != Some(&one) {
-                *latest = self.series.len();
+            if self.series.get(*latest as usize) != Some(&one) {
+                *latest = self.series.len() as u32;
                 self.series.push(one);
             }
             self.series.len() <= before + most

@@ -21,13 +21,17 @@ use crate::table::Values;
 const SLAB_STEPS: usize = 1 << 28;
 /// With more amounts than this a step apart, as in `3 * k + 1`, a line for each remainder is quicker.
 const MOST_SPACED: u64 = 1 << 11;
+/// That does not hold for more lines than this, whose amounts mostly come in runs.
+const MOST_LINES: usize = 20;
 
 pub(crate) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
     Cause::Family.unless(!task.rules.splits(), "a subtraction game has no split")?;
     let max = task.board.max()[0];
     let is_long =
         |ray: &Ray| matches!(ray.step[..], [step] if step > 1 && max / step as u64 > MOST_SPACED);
-    let has_line = shape.rays().is_ok_and(|it| it.rays.iter().any(is_long));
+    let has_line = shape
+        .rays()
+        .is_ok_and(|it| it.rays.len() <= MOST_LINES && it.rays.iter().any(is_long));
     Cause::Family.unless(
         !has_line,
         "line sets need not list amounts that are evenly spaced",
