@@ -183,7 +183,13 @@ impl<K: Kind> Within<K> {
             };
             // Many turns of two loops may come to one jump.
             let latest = &mut self.latest[one.first as usize % LATEST];
-            if self.series.get(*latest as usize) != Some(&one) {
+            let covers = |known: &Series| {
+                Series {
+                    columns: known.columns.and(one.columns),
+                    ..*known
+                } == one
+            };
+            if !self.series.get(*latest as usize).is_some_and(covers) {
                 *latest = self.series.len() as u32;
                 self.series.push(one);
             }
