@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use crate::formula::{Cond, Expr, Items, Loop};
+use crate::formula::{Compare, Cond, Expr, Items, Loop};
 
 /// A game's rules, with its parameters filled in.
 #[derive(Clone, Debug)]
@@ -86,6 +86,13 @@ impl Rules {
                 }
             }
         }
+    }
+
+    /// That no heap of `group` exceeds the one before.
+    pub(crate) fn falling(group: &[usize]) -> Cond {
+        let step =
+            |pair: &[usize]| Cond::Compare(Compare::Ge, Expr::Heap(pair[0]), Expr::Heap(pair[1]));
+        Cond::all(group.windows(2).map(step).collect())
     }
 
     /// Whether each group of unordered heaps falls.

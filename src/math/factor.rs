@@ -81,13 +81,19 @@ fn rho(composite: u64, step: u128) -> Option<u64> {
 #[test]
 fn factors_are_primes_that_multiply_to_the_number() {
     let hard = [
+        257 * 257,
+        257_u64.pow(7),
         2039 * 2053,
         2053 * 2053,
         2053_u64.pow(5),
         4_294_967_291 * 4_294_967_279,
         u64::MAX,
     ];
-    for number in (1..2000).chain(4_156_000..4_159_000).chain(hard) {
+    for number in (1..2000)
+        .chain(66_000..69_000)
+        .chain(4_156_000..4_159_000)
+        .chain(hard)
+    {
         let primes = prime_factors(number);
         assert!(primes.is_sorted() && primes.iter().all(|&it| is_prime(it)));
         assert_eq!(primes.iter().product::<u64>(), number);

@@ -131,10 +131,8 @@ impl<'a> Shape<'a> {
         let are_adjacent = pairs().all(|it| it[0] + 1 == it[1]);
         (!groups.is_empty() && are_adjacent && !self.rules.loopy).then_some(())?;
         let ordered = self.ordered.get_or_init(|| {
-            let falls =
-                |it: &[usize]| Cond::Compare(Compare::Ge, Expr::Heap(it[0]), Expr::Heap(it[1]));
             let others = conjuncts(&self.rules.only).into_iter();
-            let others = others.filter(|&clause| pairs().all(|it| falls(it) != *clause));
+            let others = others.filter(|&clause| pairs().all(|it| Rules::falling(it) != *clause));
             Box::new(Shape::owning(Rules {
                 only: Cond::all(others.cloned().collect()),
                 unordered: Vec::new(),

@@ -283,12 +283,11 @@ impl<'a> Plan<'a> {
 
     pub(crate) fn run(&self, sink: &mut dyn Sink) -> Result<()> {
         let Task { board, context, .. } = self.task;
-        let drive = |sink: &mut dyn Sink| self.drive(sink);
         match self.route {
-            Route::Direct => drive(sink),
-            Route::Sifted(index) => drive(&mut Packer::new(index, sink)),
+            Route::Direct => self.drive(sink),
+            Route::Sifted(index) => self.drive(&mut Packer::new(index, sink)),
             Route::Listed(index) => {
-                drive(&mut Listing::new(board, Some(index), context.level(), sink))
+                self.drive(&mut Listing::new(board, Some(index), context.level(), sink))
             }
         }
     }

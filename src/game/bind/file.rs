@@ -215,7 +215,7 @@ impl<'a> Reader<'a> {
             Statement::Unordered(heaps) => {
                 let group = self.bind(false, |binder| binder.group(heaps))?;
                 if group.len() > 1 {
-                    self.only.insert(0, super::unordered::falling(&group));
+                    self.only.insert(0, Rules::falling(&group));
                     self.bound.scope.unordered.push(group.clone());
                     self.bound.rules.unordered.push(group);
                 }

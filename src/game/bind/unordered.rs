@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::file::MAX_HEAPS;
 use super::{Binder, Value};
+use crate::formula::Expr;
 use crate::formula::simplify::listed;
-use crate::formula::{Compare, Cond, Expr};
 use crate::lang::Parsed;
 use crate::lang::syntax::Term;
 
@@ -42,11 +42,4 @@ impl Binder<'_> {
         }
         Ok(group.into_iter().collect())
     }
-}
-
-/// That no heap of `group` exceeds the one before.
-pub(super) fn falling(group: &[usize]) -> Cond {
-    let step =
-        |pair: &[usize]| Cond::Compare(Compare::Ge, Expr::Heap(pair[0]), Expr::Heap(pair[1]));
-    Cond::all(group.windows(2).map(step).collect())
 }

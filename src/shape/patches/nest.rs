@@ -113,13 +113,10 @@ impl Nest {
                 .map(|it| scopes[it].term);
             let scope = &mut scopes[place];
             // A mere consequence must not keep a value from ending its loop.
-            if let Some(outer) = outer.filter(|_| scope.value.is_some()) {
+            if let Some(outer @ Term::Var(_)) = outer.filter(|_| scope.value.is_some()) {
                 let loosens =
                     |it: &Affine| it.coefficient(scope.term) < 0 && it.coefficient(outer) > 0;
-                let is_column = matches!(outer, Term::Heap(_));
-                scope
-                    .limits
-                    .retain(|it| is_column || own.contains(it) || !loosens(it));
+                scope.limits.retain(|it| own.contains(it) || !loosens(it));
             }
             known.0.extend(lemmas(scope));
             scope.limits = known.needed(std::mem::take(&mut scope.limits));
