@@ -88,7 +88,7 @@ pub(super) fn of(layout: &Layout) -> f64 {
                                 it.count
                             };
                             multiples += PROGRESSION + each * read as f64;
-                            true
+                            Span::ALL
                         },
                     )
                 });
@@ -97,6 +97,9 @@ pub(super) fn of(layout: &Layout) -> f64 {
                         (true, _) => multiples / len,
                         (_, true) if !layout.in_lockstep => (RUN / len + ITEM / lanes) * options,
                         _ if !is_here => 0.0,
+                        _ if scanner.is_level(scan, Span::new(here.first, span.last)) => {
+                            ITEM / lanes
+                        }
                         _ if in_lockstep => IN_LOCKSTEP * (1.0 + options),
                         _ => CELL + RUN * runs + ITEM * options,
                     };

@@ -15,7 +15,9 @@ const LISTED: i64 = 1 << 16;
 #[derive(Default)]
 pub(super) struct Factors {
     /// The least prime factor of each odd number up to some bound, or 0 for a prime.
-    least: Vec<u16>,
+    /// It is made when first asked for, which outcomes may never do.
+    least: OnceLock<Vec<u16>>,
+    most: i64,
     /// The first of those numbers, each with each of its primes.
     listed: OnceLock<Vec<[u16; 2]>>,
 }
@@ -26,7 +28,19 @@ impl Factors {
     }
 
     pub fn up_to(most: i64) -> Self {
-        let mut least = vec![0; most.min(MOST_SIEVED) as usize / 2 + 1];
+        Self {
+            most: most.min(MOST_SIEVED),
+            ..Self::default()
+        }
+    }
+
+    #[inline(always)]
+    fn least(&self) -> &[u16] {
+        self.least.get_or_init(|| Self::sieve(self.most))
+    }
+
+    fn sieve(most: i64) -> Vec<u16> {
+        let mut least = vec![0; most as usize / 2 + 1];
         let is_prime = |&odd: &usize| (3..=odd.isqrt()).all(|it| !odd.is_multiple_of(it));
         // The smaller primes come last, and so stay.
         for prime in (1..=least.len().isqrt())
@@ -40,18 +54,12 @@ impl Factors {
                 .step_by(prime)
                 .for_each(|it| *it = prime as u16);
         }
-        Self {
-            least,
-            listed: OnceLock::new(),
-        }
+        least
     }
 
     /// Each of `count` numbers from the `first` on with each of its primes, unless they are large.
     pub fn listed(&self, first: i64, count: usize) -> Option<&[[u16; 2]]> {
-        let (end, most) = (
-            first + count as i64,
-            LISTED.min(2 * self.least.len() as i64),
-        );
+        let (end, most) = (first + count as i64, LISTED.min((self.most | 1) + 1));
         (end <= most).then_some(())?;
         let all = self.listed.get_or_init(|| {
             let mut all = Vec::new();
@@ -66,7 +74,7 @@ impl Factors {
 
     #[inline]
     pub fn is_prime(&self, number: u64) -> bool {
-        match self.least.get(number as usize / 2) {
+        match self.least().get(number as usize / 2) {
             // A branch would mostly be mistaken.
             Some(&least) => (least == 0) & (number % 2 == 1) & (number > 1) | (number == 2),
             None => math::is_prime(number),
@@ -76,13 +84,13 @@ impl Factors {
     /// Shows `visit` each prime that divides a positive `number`, and how many times.
     #[inline]
     pub fn primes(&self, mut number: u64, mut visit: impl FnMut(u64, u32)) {
-        let (twos, mut prime) = (number.trailing_zeros(), 3);
+        let (least, twos, mut prime) = (self.least(), number.trailing_zeros(), 3);
         if twos > 0 {
             visit(2, twos);
         }
         number >>= twos;
         while number > 1 {
-            prime = match self.least.get(number as usize / 2) {
+            prime = match least.get(number as usize / 2) {
                 Some(0) => return visit(number, 1),
                 Some(&least) => least.into(),
                 None => (prime..=number.isqrt())

@@ -2,29 +2,22 @@
 
 use bytemuck::Zeroable;
 
-use super::cells::{Cells, FEW_COLUMNS, Marks, deep, run, wide};
+use super::cells::{Cells, Marks, deep, run, wide};
 use super::form::{Form, Span};
-use super::grid::{OVERRUN, View};
+use super::grid::View;
 use super::kind::{Kind, ZERO};
 use super::layout::Layout;
-use super::lockstep::Taker;
-use super::points::count_up;
-use super::rays::{LEAST_RUN, Rays};
+use super::rays::Rays;
+use super::reader::{Batch, Reader};
 use super::sample::Sample;
 use super::scan::Scan;
 use super::scanner::Scanner;
 use super::sets::Sets;
 use super::stack::Stack;
 use super::sums::{self, Pairs};
+use super::vectors::open_part;
 use super::window::Windows;
-use crate::compile::batch::LANES;
 use crate::simd::Level;
-use crate::table::Cell;
-
-/// Fewer scattered options than this go straight to their sets.
-const LEAST_BATCH: usize = 96;
-/// The processor itself fetches a run ahead, once it has seen so many cells.
-const FORESEEN: usize = 512;
 
 /// One thread's means to read options.
 pub(super) struct Lister<'a, 'g, K: Kind> {
@@ -45,6 +38,7 @@ pub(super) struct Scratch<K: Kind> {
     pairs: Pairs,
     windows: Windows,
     rays: Rays<K>,
+    batch: Box<Batch<K>>,
     /// Those on a run: the column's factor, the rest, and what a turn adds.
     limits: Vec<[i64; 3]>,
 }
@@ -56,6 +50,7 @@ impl<K: Kind> Scratch<K> {
             pairs: Pairs::new(layout.pair_sums as usize),
             windows: Windows::default(),
             rays: Rays::new(layout.ray_bytes() as usize),
+            batch: Box::new([K::Cell::zeroed(); _]),
             limits: Vec::new(),
         }
     }
@@ -131,7 +126,10 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         sets: &mut Sets<'_, K>,
         stack: &mut Stack<'a, 'g, K>,
     ) {
-        if scan.loops_over_runs {
+        columns = sets.outcomes().map_or(columns, |it| open_part(it, columns));
+        if columns.is_empty() {
+            return;
+        } else if scan.loops_over_runs {
             return self.list_runs(scan, columns, sets, stack);
         }
         let is_short = columns.len() < self.layout.fewest_in_lockstep;
@@ -143,74 +141,43 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             || scan.has_two_products)
             && Sample::of_row(&[scan], columns, self.scanner)
                 .suits_lockstep(!K::GRUNDY && !K::RANKS);
-        let (view, layout, level) = (self.view, self.layout, self.level);
-        let rays = &mut self.scratch.rays;
-        if are_few || scan.multiples().is_some() || is_short && !scan.is_wide && scan.is_single() {
-            columns = self.scanner.progressions(
-                scan,
-                (self.column, columns),
-                #[inline(always)]
-                |it| {
-                    let cells = Cells {
-                        view,
-                        first: it.address,
-                        step: it.step,
-                    };
-                    let is_won = |sets: &Sets<'_, K>| {
-                        let mut first = cells.all(LEAST_RUN).into_iter().flatten();
-                        sets.word(0, it.cell) >> ZERO & 1 == 1 || first.any(|it| it.into() == ZERO)
-                    };
-                    match it.gap {
-                        gap if it.is_stair => sets.insert_stair(
-                            (it.cell, gap),
-                            view.read(view.place(it.address), it.count),
-                            level,
-                        ),
-                        0 if !K::GRUNDY && !K::RANKS && it.count >= LEAST_RUN && is_won(sets) => {
-                            sets.insert(it.cell, K::Cell::truncate(ZERO))
-                        }
-                        0 if rays.add((cells, it.count), it.cell, sets) => {}
-                        1 if it.count >= LEAST_BATCH || (0..=1).contains(&it.step) => {
-                            let columns = Span::new(it.cell, it.cell + it.count as i64 - 1);
-                            // A quotient or a divisor changes with the cell, and may take the row with it.
-                            let is_in_one_row = scan.is_in_one_row && scan.multiples().is_some();
-                            if is_in_one_row && it.step == 1 {
-                                // The stack does not foresee these rows, and has time to fetch them.
-                                view.prefetch_all(view.place(it.address), it.count.min(FORESEEN));
-                            }
-                            run(cells, (columns, layout), sets, stack, is_in_one_row)
-                        }
-                        gap if let Some(cells) = cells.all(it.count) => {
-                            sets.insert_apart((it.cell, gap), cells)
-                        }
-                        gap => (0..it.count).for_each(|turn| {
-                            sets.insert(it.cell + gap * turn as i64, cells.get(turn))
-                        }),
-                    }
-                },
-            );
-        }
-        if columns.is_empty() {
-            return;
-        }
         // For outcomes, a cell that is won needs no more options.
-        if !scan.is_wide {
+        if are_few {
             stack.flush(sets);
         }
-        match are_few {
-            true => self.list_in_lockstep(scan, columns, sets),
-            false => self.list_all(scan, columns, sets),
+        let (cells, (scanner, mut reader)) =
+            ((self.column, columns), self.reader(scan, sets, stack));
+        if are_few {
+            return scanner.list(scan, cells, &mut reader);
+        } else if scan.multiples().is_some() || is_short && !scan.is_wide && scan.is_single() {
+            columns = scanner.progressions(scan, cells, &mut reader);
+        }
+        if !columns.is_empty() {
+            if !scan.is_wide {
+                stack.flush(sets);
+            }
+            self.list_all(scan, columns, sets);
         }
     }
 
-    fn list_in_lockstep(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
-        let mut reader = Reader {
+    #[inline(always)]
+    fn reader<'r, 's>(
+        &'r mut self,
+        scan: &'r Scan,
+        sets: &'r mut Sets<'s, K>,
+        stack: &'r mut Stack<'a, 'g, K>,
+    ) -> (&'r mut Scanner<'g>, Reader<'r, 'a, 'g, 's, K>) {
+        let reader = Reader {
+            layout: self.layout,
             view: self.view,
+            // A quotient or a divisor changes with the cell, and may take the row with it.
+            is_in_one_row: scan.is_in_one_row && scan.multiples().is_some(),
             sets,
-            batch: [K::Cell::zeroed(); _],
-            level: self.level,
+            stack,
+            rays: &mut self.scratch.rays,
+            batch: &mut self.scratch.batch,
         };
-        (self.scanner).in_lockstep(scan, (self.column, columns), &mut reader);
+        (self.scanner, reader)
     }
 
     /// Takes the last loop here, since a run may be only a vector or two long.
@@ -288,7 +255,9 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         }
         self.scanner.slots[self.column] = columns.first;
         if scan.has_long_loop(&self.scanner.slots) {
-            return self.list_in_lockstep(scan, columns, sets);
+            let (cells, stack) = ((self.column, columns), &mut self.stack());
+            let (scanner, mut reader) = self.reader(scan, sets, stack);
+            return scanner.in_lockstep(scan, cells, &mut reader);
         }
         let Self {
             view,
@@ -329,38 +298,5 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             columns.len() > 1 || !is_won(sets, column)
         });
         marks.flush(sets);
-    }
-}
-
-/// Reads the options that lockstep finds into the sets of a row.
-struct Reader<'a, 'g, 's, K: Kind> {
-    view: &'a View<'g, K::Cell>,
-    sets: &'a mut Sets<'s, K>,
-    batch: [K::Cell; LANES + OVERRUN],
-    level: Level,
-}
-
-impl<K: Kind> Taker for Reader<'_, '_, '_, K> {
-    fn take(&mut self, columns: &[i64], addresses: &[i64]) {
-        let Self {
-            view,
-            sets,
-            batch,
-            level,
-        } = self;
-        level.run(
-            #[inline(always)]
-            || {
-                view.get_each(addresses, batch);
-                if columns.len() >= FEW_COLUMNS && count_up(columns) {
-                    return sets.insert_each(columns[0], batch, columns.len(), *level);
-                }
-                sets.insert_at(columns, batch);
-            },
-        );
-    }
-
-    fn outcomes(&self) -> Option<(i64, &[u8])> {
-        Some((self.sets.origin, K::outcomes(self.sets.words)?))
     }
 }

@@ -35,6 +35,7 @@ mod points;
 mod progress;
 mod progressions;
 mod rays;
+mod reader;
 mod readings;
 mod row;
 mod sample;
@@ -48,6 +49,7 @@ mod spare;
 mod stack;
 mod stretches;
 mod sums;
+mod taker;
 #[cfg(test)]
 mod tests;
 mod unmoves;

@@ -10,7 +10,6 @@ use super::grid::View;
 use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use super::lengths::{rank_of, ranks};
-use super::lockstep::Taker;
 use super::points::count_up;
 use super::progressions::Progression;
 use super::row::{HOLE, STOP, kinds_of};
@@ -18,6 +17,7 @@ use super::scan::Scan;
 use super::scanner::Scanner;
 use super::series::Series;
 use super::sets::Sets;
+use super::taker::Taker;
 use super::vectors::low_bits;
 use crate::simd::Level;
 use crate::table::Cell;
@@ -99,40 +99,21 @@ impl<K: Kind> Pending<K> {
         view: &View<'_, K::Cell>,
     ) {
         let solved = view.read(view.place(stretch.address), solved as usize);
-        for scan in scans {
-            let (cells, level) = (
-                scan.cells_on(stretch.axis, self.block, &scanner.slots),
-                scanner.level,
-            );
-            scanner.slots[scan.column] = 0;
-            let left = scanner.progressions(scan, (stretch.axis, cells), |it| {
-                self.add_progression((it, stretch.address), solved, level)
-            });
-            if left.is_empty() {
-                continue;
-            }
-            let mut adder = Adder {
-                pending: self,
-                origin: stretch.address,
-                solved,
-                level,
-            };
-            scanner.in_lockstep(scan, (stretch.axis, left), &mut adder);
-        }
+        let cells = (stretch.axis, self.block);
+        let mut adder = Adder {
+            pending: self,
+            origin: stretch.address,
+            solved,
+            level: scanner.level,
+        };
+        (scans.iter()).for_each(|scan| scanner.list(scan, cells, &mut adder));
     }
 
     /// The same for some `jumps`, and the cells that are `solved`.
     pub fn list_jumps(&mut self, jumps: &[Series], solved: &[K::Cell], level: Level) {
         for one in jumps {
             let own = one.columns.and(self.block);
-            let jump = Progression {
-                cell: own.first,
-                gap: 1,
-                address: own.first + one.first,
-                step: 1,
-                count: own.len(),
-                is_stair: false,
-            };
+            let jump = Progression::run(own, own.first + one.first);
             self.add_progression((jump, 0), solved, level);
         }
     }
@@ -180,6 +161,9 @@ impl<K: Kind> Pending<K> {
                     &solved[option(known.first) as usize..][..known.len()],
                     level,
                 ),
+                false if (it.gap, it.step) == (1, 0) => {
+                    sets.insert_all(cells.0, solved[first as usize], known.len())
+                }
                 false => sets.insert_apart(cells, values),
             }
         }
@@ -330,7 +314,7 @@ impl<K: Kind> Pending<K> {
     }
 }
 
-/// Adds the options that lockstep finds, where cell 0 has the address `origin`.
+/// Adds the options that a scan finds, where cell 0 has the address `origin`.
 struct Adder<'a, K: Kind> {
     pending: &'a mut Pending<K>,
     origin: i64,
@@ -339,7 +323,12 @@ struct Adder<'a, K: Kind> {
 }
 
 impl<K: Kind> Taker for Adder<'_, K> {
-    fn take(&mut self, cells: &[i64], addresses: &[i64]) {
+    #[inline(always)]
+    fn take(&mut self, it: Progression) {
+        (self.pending).add_progression((it, self.origin), self.solved, self.level);
+    }
+
+    fn take_each(&mut self, cells: &[i64], addresses: &[i64]) {
         self.level.run(
             #[inline(always)]
             || {

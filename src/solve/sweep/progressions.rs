@@ -10,6 +10,7 @@ use super::form::{Form, Names, Slots, Span};
 use super::multiples::Multiples;
 use super::scan::{Scan, Scope};
 use super::scanner::Scanner;
+use super::taker::Taker;
 use crate::shape::patches::{Call, Nest};
 use crate::shape::{Affine, Term};
 
@@ -35,6 +36,21 @@ pub(super) struct Progression {
     pub count: usize,
     /// Whether each option also serves the cells within the gap. They then lie side by side.
     pub is_stair: bool,
+}
+
+impl Progression {
+    /// Options that lie side by side from `address` on, one for each of `cells`.
+    #[inline(always)]
+    pub fn run(cells: Span, address: i64) -> Self {
+        Self {
+            cell: cells.first,
+            gap: 1,
+            address,
+            step: 1,
+            count: cells.len(),
+            is_stair: false,
+        }
+    }
 }
 
 /// The cell, the variable, and the product or the second quotient if there is one.
@@ -83,7 +99,9 @@ pub(super) struct Progressions {
 struct Row<'a, F> {
     limits: &'a [Linear],
     address: Linear,
-    visit: F,
+    visit: &'a mut F,
+    /// The cells that `visit` last asked for.
+    wanted: &'a mut Span,
 }
 
 impl Progressions {
@@ -185,31 +203,33 @@ impl Progressions {
         }
     }
 
-    /// Shows `visit` the options that `scan` has for some of `cells` until it returns false, and gives the cells that it leaves out.
+    /// Shows `visit` the options that `scan` has for some of `cells`, and gives the cells that it leaves out.
+    /// It may skip any cell outside those that `visit` returns.
     /// A [`Self::level`] must be in the slots, and the same for all.
     #[inline(always)]
     pub fn each(
         &self,
         (scan, cells): (&Scan, Span),
         slots: &mut Slots,
-        mut visit: impl FnMut(Progression) -> bool,
+        mut visit: impl FnMut(Progression) -> Span,
     ) -> Span {
+        let (scopes, mut wanted, mut left) = (&scan.scopes[..], cells, Span::NONE);
         if !self.has_outer {
-            return self.each_inner(cells, slots, &mut visit);
-        }
-        let (scopes, mut left) = (&scan.scopes[..], Span::NONE);
-        let turns = scopes[0].bounds.within(Span::ALL, slots);
-        if let Some(outer) = Multiples::of(scopes, turns, slots) {
+            left = self.each_inner(cells, slots, (&mut visit, &mut wanted));
+        } else if let turns = scopes[0].bounds.within(Span::ALL, slots)
+            && let Some(outer) = Multiples::of(scopes, turns, slots)
+        {
             for turn in 0..outer.count {
                 outer.enter(turn, slots);
                 let own = match scopes[2].slot == self.axis {
-                    true => scopes[2].bounds.within(cells, slots),
-                    false => cells,
+                    _ if wanted.is_empty() => break,
+                    true => scopes[2].bounds.within(wanted, slots),
+                    false => wanted,
                 };
-                left = left.hull(self.each_inner(own, slots, &mut visit));
+                left = left.hull(self.each_inner(own, slots, (&mut visit, &mut wanted)));
             }
         }
-        left
+        left.and(wanted)
     }
 
     #[inline(always)]
@@ -217,7 +237,7 @@ impl Progressions {
         &self,
         cells: Span,
         slots: &Slots,
-        visit: impl FnMut(Progression) -> bool,
+        (visit, wanted): (&mut impl FnMut(Progression) -> Span, &mut Span),
     ) -> Span {
         let (at, mut limits) = (
             |it: &Split| Linear {
@@ -231,6 +251,7 @@ impl Progressions {
             limits: &limits[..self.limits.len()],
             address: at(&self.address),
             visit,
+            wanted,
         };
         match &self.pattern {
             _ if cells.is_empty() => cells,
@@ -258,14 +279,15 @@ impl Progressions {
 }
 
 impl Scanner<'_> {
-    /// Shows `visit` the progressions that `scan` has for some of `cells`, which differ in `axis`, and gives the other cells.
+    /// Shows `taker` the progressions that `scan` has for some of `cells`, which differ in `axis`, and gives the other cells.
     #[inline(always)]
     pub fn progressions(
         &mut self,
         scan: &Scan,
         (axis, mut cells): (usize, Span),
-        mut visit: impl FnMut(Progression),
+        taker: &mut impl Taker,
     ) -> Span {
+        cells = taker.open(cells);
         let Some(progressions) = scan.progressions(axis) else {
             return cells;
         };
@@ -274,13 +296,18 @@ impl Scanner<'_> {
                 Some(scope) => self.level_part(&scan.scopes[scope], (axis, cells)),
                 None => cells,
             };
+            let mut open = own;
             let left = progressions.each(
                 (scan, own),
                 &mut self.slots,
                 #[inline(always)]
                 |it| {
-                    visit(it);
-                    self.budget.spend(it.count)
+                    taker.take(it);
+                    open = match self.budget.spend(it.count) {
+                        true => taker.open(open),
+                        false => Span::NONE,
+                    };
+                    open
                 },
             );
             if own.is_empty() {
@@ -292,6 +319,14 @@ impl Scanner<'_> {
         }
     }
 
+    /// Whether `scan` has a value that stays the same for many of `columns` from the first on.
+    pub fn is_level(&mut self, scan: &Scan, columns: Span) -> bool {
+        let level = (scan.progressions(scan.column)).and_then(Progressions::level);
+        level.is_some_and(|it| {
+            !(self.level_part(&scan.scopes[it], (scan.column, columns))).is_empty()
+        })
+    }
+
     /// The first of `cells` at which `scope` has one value, unless they are few. It puts that in the slots.
     fn level_part(&mut self, scope: &Scope, (axis, cells): (usize, Span)) -> Span {
         let (Some(call), LEAST_LEVEL..) = (&scope.value, cells.len()) else {
@@ -301,8 +336,11 @@ impl Scanner<'_> {
             self.slots[axis] = cell;
             self.evaluate(call)
         };
-        let (value, mut same, mut other) = (at(cells.first), cells.first, cells.last + 1);
-        let mut next = cells.last;
+        let (value, mut same) = (at(cells.first), cells.first + LEAST_LEVEL as i64 - 1);
+        if at(same) != value {
+            return Span::NONE;
+        }
+        let (mut next, mut other) = (cells.last, cells.last + 1);
         while same + 1 < other {
             *(if at(next) == value {
                 &mut same
@@ -312,12 +350,7 @@ impl Scanner<'_> {
             next = same.midpoint(other);
         }
         self.slots[scope.slot] = value.clamp(-scope.too_large(), scope.too_large());
-        let is_worth = same - cells.first >= LEAST_LEVEL as i64 - 1;
-        if is_worth {
-            Span::new(cells.first, same)
-        } else {
-            Span::NONE
-        }
+        Span::new(cells.first, same)
     }
 }
 
@@ -336,7 +369,14 @@ impl Linear {
     }
 }
 
-impl<F: FnMut(Progression) -> bool> Row<'_, F> {
+impl<F: FnMut(Progression) -> Span> Row<'_, F> {
+    /// Says whether any cell wants more.
+    #[inline(always)]
+    fn visit(&mut self, progression: Progression) -> bool {
+        *self.wanted = self.wanted.and((self.visit)(progression));
+        !self.wanted.is_empty()
+    }
+
     /// Visits those of some `turns` that meet the limits, where each moves the `point` on `by` as much.
     #[inline(never)]
     fn show(&mut self, point: Point, by: Point, mut turns: Span) -> bool {
@@ -350,7 +390,7 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
         };
         let step = self.address.gain(by);
         turns.is_empty()
-            || (self.visit)(Progression {
+            || self.visit(Progression {
                 cell: point[CELL] + by[CELL] * first,
                 gap: by[CELL] * sign,
                 address: self
@@ -389,7 +429,7 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
         {
             let first = cells.first + (-form.at([cells.first, 0, 0])).rem_euclid(by);
             let count = (cells.last + 1 - first) / by;
-            (self.visit)(Progression {
+            self.visit(Progression {
                 cell: first,
                 gap: by,
                 address: self.address.at(point(first)),
@@ -417,13 +457,12 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
         let own = cells.limited(rise, number.rest - 1);
         let [first, last] = [own.first, own.last].map(|cell| number.at([cell, 0, 0]));
         let (least, most) = (first.min(last), first.max(last));
-        if own.is_empty()
-            || most.max(rest.abs()) > LARGEST_NUMBER
-            || most.isqrt() > own.len() as i64
-        {
+        if own.is_empty() || most.max(rest.abs()) > LARGEST_NUMBER {
             return cells;
         }
-        (1..=most.isqrt()).all(|small| {
+        // Where the cells are too few for all divisors, the first pair may still win them.
+        let are_all = most.isqrt() <= own.len() as i64;
+        (1..=if are_all { most.isqrt() } else { 1 }).all(|small| {
             let large = small.max((least - 1) / small + 1);
             let (cell, gap) = ((small * large - number.rest) * rise, small * rise);
             let turns = Span::new(0, most / small - large);
@@ -433,7 +472,10 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
             })
         });
         // Every turn divides 0.
-        cells.limited(-rise, -number.rest)
+        match are_all {
+            true => cells.limited(-rise, -number.rest),
+            false => cells,
+        }
     }
 
     /// One for each cell at the end that has many options, and for the other cells one for each multiplier.
@@ -475,7 +517,9 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
                     cells.last - i64::from(from_last),
                 );
                 taken += 1;
-                if !self.show(point, by, Span::ALL) || cells.is_empty() {
+                self.show(point, by, Span::ALL);
+                cells = cells.and(*self.wanted);
+                if cells.is_empty() {
                     return Span::NONE;
                 }
             }
@@ -484,17 +528,14 @@ impl<F: FnMut(Progression) -> bool> Row<'_, F> {
         if !is_small(all) {
             return cells;
         }
-        let (first, turns) = (
-            unit.at([cells.first, 0, 0]),
-            Span::new(0, cells.last - cells.first),
-        );
         all.each().all(|var| {
-            let times = times.at([0, var, 0]);
-            self.show(
-                [cells.first, var, times * first],
-                [1, 0, times * unit.factors[CELL]],
-                turns,
-            )
+            let (times, cells) = (times.at([0, var, 0]), cells.and(*self.wanted));
+            !cells.is_empty()
+                && self.show(
+                    [cells.first, var, times * unit.at([cells.first, 0, 0])],
+                    [1, 0, times * unit.factors[CELL]],
+                    Span::new(0, cells.last - cells.first),
+                )
         });
         Span::NONE
     }

@@ -12,6 +12,7 @@ use super::lengths;
 use super::listing::{Lister, Scratch};
 use super::mex::{Mex, end_misere};
 use super::pending::Stretch;
+use super::progressions::Progression;
 use super::scan::Scan;
 use super::scanner::Scanner;
 use super::sets::Sets;
@@ -303,9 +304,10 @@ fn mark_one<'a>(
         has_some = true;
     };
     if axis != scan.column || !scan.is_wide && cells.len() >= layout.fewest_in_lockstep {
-        scanner.in_lockstep(scan, (axis, cells), &mut |found: &[i64], _: &[i64]| {
-            mark(cells.first, &mut |kinds| {
-                (found.iter()).for_each(|cell| kinds[(cell - cells.first) as usize] = kind)
+        scanner.list(scan, (axis, cells), &mut |it: Progression| {
+            mark(it.cell, &mut |kinds| match it.gap {
+                ..=1 => kinds[..=it.gap as usize * (it.count - 1)].fill(kind),
+                gap => (0..it.count).for_each(|turn| kinds[gap as usize * turn] = kind),
             })
         });
     } else {

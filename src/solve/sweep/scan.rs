@@ -211,6 +211,8 @@ impl Scan {
                 .filter(|_| cells.len() == 1 && !ends_in_multiple),
             progressions: match &cells[..] {
                 [(cell, _)] => Progressions::of(nest, (&scopes, &names), cell, axis),
+                [] => Progressions::of(nest, (&scopes, &names), &Form::default(), axis)
+                    .filter(|it| !it.are_multiples()),
                 _ => None,
             },
             of_any_row: of_any_row.map(Box::new),

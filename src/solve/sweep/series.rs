@@ -3,6 +3,7 @@
 use super::form::Span;
 use super::kind::Kind;
 use super::layout::Layout;
+use super::progressions::Progression;
 use super::row::{HOLE, Row, open};
 use super::scan::Scan;
 use super::scanner::Scanner;
@@ -124,7 +125,7 @@ impl<K: Kind> Within<K> {
         }
     }
 
-    /// Lists the options of `scan` in lockstep and notes them as jumps, if they come in few runs.
+    /// Lists the options of `scan` and notes them as jumps, if they come in few runs.
     fn note_runs<'a>(
         &mut self,
         scan: &'a Scan,
@@ -133,28 +134,24 @@ impl<K: Kind> Within<K> {
         scanner: &mut Scanner<'a>,
     ) -> bool {
         let (before, series) = (self.series.len(), &mut self.series);
-        scanner.in_lockstep(
-            scan,
-            (scan.column, columns),
-            &mut |cells: &[i64], addresses: &[i64]| {
-                for (&cell, option) in cells.iter().zip(addresses) {
-                    let (first, count) = (option - address - cell, series.len() - before);
-                    match series[before..].last_mut() {
-                        Some(one) if (one.first, one.columns.last + 1) == (first, cell) => {
-                            one.columns.last = cell
-                        }
-                        _ if count > MOST_RUNS => return,
-                        _ => series.push(Series {
-                            columns: Span::new(cell, cell),
-                            first,
-                            step: 1,
-                            line,
-                        }),
-                    }
+        let mut are_few = true;
+        scanner.list(scan, (scan.column, columns), &mut |it: Progression| {
+            let own = Series {
+                columns: Span::new(it.cell, it.cell + it.count as i64 - 1),
+                first: it.address - address - it.cell,
+                step: 1,
+                line,
+            };
+            are_few &= !it.is_stair && (it.count == 1 || (it.gap, it.step) == (1, 1));
+            match series[before..].last_mut() {
+                Some(one) if (one.first, one.columns.last + 1) == (own.first, it.cell) => {
+                    one.columns.last = own.columns.last
                 }
-            },
-        );
-        let are_few = series.len() <= before + MOST_RUNS;
+                _ if are_few => series.push(own),
+                _ => {}
+            }
+            are_few &= series.len() <= before + MOST_RUNS;
+        });
         series.truncate(if are_few { usize::MAX } else { before });
         are_few
     }
@@ -197,7 +194,7 @@ impl<K: Kind> Within<K> {
         };
         let left = scan.multiples().map_or(row.solved, |all| {
             all.each((scan, row.solved), &mut scanner.slots, |it| {
-                push(it.cell, it.count, it.address)
+                [Span::NONE, Span::ALL][usize::from(push(it.cell, it.count, it.address))]
             })
         });
         if !left.is_empty() {

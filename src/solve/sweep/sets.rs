@@ -97,6 +97,12 @@ impl<'a, K: Kind> Sets<'a, K> {
         }
     }
 
+    /// Its first column and its sets, if they are of outcomes.
+    #[inline(always)]
+    pub fn outcomes(&self) -> Option<(i64, &[u8])> {
+        Some((self.origin, K::outcomes(self.words)?))
+    }
+
     /// Its sets from `column` on, if they have one word.
     #[inline(always)]
     pub fn onward(&mut self, column: i64) -> Sets<'_, K> {
@@ -445,11 +451,13 @@ impl<'a, K: Kind> Sets<'a, K> {
         );
     }
 
-    /// Adds `cell` to each of `len` sets from `column` on.
+    /// Adds `cell` to each of `len` sets from `column` on, unless it is too large for them.
     #[inline(always)]
     pub fn insert_all(&mut self, column: i64, cell: K::Cell, len: usize) {
         let word = K::word(cell);
-        if word > 0 {
+        if word >= self.depth {
+            return;
+        } else if word > 0 {
             self.raise(Span::new(column, column + len as i64 - 1));
         }
         let first = self.place(word, column);

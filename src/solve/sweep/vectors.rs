@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 
 use bytemuck::{Zeroable, cast_slice_mut};
 
-use super::kind::Kind;
+use super::form::Span;
+use super::kind::{Kind, ZERO};
 use super::progressions::WIDEST_STAIR;
 use crate::simd::Level;
 use crate::simd::bytes::Bytes;
@@ -127,6 +128,31 @@ impl Vectorised for Stair<'_> {
                 stair.store(&mut self.target[start + first..]);
             }
         }
+    }
+}
+
+/// The least part of some `cells` outside which all are won, by their `sets` of outcomes from a `first` cell on.
+#[inline(always)]
+pub(super) fn open_part((first, sets): (i64, &[u8]), cells: Span) -> Span {
+    #[inline(never)]
+    fn trim(sets: &[u8], first: i64) -> Span {
+        let is_won = |set: &&u8| **set & ZERO as u8 != 0;
+        let are_won = |sets: &&[u8; 16]| {
+            let all = u128::from_ne_bytes([ZERO as u8; 16]);
+            u128::from_ne_bytes(**sets) & all == all
+        };
+        let start = 16 * sets.as_chunks().0.iter().take_while(are_won).count();
+        let start = start + sets[start..].iter().take_while(is_won).count();
+        let sets = &sets[start..];
+        let end = sets.len() - 16 * sets.as_rchunks().1.iter().rev().take_while(are_won).count();
+        let end = end - sets[..end].iter().rev().take_while(is_won).count();
+        Span::new(first + start as i64, first + (start + end) as i64 - 1)
+    }
+    let own = sets.get((cells.first - first) as usize..);
+    match own.and_then(|it| it.get(..cells.len())) {
+        Some(own @ [a, .., b]) if (a | b) & ZERO as u8 != 0 => trim(own, cells.first),
+        Some([only]) if only & ZERO as u8 != 0 => Span::NONE,
+        _ => cells,
     }
 }
 

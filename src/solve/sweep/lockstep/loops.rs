@@ -100,7 +100,7 @@ impl Lockstep<'_, '_> {
         let mut flush = |addresses: &mut Vec<i64>| {
             least[0].clear();
             least[0].resize(addresses.len(), cell);
-            self.taker.take(&least[0], addresses);
+            self.taker.take_each(&least[0], addresses);
             addresses.clear();
         };
         values.clear();

@@ -17,27 +17,11 @@ use super::kind::ZERO;
 use super::points::{Points, count_up, pick_natural};
 use super::scan::{Compiled, Scan, Scope};
 use super::scanner::Scanner;
+use super::taker::Taker;
 use crate::compile::batch::{LANES, divide_each};
 use crate::shape::patches::Call;
 use divisors::Divisors;
 use loops::TURNS_LEFT;
-
-/// What takes the options that lockstep finds.
-pub(super) trait Taker {
-    /// Gives each of `cells` the option at one of `addresses`.
-    fn take(&mut self, cells: &[i64], addresses: &[i64]);
-
-    /// The sets of outcomes from some cell on, if one with an option that is P needs no other.
-    fn outcomes(&self) -> Option<(i64, &[u8])> {
-        None
-    }
-}
-
-impl<F: FnMut(&[i64], &[i64])> Taker for F {
-    fn take(&mut self, cells: &[i64], addresses: &[i64]) {
-        self(cells, addresses);
-    }
-}
 
 /// What a thread keeps from one scan to the next.
 #[derive(Default)]
@@ -104,13 +88,12 @@ impl<'a> Scanner<'a> {
 impl<'a> Lockstep<'_, 'a> {
     fn scope(&mut self, depth: usize, points: &mut Points) {
         let Some(scope) = self.scan.scopes.get(depth) else {
-            if let Some((cell, _)) = self.scan.cells.first()
-                && let Some(address) = self.evaluate(cell, points)
-            {
+            let cell = self.scan.cells.first();
+            if let Some(address) = cell.map_or(Some(0), |cell| self.evaluate(&cell.0, points)) {
                 self.room.values.clear();
                 self.room.values.resize(points.len, address);
             }
-            return self.taker.take(points.first(), &self.room.values);
+            return self.taker.take_each(points.first(), &self.room.values);
         };
         if let Some(call) = &scope.value {
             let value = self.value(call, points);

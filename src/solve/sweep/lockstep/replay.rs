@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Scratch, Taker, if_won};
+use super::{Scratch, if_won};
 use crate::compile::batch::LANES;
 use crate::solve::sweep::form::Span;
 use crate::solve::sweep::points::pick_natural;
+use crate::solve::sweep::progressions::Progression;
 use crate::solve::sweep::scan::Scan;
 use crate::solve::sweep::scanner::Scanner;
+use crate::solve::sweep::taker::Taker;
 
 /// With more options than this for each column, loops that end early and cells that drop out gain more.
 const MOST_PER_COLUMN: usize = 16;
@@ -95,13 +97,13 @@ impl<'a> Scanner<'a> {
             if !self.budget.spend(count) {
                 break;
             } else if count == cells.len() {
-                taker.take(cells, values);
+                taker.take_each(cells, values);
             } else if count > 0 {
                 kept.clear();
                 kept.extend(picks.iter().map(|&it| cells[it as usize]));
                 values.clear();
                 values.extend(picks.iter().map(|&it| start + addresses[it as usize]));
-                taker.take(kept, values);
+                taker.take_each(kept, values);
             }
         }
         Some(())
@@ -115,10 +117,8 @@ impl<'a> Scanner<'a> {
         let mut all = Vec::with_capacity(most);
         for first in (0..width).step_by(LANES).filter(|_| is_open) {
             let columns = Span::new(first, width.min(first + LANES as i64) - 1);
-            let mut keep = |cells: &[i64], addresses: &[i64]| {
-                let pairs = cells.iter().zip(addresses).take(most - all.len());
-                all.extend(pairs.map(|(&cell, &address)| [cell, address]));
-            };
+            let mut keep =
+                |it: Progression| all.extend((all.len() < most).then_some([it.cell, it.address]));
             self.in_lockstep(scan, (scan.column, columns), &mut keep);
             (all.len() < most).then_some(())?;
         }
