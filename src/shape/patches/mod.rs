@@ -18,6 +18,7 @@ mod roofs;
 mod slopes;
 mod sources;
 mod symmetry;
+mod ties;
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Patch, heap, opposite, symmetry, tidied};
+use super::{Patch, heap, opposite, symmetry, tidied, ties};
 use crate::shape::{Affine, Cause, Facts, Read, Term};
 
 /// The longest side of a box, so that no sum of coordinates overflows.
@@ -157,6 +157,7 @@ impl Patches {
         };
         let moves: Vec<_> = moves.map(image).collect::<Option<_>>()?;
         if moves.iter().all(|it| game.place(it.clone()).is_some()) {
+            game.join_ties();
             return Some(game);
         }
         (game.twice, game.along) = (true, Vec::new());
@@ -199,24 +200,19 @@ impl Patches {
             placed
                 .ok_or(Cause::Rules(vec![*rule]).because("proved to lead to earlier positions"))?;
         }
+        if heaps > 1 {
+            self.join_ties();
+        }
         Ok(())
     }
 
-    fn place(&mut self, mut patch: Patch) -> Option<()> {
-        // Multiples are listed, and each tie of sorted heaps would list them again.
-        if patch
-            .calls
-            .iter()
-            .any(|it| it.turns() && it.factors().is_some())
-            && let Some(fall) = patch.fall_of_row(&self.domain)
-        {
-            (self.across).extend(patch.with([fall.shifted(-1)?]).tidied(&self.domain)?);
-            let Some(stays) = patch.with([fall.times(-1)?, fall]).tidied(&self.domain)? else {
-                return Some(());
-            };
-            patch = stays;
-            (0..patch.targets.len() - 1).for_each(|axis| patch.targets[axis] = heap(axis));
+    fn join_ties(&mut self) {
+        for patches in [&mut self.across, &mut self.along] {
+            *patches = ties::joined(std::mem::take(patches), &self.domain);
         }
+    }
+
+    fn place(&mut self, mut patch: Patch) -> Option<()> {
         for axis in 0..patch.targets.len() {
             let fall = heap(axis).plus(-1, &patch.targets[axis])?;
             if fall == Affine::default() {
@@ -291,21 +287,6 @@ impl Patches {
     pub(crate) fn most_options(&self) -> Option<i64> {
         let patches = self.across.iter().chain(&self.along);
         patches.map(|patch| patch.most_turns().map(i64::from)).sum()
-    }
-}
-
-impl Patch {
-    /// What it takes from all coordinates but the last, if it changes several and raises none of them.
-    fn fall_of_row(&self, domain: &Facts) -> Option<Affine> {
-        let (row, facts) = (self.targets.split_last()?.1, self.facts(domain));
-        let falls = row
-            .iter()
-            .enumerate()
-            .map(|(axis, it)| heap(axis).plus(-1, it));
-        let mut falls = falls.collect::<Option<Vec<_>>>()?;
-        falls.retain(|it| *it != Affine::default());
-        (falls.len() > 1 && falls.iter().all(|it| facts.ensures(it))).then_some(())?;
-        (falls.iter()).try_fold(Affine::default(), |sum, it| sum.plus(1, it))
     }
 }
 

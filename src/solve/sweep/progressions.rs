@@ -509,7 +509,10 @@ impl<F: FnMut(Progression) -> Span> Row<'_, F> {
             0,
         );
         let mut all = multipliers(cells);
-        while !(is_wide || is_small(all) && all.len() <= cells.len().min(taken.max(FEW))) {
+        let are_few = |all: Span, cells: Span, taken: usize| {
+            all.len() <= cells.len() && (unit.factors[CELL] == 0 || all.len() <= taken.max(FEW))
+        };
+        while !(is_wide || is_small(all) && are_few(all, cells, taken)) {
             for _ in 0..cells.len().min(FEW.max(taken / 2)) {
                 let (point, by) = ray(if from_last { cells.last } else { cells.first });
                 cells = Span::new(

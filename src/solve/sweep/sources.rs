@@ -166,6 +166,10 @@ pub(super) struct Kept<K: Kind> {
     pub jump: Option<(i64, i64)>,
     /// The columns that it may have options for, if those are the same in all these rows.
     columns: Option<Span>,
+    /// How many sources after it are passed over in this plane: those with no option, and jumps for its own columns.
+    passed: usize,
+    /// Those jumps, each with its rows.
+    followers: Vec<(Span, i64, i64)>,
     bundles: Bundles<K>,
     /// While it works on a strip: the places of the shared sets that it has copies of, and those.
     copies: Option<(Span, Vec<Vec<K::Word>>)>,
@@ -189,6 +193,8 @@ impl<K: Kind> Kept<K> {
                 rows: Span::NONE,
                 jump: None,
                 columns: None,
+                passed: 0,
+                followers: Vec::new(),
                 copies: None,
                 bundles: match other.map(|other| &other.bundles) {
                     Some(Bundles::Shared(shared)) => Bundles::Shared(shared.clone()),
@@ -224,6 +230,22 @@ impl<K: Kind> Kept<K> {
                 Self::open(&mut kept.inner, &line.sources, kept.rows, slots);
             }
         }
+        let mut rest = all;
+        while let [kept, later @ ..] = rest {
+            kept.lead(later);
+            rest = &mut later[kept.passed..];
+        }
+    }
+
+    /// Takes on the first of some `later` sources, as far as a row need not look at each.
+    fn lead(&mut self, later: &[Self]) {
+        let is_alike =
+            |it: &Self| it.jump.is_some() && it.columns.is_some() && it.columns == self.columns;
+        let follows = |it: &&Self| it.rows.is_empty() || is_alike(self) && is_alike(it);
+        self.passed = later.iter().take_while(follows).count();
+        let open = later[..self.passed].iter().filter(|it| !it.rows.is_empty());
+        self.followers.clear();
+        (self.followers).extend(open.filter_map(|it| Some((it.rows, it.jump?.0, it.jump?.1))));
     }
 
     /// A part of `columns` outside which its `source` has no option in the current row.
@@ -324,15 +346,26 @@ impl<K: Kind> Kept<K> {
         lister: &mut Lister<'_, 'g, K>,
     ) {
         let (row, mut stack) = (lister.scanner.slots[lister.column - 1], lister.stack());
-        for (kept, source) in all.iter_mut().zip(sources) {
-            if !kept.rows.holds(row) {
+        let mut next = 0;
+        while let Some((kept, source)) = all.get_mut(next).zip(sources.get(next)) {
+            next += 1 + kept.passed;
+            let is_open = kept.rows.holds(row);
+            if !is_open && kept.followers.is_empty() {
                 continue;
             }
             let slots = &mut lister.scanner.slots;
             let columns = kept.columns(source, columns, slots);
-            if let Some((origin, gain)) = kept.jump.filter(|_| columns.len() > 1) {
-                let first = origin.wrapping_add(gain.wrapping_mul(row));
-                stack.push(columns, [first.wrapping_add(columns.first)], sets);
+            let first = |origin: i64, gain: i64| {
+                (origin.wrapping_add(gain.wrapping_mul(row))).wrapping_add(columns.first)
+            };
+            if !kept.followers.is_empty() && !columns.is_empty() {
+                let open = kept.followers.iter().filter(|it| it.0.holds(row));
+                stack.push(columns, open.map(|it| first(it.1, it.2)), sets);
+            }
+            if !is_open {
+                continue;
+            } else if let Some((origin, gain)) = kept.jump.filter(|_| columns.len() > 1) {
+                stack.push(columns, [first(origin, gain)], sets);
                 continue;
             }
             let line = match &source.line {
