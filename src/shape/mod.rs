@@ -146,6 +146,19 @@ impl<'a> Shape<'a> {
         is_symmetric.then_some(ordered)
     }
 
+    /// The patches of rules with unordered heaps, for a sweep that holds every order of them.
+    pub(crate) fn mirrored(&self, board: &Board) -> Option<Patches> {
+        let rules = &*self.rules;
+        (!rules.unordered.is_empty() && !rules.loopy && rules.block.is_none()).then_some(())?;
+        // Its moves neither sort their targets nor ask whether those exist.
+        let free = Shape::owning(Rules {
+            only: Cond::TRUE,
+            unordered: Vec::new(),
+            ..rules.clone()
+        });
+        Patches::mirrored(rules, &free.moves()?, board)
+    }
+
     /// Declines an `only` or a `stop` that makes a difference, and any `block` or `loopy`.
     pub(crate) fn unrestricted(&self) -> Read<()> {
         self.has_every_option()?;

@@ -117,32 +117,21 @@ pub(crate) fn plan_with<'a>(
                     && declined.len() + LAST_RESORTS >= planners.len()
                     && too_large.is_empty();
                 let is_open = engine != Engine::Besides(sweep::NAME);
+                let faster = is_open.then(|| far_faster(&*kernel, task, shape));
                 return Ok(Plan {
-                    task,
-                    kernel: is_open
-                        .then(|| far_faster(&*kernel, task, shape))
-                        .flatten()
-                        .unwrap_or(kernel),
                     too_large,
                     reason: Reason::of(&declined, task.rules).filter(|_| is_forced),
-                    route: Route::Direct,
-                    unordered: None,
+                    ..Plan::of(task, faster.flatten().unwrap_or(kernel))
                 });
             }
         }
     }
     let least = too_large.into_iter().min_by_key(|kernel| kernel.memory());
-    Ok(Plan {
-        task,
-        kernel: least.unwrap_or_else(|| match task.rules.loopy {
-            true => Box::new(loopy::Reference(task)),
-            false => Box::new(Reference(task, None)),
-        }),
-        too_large: Vec::new(),
-        reason: None,
-        route: Route::Direct,
-        unordered: None,
-    })
+    let kernel = least.unwrap_or_else(|| match task.rules.loopy {
+        true => Box::new(loopy::Reference(task)),
+        false => Box::new(Reference(task, None)),
+    });
+    Ok(Plan::of(task, kernel))
 }
 
 /// The sweep, if it beats `kernel` by more than their estimates are likely to be out.
@@ -226,18 +215,25 @@ pub(super) fn check_convention(Task { rules, values, .. }: Task<'_>) -> Result<(
 }
 
 impl<'a> Plan<'a> {
-    /// The plan for a kernel whose slabs are packed by `index`.
-    pub(super) fn packed(task: Task<'a>, kernel: Box<dyn Kernel + 'a>, index: &'a Index) -> Self {
+    pub(super) fn of(task: Task<'a>, kernel: Box<dyn Kernel + 'a>) -> Self {
         Self {
             task,
             kernel,
             too_large: Vec::new(),
             reason: None,
+            route: Route::Direct,
+            unordered: None,
+        }
+    }
+
+    /// The plan for a kernel whose slabs are packed by `index`.
+    pub(super) fn packed(task: Task<'a>, kernel: Box<dyn Kernel + 'a>, index: &'a Index) -> Self {
+        Self {
             route: match task.values {
                 Values::PList => Route::Listed(index),
                 _ => Route::Direct,
             },
-            unordered: None,
+            ..Self::of(task, kernel)
         }
     }
 

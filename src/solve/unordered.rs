@@ -1,7 +1,8 @@
 //! Unordered heaps as ordered ones. If the rules treat them alike, sorting changes no value, so the
 //! kernels for ordered heaps can solve the whole box, of which only the falling positions are kept.
+//! Otherwise a sweep can still copy each value to every order of its heaps, and so need sort no option.
 
-use super::plan::{Plan, plan_with};
+use super::plan::{Plan, check_convention, plan_with};
 use super::{Engine, Needs, Task, sweep};
 use crate::error::Result;
 use crate::game::Rules;
@@ -23,15 +24,29 @@ pub(crate) fn plan_existing<'a>(
     shortcuts: bool,
 ) -> Result<Plan<'a>> {
     let sorted = || plan_with(task, shape, engine, shortcuts);
-    let is_free = matches!(engine, Engine::Auto | Engine::Besides(_));
-    let Some(ordered) = is_free.then(|| shape.ordered(task.board)).flatten() else {
+    let plan = match engine {
+        Engine::General | Engine::Reference => None,
+        _ if let Some(ordered) = shape.ordered(task.board) => {
+            let rules = ordered.rules();
+            Some(plan_with(
+                Task { rules, ..task },
+                ordered,
+                engine,
+                shortcuts,
+            )?)
+        }
+        Engine::Besides(sweep::NAME) => None,
+        _ => {
+            check_convention(task)?;
+            sweep::plan_mirrored(task, shape).map(|kernel| Plan::of(task, kernel))
+        }
+    };
+    let Some(plan) = plan.map(|it| it.falling(task.rules)) else {
         return sorted();
     };
-    let rules = ordered.rules();
-    let plan = plan_with(Task { rules, ..task }, ordered, engine, shortcuts)?.falling(task.rules);
     let fits = |plan: &Plan<'_>| plan.memory() <= task.context.memory();
     let Needs { state, work, .. } = plan.needs();
-    if fits(&plan) && work < WORTH_SORTING * rules.heaps as u64 {
+    if fits(&plan) && work < WORTH_SORTING * task.rules.heaps as u64 {
         return Ok(plan);
     }
     let (sorted, is_costly) = (sorted()?, plan.name() == sweep::NAME || state == 0);

@@ -1,6 +1,6 @@
 //! Reads the guards that ask whether one number divides another, or is coprime to it.
 
-use super::read::Reader;
+use super::read::{Reader, choice};
 use super::{Call, Function, Patch};
 use crate::formula::{Binary, Compare, Cond, Expr, Leaf, Unary};
 use crate::shape::Affine;
@@ -63,6 +63,40 @@ impl Reader<'_> {
             patch.calls.push(test);
         }
         Some(vec![patch])
+    }
+
+    /// The same in each case of a divisor such as `abs(x - y)`, or for both numbers of a gcd that it must divide.
+    pub fn about_parts(
+        &mut self,
+        patch: &Patch,
+        (op, x, y): (Compare, &Expr, &Expr),
+        truth: bool,
+    ) -> Option<Vec<Patch>> {
+        let (op, Expr::Binary(Binary::Mod, number, divisor)) = (match (x.as_i64(), y.as_i64()) {
+            (_, Some(0)) => (op, x),
+            (Some(0), _) => (op.mirrored(), y),
+            _ => return None,
+        }) else {
+            return None;
+        };
+        let test = |number: &Expr, divisor: &Expr| {
+            let rest = Expr::binary(Binary::Mod, number.clone(), divisor.clone());
+            let test = Cond::Compare(op, rest, Expr::int(0));
+            if truth { test } else { test.negated() }
+        };
+        if let Expr::Binary(Binary::Gcd, a, b) = &**number
+            && Affine::of(a).and(Affine::of(b)).is_some()
+            && matches!(
+                (op, truth),
+                (Compare::Eq | Compare::Le, true) | (Compare::Ne | Compare::Gt, false)
+            )
+        {
+            return self.given(patch.clone(), &test(a, divisor).and(test(b, divisor)), true);
+        }
+        (!divisor.mentions(&Leaf::is_var)).then_some(())?;
+        self.by_cases(patch, choice(divisor)?, |at, patch, divisor| {
+            at.given(patch, &test(number, divisor), true)
+        })
     }
 
     /// The same in each case of an operand's sign, since a call's inputs are natural and signs do not matter to factors.

@@ -19,80 +19,35 @@ const LEAVES: &str = "proved to stay near the board";
 const UNREAD: &str = "made of formulas that are proved to have values";
 
 /// Moves, each with the place of its rule, and the groups of heaps that are yet to be sorted after each.
-/// A split's targets are its parts.
-type Moves<'a> = (&'a [(usize, Move)], &'a [Vec<usize>]);
+/// With `None` for those, a target may stay in any order. A split's targets are its parts.
+type Moves<'a> = (&'a [(usize, Move)], Option<&'a [Vec<usize>]>);
 
-impl Patches {
-    pub(in crate::shape) fn read(shape: &Shape<'_>, board: &Board) -> Read<Self> {
-        let mut rules = Cow::Borrowed(&*shape.rules);
-        if rules.stop != Cond::FALSE && shape.is_stop_idle() {
-            rules.to_mut().stop = Cond::FALSE;
-        }
-        let rules = &*rules;
-        let read = |moves: Vec<_>| Self::of(rules, (&moves, &[]), board);
-        let normal = shape.moves().map(read);
-        let has_normal = normal.is_some();
-        if let Some(Ok(game)) = normal {
-            // A loop that is written out may leave a quotient for each turn, where a line could serve them all.
-            let looped = || read(shape.moves_of(&Normal::looped(&shape.rules))?).ok();
-            let quotients = game.quotients();
-            let looped = (quotients > FEW.into()).then(looped).flatten();
-            let is_better = |it: &Self| 2 * it.quotients() < quotients;
-            return Ok(looped.filter(is_better).unwrap_or(game));
-        }
-        // Splits have no normal form, and multiplying out can hide that a formula is bounded.
-        let as_written = |longest| {
-            let mut moves = Vec::new();
-            for (place, rule) in rules.moves.iter().enumerate() {
-                let written = |longest| Move::unsorted(rules, rule, longest);
-                let written = written(longest).or_else(|| written(LONGEST_RANGE));
-                let written = written.ok_or(Cause::Rules(vec![place]).because(UNREAD))?;
-                moves.extend(written.into_iter().map(|it| (place, it)));
-            }
-            Self::of(rules, (&moves, &rules.unordered), board)
-        };
-        // A short loop is written out if need be, since its variable may pick a heap.
-        as_written(1).or_else(|declined| match declined.why {
-            UNREAD if !has_normal => as_written(LONGEST_RANGE),
-            _ => Err(declined),
-        })
-    }
+/// The rules as patches, in the table's coordinates and in no order yet.
+pub(super) struct Cuts {
+    only: Cond,
+    /// A convex set around the positions that exist, and its part within the box.
+    existing: Facts,
+    pub domain: Facts,
+    /// Each with the place of its rule.
+    pub moves: Vec<(usize, Patch)>,
+    pub holes: Vec<Patch>,
+    pub stops: Vec<Patch>,
+}
 
-    fn of(rules: &Rules, moves: Moves<'_>, board: &Board) -> Read<Self> {
-        if let Some((rule, _)) = moves.0.get(MOST_PATCHES) {
-            return Err(Cause::Rules(vec![*rule]).because(TOO_MANY));
-        }
-        let max = Vec::from_iter(board.max().iter().map(|&max| max as i64));
-        let total: i64 = max.iter().sum();
-        Cause::Board.unless(total < LONGEST_SIDE, "it is too long for a sweep")?;
-        // If moves leave the board they may stay in the cube around it, or else keep to its total.
-        let cube = vec![max.iter().copied().max().unwrap_or(0); max.len()];
-        let mut game = Self::within(rules, moves, &max, &max);
-        for larger in [cube, vec![total; max.len()]]
-            .iter()
-            .filter(|it| **it != max)
-        {
-            if game.as_ref().is_err_and(|declined| declined.why == LEAVES) {
-                game = Self::within(rules, moves, &max, larger);
-            }
-        }
-        let game = game?;
-        Cause::Statement("block").unless(
-            rules.block.is_none(),
-            "a sweep keeps values, and does not count options",
-        )?;
-        Ok(game)
-    }
-
-    /// The game on a `board`, in a box up to `max` that no move may leave.
-    fn within(rules: &Rules, (moves, groups): Moves<'_>, board: &[i64], max: &[i64]) -> Read<Self> {
-        let (heaps, total) = (rules.heaps, board.iter().sum());
+impl Cuts {
+    /// Those in a box up to `max` that no move may leave. If it `is_simplex`, the total is no larger either.
+    pub fn of(
+        rules: &Rules,
+        (moves, groups): Moves<'_>,
+        max: &[i64],
+        is_simplex: bool,
+    ) -> Read<Self> {
+        let heaps = rules.heaps;
         let [only, stop] = [&rules.only, &rules.stop].map(|it| respell::cond(it, heaps));
         let existing = Facts::of_position(heaps, &only).around(&only);
         let mut walls =
             Vec::from_iter((0..heaps).map(|it| Affine::new([(Term::Heap(it), -1)], max[it])));
-        let is_simplex = heaps > 1 && max[0] == total;
-        walls.extend(is_simplex.then(|| Affine::on_heaps(&vec![-1; heaps], total)));
+        walls.extend(is_simplex.then(|| Affine::on_heaps(&vec![-1; heaps], max[0])));
         let domain = Facts(Facts::default().needed([&existing.0[..], &walls].concat()));
         let mut reader = Reader::new(&domain);
 
@@ -114,6 +69,8 @@ impl Patches {
                 .because("a sweep cannot tell from its form where it holds"),
             )?;
 
+        let anywhere = Facts::of_position(heaps, &Cond::TRUE);
+        let (landing, groups) = groups.map_or((&anywhere, &[][..]), |it| (&existing, it));
         let mut all = Vec::new();
         for &(rule, ref written) in moves {
             let stuck = |why| Cause::Rules(vec![rule]).because(why);
@@ -131,7 +88,7 @@ impl Patches {
             // A target that is too large is an error, though `only` would drop it.
             let patches = (patches.and_then(sort))
                 .filter(|all| only == Cond::TRUE || all.iter().all(|it| it.is_bounded(&domain)))
-                .and_then(|all| landed(all, (&existing.0, heaps), &domain));
+                .and_then(|all| landed(all, (&landing.0, heaps), &domain));
             let patches = patches.ok_or(stuck(UNREAD))?.into_iter();
             for patch in patches.flat_map(|it| it.as_rays(&domain).unwrap_or_else(|| vec![it])) {
                 let inside = patch.at_targets(&walls, heaps);
@@ -145,9 +102,101 @@ impl Patches {
                 .then_some(())
                 .ok_or(stuck(TOO_MANY))?;
         }
+        Ok(Self {
+            only,
+            existing,
+            domain,
+            moves: all,
+            holes,
+            stops,
+        })
+    }
+}
+
+impl Patches {
+    pub(in crate::shape) fn read(shape: &Shape<'_>, board: &Board) -> Read<Self> {
+        let mut rules = Cow::Borrowed(&*shape.rules);
+        if rules.stop != Cond::FALSE && shape.is_stop_idle() {
+            rules.to_mut().stop = Cond::FALSE;
+        }
+        let rules = &*rules;
+        let read = |moves: Vec<_>| Self::of(rules, (&moves, Some(&[])), board);
+        let normal = shape.moves().map(read);
+        let has_normal = normal.is_some();
+        if let Some(Ok(game)) = normal {
+            // A loop that is written out may leave a quotient for each turn, where a line could serve them all.
+            let looped = || read(shape.moves_of(&Normal::looped(&shape.rules))?).ok();
+            let quotients = game.quotients();
+            let looped = (quotients > FEW.into()).then(looped).flatten();
+            let is_better = |it: &Self| 2 * it.quotients() < quotients;
+            return Ok(looped.filter(is_better).unwrap_or(game));
+        }
+        // Splits have no normal form, and multiplying out can hide that a formula is bounded.
+        let as_written = |longest| {
+            let mut moves = Vec::new();
+            for (place, rule) in rules.moves.iter().enumerate() {
+                let written = |longest| Move::unsorted(rules, rule, longest);
+                let written = written(longest).or_else(|| written(LONGEST_RANGE));
+                let written = written.ok_or(Cause::Rules(vec![place]).because(UNREAD))?;
+                moves.extend(written.into_iter().map(|it| (place, it)));
+            }
+            Self::of(rules, (&moves, Some(&rules.unordered)), board)
+        };
+        // A short loop is written out if need be, since its variable may pick a heap.
+        as_written(1).or_else(|declined| match declined.why {
+            UNREAD if !has_normal => as_written(LONGEST_RANGE),
+            _ => Err(declined),
+        })
+    }
+
+    /// Those of `board`, unless they or the `moves` are too much for a sweep.
+    pub(super) fn bounds(moves: &[(usize, Move)], board: &Board) -> Read<Vec<i64>> {
+        if let Some((rule, _)) = moves.get(MOST_PATCHES) {
+            return Err(Cause::Rules(vec![*rule]).because(TOO_MANY));
+        }
+        let max = Vec::from_iter(board.max().iter().map(|&max| max as i64));
+        let total: i64 = max.iter().sum();
+        Cause::Board.unless(total < LONGEST_SIDE, "it is too long for a sweep")?;
+        Ok(max)
+    }
+
+    fn of(rules: &Rules, moves: Moves<'_>, board: &Board) -> Read<Self> {
+        let max = Self::bounds(moves.0, board)?;
+        let total = max.iter().sum();
+        // If moves leave the board they may stay in the cube around it, or else keep to its total.
+        let cube = vec![max.iter().copied().max().unwrap_or(0); max.len()];
+        let mut game = Self::within(rules, moves, &max, &max);
+        for larger in [cube, vec![total; max.len()]]
+            .iter()
+            .filter(|it| **it != max)
+        {
+            if game.as_ref().is_err_and(|declined| declined.why == LEAVES) {
+                game = Self::within(rules, moves, &max, larger);
+            }
+        }
+        let game = game?;
+        Cause::Statement("block").unless(
+            rules.block.is_none(),
+            "a sweep keeps values, and does not count options",
+        )?;
+        Ok(game)
+    }
+
+    /// The game on a `board`, in a box up to `max` that no move may leave.
+    fn within(rules: &Rules, moves: Moves<'_>, board: &[i64], max: &[i64]) -> Read<Self> {
+        let (heaps, total) = (rules.heaps, board.iter().sum());
+        let is_simplex = heaps > 1 && max[0] == total;
+        let Cuts {
+            only,
+            existing,
+            domain,
+            moves: mut all,
+            holes,
+            stops,
+        } = Cuts::of(rules, moves, max, is_simplex)?;
         // A curved `only` may leave most of the box empty. No move leaves the box, so its options meet these too.
         let is_curved = heaps > 1 && holes.iter().any(|it| !it.calls.is_empty());
-        let cases = is_curved.then(|| reader.given(Patch::default(), &only, true));
+        let cases = is_curved.then(|| Reader::new(&domain).given(Patch::default(), &only, true));
         let roofs = cases.flatten().map(|it| roofs::over(&it, &domain, max));
         let mut roofs = (roofs.filter(|it| !domain.with(it).is_empty())).unwrap_or_default();
         let is_widened = is_simplex || max != board;
@@ -170,7 +219,7 @@ impl Patches {
         let most = |axis| is_widened.then(|| domain.bounds(&heap(axis)).1).flatten();
         let side =
             |axis| most(axis).map_or(max[axis], |most| most.clamp(board[axis], max[axis])) + 1;
-        let mut sides = Vec::from_iter((0..heaps).map(side));
+        let sides = Vec::from_iter((0..heaps).map(side));
         let patches = Vec::from_iter(all.iter().map(|(_, patch)| patch));
         let sets = [
             &patches[..],
@@ -182,13 +231,33 @@ impl Patches {
             sides[it] == sides[it + 1] && symmetry::swaps(it, [&domain, &existing], sets)
         };
         let swaps = (0..heaps - 1).map(is_swap).collect();
-        sides.extend((heaps == 1).then_some(1));
-        let mut game = Self {
+        let mut game = Self::unplaced(rules, (sides, domain, swaps), [holes, stops]);
+        let Err(rising) = game.put_in_order(&all, heaps) else {
+            return Ok(game);
+        };
+        let moves = || all.iter().map(|it| &it.1);
+        (game.turned(First::Last, moves()))
+            .or_else(|| (heaps > 1).then(|| game.by_total(moves(), total))?)
+            .ok_or(rising)
+    }
+
+    /// The game in table order, with no moves yet.
+    pub(super) fn unplaced(
+        rules: &Rules,
+        (mut sides, mut domain, swaps): (Vec<i64>, Facts, Vec<bool>),
+        [holes, stops]: [Vec<Patch>; 2],
+    ) -> Self {
+        let unturned = domain.clone();
+        if rules.heaps == 1 {
+            sides.push(1);
+            (domain.0).extend([heap(1), Affine::new([(Term::Heap(1), -1)], 0)]);
+        }
+        Self {
             frame: Frame {
                 first: First::Heap(0),
                 sides,
             },
-            unturned: domain.clone(),
+            unturned,
             domain,
             across: Vec::new(),
             along: Vec::new(),
@@ -197,19 +266,7 @@ impl Patches {
             swaps,
             splits: rules.splits(),
             twice: false,
-        };
-        if heaps == 1 {
-            game.domain
-                .0
-                .extend([heap(1), Affine::new([(Term::Heap(1), -1)], 0)]);
         }
-        let Err(rising) = game.put_in_order(&all, heaps) else {
-            return Ok(game);
-        };
-        let moves = || all.iter().map(|it| &it.1);
-        (game.turned(First::Last, moves()))
-            .or_else(|| (heaps > 1).then(|| game.by_total(moves(), total))?)
-            .ok_or(rising)
     }
 
     /// How many of its moves have just one option, which takes a quotient to find.

@@ -19,6 +19,7 @@ mod slopes;
 mod sources;
 mod symmetry;
 mod ties;
+mod unordered;
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;

@@ -122,7 +122,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes a `step` with `second` in the parts of `patch` where `wins` is negative, and with `first` in the rest.
-    fn by_cases<T, U>(
+    pub fn by_cases<T, U>(
         &mut self,
         patch: &Patch,
         (wins, [first, second]): (Affine, [T; 2]),
@@ -289,7 +289,8 @@ impl<'a> Reader<'a> {
             patch.calls.push(test?);
             return Some(vec![patch]);
         };
-        if let Some(patches) = (self.about_factors(&patch, (*op, x, y), truth))
+        if let Some(patches) = (self.about_parts(&patch, (*op, x, y), truth))
+            .or_else(|| self.about_factors(&patch, (*op, x, y), truth))
             .or_else(|| self.about_sizes(&patch, (*op, x, y), truth))
         {
             return Some(patches);
@@ -592,9 +593,13 @@ fn branches(expr: &Expr) -> Cases<Cond> {
     })
 }
 
-/// A form, and what `expr` is where that is at least 0 and where it is not, by one `min` or `max` of affine forms.
-fn choice(expr: &Expr) -> Cases<Affine> {
+/// A form, and what `expr` is where that is at least 0 and where it is not, by one `min`, `max` or `abs` of affine forms.
+pub(super) fn choice(expr: &Expr) -> Cases<Affine> {
     in_two(expr, &|part| {
+        if let Expr::Unary(Unary::Abs, x) = part {
+            let form = Affine::of(x)?;
+            return Some((form.clone(), [form.to_expr(), form.times(-1)?.to_expr()]));
+        }
         let Expr::Binary(op @ (Binary::Min | Binary::Max), x, y) = part else {
             return None;
         };

@@ -92,12 +92,25 @@ impl Move {
     /// The same moves, with the loop at `place` over all the numbers that might divide the integer `x`.
     pub(super) fn by_trial(&self, place: usize, kind: Factoring, x: &Expr) -> Self {
         let mut trial = self.clone();
-        let size = match Analysis::default().inside(&self.loops[..place]).of(x) {
-            known if known.at_least(0) => x.clone(),
-            _ => Expr::unary(Unary::Abs, x.clone()),
+        let analysis = Analysis::default().inside(&self.loops[..place]);
+        let is_natural = |it: &Expr| analysis.of(it).at_least(0);
+        let size = match is_natural(x) {
+            true => x.clone(),
+            false => Expr::unary(Unary::Abs, x.clone()),
         };
         trial.guard = is_factor(kind, &size, &Expr::Var(self.loops[place].var)).and(trial.guard);
-        trial.loops[place].items = Items::Range(Expr::int(1), size);
+        // A sum bounds the divisors of a gcd too, and takes no call.
+        let last = match x {
+            Expr::Binary(Binary::Gcd, a, b)
+                if [a, b].iter().all(|it| {
+                    Affine::of(it).is_some() && is_natural(it) && analysis.of(it).is_integer()
+                }) =>
+            {
+                Expr::Binary(Binary::Add, a.clone(), b.clone())
+            }
+            _ => size,
+        };
+        trial.loops[place].items = Items::Range(Expr::int(1), last);
         trial
     }
 }

@@ -85,6 +85,17 @@ pub(super) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
     Ok(Box::new(Sweep::best(task, shape, BAND as i64)?))
 }
 
+/// The same for unordered heaps, but it gives values for every order of them.
+pub(super) fn plan_mirrored<'a>(task: Task<'a>, shape: &Shape<'_>) -> Option<Box<dyn Kernel + 'a>> {
+    let game = shape.mirrored(task.board)?;
+    Some(Box::new(Sweep::laid_out(
+        task,
+        &game,
+        &game.swaps,
+        BAND as i64,
+    )?))
+}
+
 struct Sweep<'a> {
     task: Task<'a>,
     layout: Layout,

@@ -1,16 +1,19 @@
 //! Scans whose options come in progressions: evenly spaced cells, whose options are evenly spaced too.
 //!
-//! Such a scan has a quotient or two, or else one variable: a divisor, a multiplier, or a value that seldom changes.
+//! Such a scan has a quotient or two, or else one variable: a divisor, a multiplier, a division by the row, or a value that seldom changes.
 //! A multiplier may come within another, as in `i * y + j * z`.
 //! Along a progression every limit is linear, so it is met once for all the cells.
 
 use std::array::from_fn;
 
+use num_integer::Integer;
+
 use super::form::{Form, Names, Slots, Span};
 use super::multiples::Multiples;
-use super::scan::{Scan, Scope};
+use super::scan::{Code, Scan, Scope};
 use super::scanner::Scanner;
 use super::taker::Taker;
+use crate::formula::Binary;
 use crate::shape::patches::{Call, Nest};
 use crate::shape::{Affine, Term};
 
@@ -78,6 +81,8 @@ enum Pattern {
     Divisors([Split; 2]),
     /// The product is of these. The first does not depend on the cell, nor the second on the variable.
     Multiples([Split; 2]),
+    /// The variable is the first over the second, or the remainder. The first goes up by one with the cell, and the second stays.
+    Division([Split; 2], Binary),
     /// The variable is the value of this scope, which moves one way with the cell.
     Levels(usize),
 }
@@ -146,6 +151,14 @@ impl Progressions {
         let inputs =
             |call: &Call| Some([small(call.inputs.first()?)?, small(call.inputs.get(1)?)?]);
         let pattern = match (later, tests) {
+            ([], 0)
+                if let Some(Code::Operator(op @ (Binary::FloorDiv | Binary::Mod))) =
+                    scope.value.as_ref().map(|it| &it.code)
+                    && let Some(inputs) = written.value.as_ref().and_then(inputs)
+                    && [1, 0] == inputs.each_ref().map(|it| it.factors[CELL]) =>
+            {
+                Pattern::Division(inputs, *op)
+            }
             _ if let Some(call) = &written.value => {
                 let is_level = later.is_empty() && tests == 0 && call.moves_with(Term::Heap(axis));
                 let place = scopes.iter().position(|it| it.slot == scope.slot);
@@ -172,7 +185,9 @@ impl Progressions {
             _ => return None,
         };
         let most = match pattern {
-            Pattern::Quotients(_) | Pattern::Levels(_) => [LARGEST_FACTOR; 3],
+            Pattern::Quotients(_) | Pattern::Division(..) | Pattern::Levels(_) => {
+                [LARGEST_FACTOR; 3]
+            }
             _ => [LARGEST_MULTIPLIER, LARGEST_MULTIPLIER, LARGEST_FACTOR],
         };
         // The cells that it is asked about meet the limits of a first loop over them.
@@ -270,6 +285,7 @@ impl Progressions {
                 };
                 row.quotients([one(0), one(1)], cells)
             }
+            Pattern::Division([number, by], op) => row.division([at(number), at(by)], *op, cells),
             Pattern::Divisors([number, divisor]) => row.divisors(at(number), at(divisor), cells),
             Pattern::Multiples([times, unit]) => {
                 row.multiples([at(times), at(unit)], cells, self.is_wide)
@@ -446,6 +462,34 @@ impl<F: FnMut(Progression) -> Span> Row<'_, F> {
                 let turns = Span::new(0, (cells.last - cell) / period);
                 self.show(point(cell), from_fn(|it| next[it] - first[it]), turns);
             }
+        }
+        Span::NONE
+    }
+
+    /// One for each quotient or one for each remainder, whichever are fewer.
+    fn division(&mut self, [number, by]: [Linear; 2], op: Binary, cells: Span) -> Span {
+        let (len, by) = (cells.len() as i64, by.rest);
+        if !(1..=LARGEST_NUMBER).contains(&by) || number.rest.abs() > LARGEST_NUMBER {
+            return cells;
+        }
+        let (is_remainder, is_wide) = (op == Binary::Mod, by >= len / by);
+        let step = [
+            if is_wide { 1 } else { by },
+            (is_wide == is_remainder).into(),
+            0,
+        ];
+        let mut cell = cells.first;
+        while cell <= cells.last && (is_wide || cell < cells.first + by) {
+            let (quotient, rest) = (number.rest + cell).div_mod_floor(&by);
+            let (last, next) = match is_wide {
+                true => ((by - 1 - rest).min(cells.last - cell), cell + by - rest),
+                false => ((cells.last - cell) / by, cell + 1),
+            };
+            let var = if is_remainder { rest } else { quotient };
+            if !self.show([cell, var, 0], step, Span::new(0, last)) {
+                break;
+            }
+            cell = next;
         }
         Span::NONE
     }

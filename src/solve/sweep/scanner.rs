@@ -349,18 +349,6 @@ impl<'a> Scanner<'a> {
                 );
                 batch = span;
             }
-            Code::Divides(false) if let Some((start, sign, number)) = about(1) => {
-                self.divisors(number);
-                let flags = cleared(&mut self.flags, batch.len());
-                let turns = self
-                    .divisors
-                    .iter()
-                    .map(|&divisor| ((divisor as i64 - start) * sign) as usize);
-                turns
-                    .filter(|&turn| turn < batch.len())
-                    .for_each(|turn| flags[turn] = 1);
-                list(flags, batch.len(), false, picks);
-            }
             Code::Divides(true)
                 if let Some((start, sign, divisor)) = about(0)
                     && let Ok(len) = u32::try_from(span.len()) =>
@@ -373,32 +361,59 @@ impl<'a> Scanner<'a> {
                 );
                 batch = span;
             }
-            Code::Divides(false)
-                if batch.len() >= LEAST_BATCH
-                    && let Some((start, sign, divisor)) = about(0) =>
-            {
-                let flags = cleared(&mut self.flags, batch.len());
-                flag_multiples(flags, start * sign, divisor);
-                list(flags, batch.len(), false, picks);
-            }
-            Code::Coprime(truth)
-                if let Some((start, sign, number)) = about(0).or_else(|| about(1)) =>
-            {
-                let flags = cleared(&mut self.flags, batch.len());
-                (self.factors).primes(number, |prime, _| {
-                    flag_multiples(flags, start * sign, prime)
-                });
-                list(flags, batch.len(), !truth, picks);
+            Code::Coprime(false) if self.sieve(first, (slot, batch.len()), true) => {
+                list(&self.flags, batch.len(), true, picks)
             }
             _ => {
-                picks.extend(0..batch.len() as u32);
-                tests = &scope.tests;
+                let is_sieved = |(place, test): &(usize, &Compiled)| {
+                    !matches!(test.code, Code::Coprime(false))
+                        && self.sieve(test, (slot, batch.len()), *place == 0)
+                };
+                let sieved = scope.tests.iter().enumerate().take_while(is_sieved).count();
+                match sieved {
+                    0 => picks.extend(0..batch.len() as u32),
+                    _ => list(&self.flags, batch.len(), false, picks),
+                }
+                tests = &scope.tests[sieved..];
             }
         }
         tests
             .iter()
             .for_each(|test| self.sift(test, (slot, span.first), picks));
         batch
+    }
+
+    /// Flags those of `len` turns of `slot` at which the numbers of `test` have a factor in common, or one divides
+    /// the other where it must not. It says whether it could tell. The flags of earlier tests stay, unless it `is_first`.
+    fn sieve(&mut self, test: &Compiled, (slot, len): (usize, usize), is_first: bool) -> bool {
+        let found = match test.code {
+            Code::Divides(false) | Code::Coprime(_) => {
+                (0..2).find_map(|it| Some((it, self.counted(test, it, slot)?)))
+            }
+            _ => None,
+        };
+        let Some((counter, (start, sign, number))) = found else {
+            return false;
+        };
+        if is_first {
+            self.flags.clear();
+            self.flags.resize(len.next_multiple_of(64), 0);
+        }
+        match test.code {
+            Code::Coprime(_) => (self.factors).primes(number, |prime, _| {
+                flag_multiples(&mut self.flags, start * sign, prime)
+            }),
+            _ if counter == 0 => flag_multiples(&mut self.flags, start * sign, number),
+            _ => {
+                self.divisors(number);
+                let turns = self
+                    .divisors
+                    .iter()
+                    .map(|&it| ((it as i64 - start) * sign) as usize);
+                (turns.filter(|&turn| turn < len)).for_each(|turn| self.flags[turn] = 1);
+            }
+        }
+        true
     }
 
     /// Keeps the turns of `slot`, counted from `first`, that pass `test`.
@@ -468,13 +483,6 @@ impl<'a> Scanner<'a> {
         };
         value.expect(TOTAL)
     }
-}
-
-/// Room for `len` flags, in whole words.
-fn cleared(flags: &mut Vec<u8>, len: usize) -> &mut [u8] {
-    flags.clear();
-    flags.resize(len.next_multiple_of(64), 0);
-    flags
 }
 
 /// Flags the multiples of `divisor` among the numbers from `first` on.
