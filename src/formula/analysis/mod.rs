@@ -7,6 +7,7 @@ mod branches;
 mod growth;
 mod known;
 mod mentions;
+mod searches;
 #[cfg(test)]
 mod tests;
 mod trend;
@@ -23,24 +24,34 @@ use super::{Binary, Cond, Expr, Fold, Items, Loop, Predicate, Unary};
 ///
 /// Unless told more, it takes a heap for any natural number and a variable for anything.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Analysis(Vec<(Expr, Known)>);
+pub(crate) struct Analysis {
+    parts: Vec<(Expr, Known)>,
+    /// As [`Self::searching`].
+    turns: i64,
+}
 
 impl Analysis {
     /// For the positions whose coordinates are at most these.
     pub(crate) fn up_to(max: impl IntoIterator<Item = i64>) -> Self {
         let heap = |(heap, max)| (Expr::Heap(heap), Known::integers(Some(0), Some(max)));
-        Self(max.into_iter().enumerate().map(heap).collect())
+        Self {
+            parts: max.into_iter().enumerate().map(heap).collect(),
+            turns: 0,
+        }
     }
 
     /// For these variables, each of which may be any integer.
     pub(crate) fn of_integers(vars: impl IntoIterator<Item = usize>) -> Self {
         let var = |var| (Expr::Var(var), Known::integers(None, None));
-        Self(vars.into_iter().map(var).collect())
+        Self {
+            parts: vars.into_iter().map(var).collect(),
+            turns: 0,
+        }
     }
 
     /// Takes this to be known of `part`, in place of whatever was.
     pub(crate) fn with(mut self, part: Expr, known: Known) -> Self {
-        self.0.push((part, known));
+        self.parts.push((part, known));
         self
     }
 
@@ -54,7 +65,7 @@ impl Analysis {
 
     pub(crate) fn of(&self, expr: &Expr) -> Known {
         match expr {
-            _ if let Some((_, known)) = self.0.iter().rfind(|(part, _)| part == expr) => {
+            _ if let Some((_, known)) = self.parts.iter().rfind(|(part, _)| part == expr) => {
                 known.clone()
             }
             Expr::Const(value) => Known::exactly(value),
@@ -94,6 +105,9 @@ impl Analysis {
         match items {
             Items::Range(first, last) => self.of(first).range(&self.of(last)),
             Items::Open { start, .. } => self.of(start).range(&Known::integers(None, None)),
+            Items::Each { loops, guard, item } if let Some(inner) = self.searched(loops) => {
+                inner.of(item).needing(&inner.truth(guard))
+            }
             Items::Each { loops, item, .. } => self.inside(loops).of(item).total_if(false),
             Items::Factoring(_, x) => {
                 let size = self.of(x).unary(Unary::Abs);
@@ -105,7 +119,7 @@ impl Analysis {
                 }
             }
             // Nothing was said of one of these, and there may be millions.
-            Items::Heaps(heaps) if heaps.len() > self.0.len() => Known::integers(Some(0), None),
+            Items::Heaps(heaps) if heaps.len() > self.parts.len() => Known::integers(Some(0), None),
             Items::List(_) | Items::Heaps(_) => {
                 let list = listed(items, usize::MAX).unwrap_or_default();
                 let each = list.iter().map(|item| self.of(item));
@@ -117,8 +131,8 @@ impl Analysis {
     }
 
     fn fold(&self, fold: Fold, items: &Items) -> Known {
-        let (item, len) = (self.item(items), length(items));
-        let count = Known::integers(Some(0), len.map(|len| len as i64));
+        let (item, len) = (self.item(items), self.most_items(items));
+        let count = Known::integers(Some(0), len);
         let known = match fold {
             Fold::Min | Fold::Max => item,
             Fold::Sum => item.binary(Binary::Mul, &count),
@@ -134,7 +148,8 @@ impl Analysis {
                 item.binary(fold.op(), &item)
             }
         };
-        known.total_if(len > Some(0))
+        let may_be_empty = fold == Fold::Sum && self.turns > 0;
+        known.total_if(len.is_some() && (may_be_empty || self.has_some(items)))
     }
 
     /// Whether the condition is true or false, and never an error.
@@ -161,6 +176,7 @@ impl Analysis {
             Cond::And(a, b) | Cond::Or(a, b) | Cond::Iff(a, b) => {
                 self.truth(a).needing(&self.truth(b))
             }
+            Cond::Any(loops, a) if let Some(inner) = self.searched(loops) => inner.truth(a),
             Cond::IsP(_) | Cond::Any(..) => plain().total_if(false),
         }
     }

@@ -1,7 +1,7 @@
 //! The parts of a rule that are not linear.
 
 use crate::formula::{
-    Analysis, Binary, Compare, Cond, Expr, Items, Known, Leaf, Predicate, Trend, Unary,
+    Analysis, Binary, Compare, Cond, Expr, Items, Known, Leaf, Loop, Predicate, Trend, Unary,
 };
 use crate::shape::{Affine, Facts, Term};
 
@@ -11,6 +11,8 @@ pub(crate) struct Call {
     pub function: Function,
     /// Natural numbers, which the formula reads as its heaps.
     pub inputs: Vec<Affine>,
+    /// Whether it has loops of its own.
+    pub searches: bool,
     /// Which way a value moves as each input rises.
     pub(super) trends: Vec<Trend>,
     pub(super) needs: Vec<Affine>,
@@ -252,10 +254,16 @@ fn about_factors(test: &Cond, truth: bool, some_positive: bool) -> Option<Functi
     }
 }
 
+/// The most turns that the loops within one call may take, so that a sweep can soon be interrupted.
+const MOST_TURNS: i64 = 1 << 18;
+
 /// The largest affine parts of a formula, each with its least and greatest value.
 struct Inputs<'a> {
     facts: &'a Facts,
     all: Vec<(Affine, i64, i64)>,
+    /// The variables of its own loops that are in scope, and how many loops and folds it has.
+    own: Vec<usize>,
+    loops: i64,
 }
 
 impl<'a> Inputs<'a> {
@@ -263,14 +271,23 @@ impl<'a> Inputs<'a> {
         Self {
             facts,
             all: Vec::new(),
+            own: Vec::new(),
+            loops: 0,
         }
     }
 
-    /// `expr` in terms of its inputs. `None` if it has a loop, or an input has no bound.
+    /// `expr` in terms of its inputs. `None` if an input has no bound, or it reads a table.
     fn expr(&mut self, expr: &Expr) -> Option<Expr> {
+        let is_own = |leaf| matches!(leaf, Leaf::Var(var) if self.own.contains(&var));
+        let is_own = !self.own.is_empty() && expr.mentions(&is_own);
         Some(match expr {
             Expr::Const(_) => expr.clone(),
-            _ if let Some(form) = Affine::of(expr) => self.input(&form)?,
+            Expr::Var(_) if is_own => expr.clone(),
+            _ if !is_own && let Some(form) = Affine::of(expr) => self.input(&form)?,
+            Expr::Fold(fold, items) => {
+                self.loops += 1;
+                Expr::Fold(*fold, self.items(items)?.into())
+            }
             Expr::Unary(op, x) => Expr::unary(*op, self.expr(x)?),
             Expr::Binary(op, x, y) => Expr::binary(*op, self.expr(x)?, self.expr(y)?),
             Expr::If(test, x, y) => Expr::If(
@@ -295,8 +312,30 @@ impl<'a> Inputs<'a> {
             Cond::And(a, b) => self.cond(a)?.and(self.cond(b)?),
             Cond::Or(a, b) => self.cond(a)?.or(self.cond(b)?),
             Cond::Iff(a, b) => Cond::Iff(self.cond(a)?.into(), self.cond(b)?.into()),
-            Cond::IsP(_) | Cond::Any(..) => return None,
+            Cond::Any(loops, a) => {
+                let (loops, a) = self.inside(loops, |it| it.cond(a))?;
+                Cond::Any(loops, a.into())
+            }
+            Cond::IsP(_) => return None,
         })
+    }
+
+    /// The same for some `loops`, and for their `body`.
+    fn inside<T>(
+        &mut self,
+        loops: &[Loop],
+        body: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<(Vec<Loop>, T)> {
+        let outer = self.own.len();
+        let each = |&Loop { var, ref items }: &Loop| {
+            let items = self.items(items)?;
+            self.own.push(var);
+            self.loops += 1;
+            Some(Loop { var, items })
+        };
+        let whole = (loops.iter().map(each).collect::<Option<_>>()?, body(self)?);
+        self.own.truncate(outer);
+        Some(whole)
     }
 
     fn items(&mut self, items: &Items) -> Option<Items> {
@@ -307,6 +346,15 @@ impl<'a> Inputs<'a> {
                 .map(|it| self.expr(it))
                 .collect::<Option<_>>()
                 .map(Items::List),
+            Items::Factoring(kind, x) => {
+                self.loops += 1;
+                Some(Items::Factoring(*kind, self.expr(x)?))
+            }
+            Items::Each { loops, guard, item } => {
+                let body = |it: &mut Self| Some((it.cond(guard)?.into(), it.expr(item)?));
+                let (loops, (guard, item)) = self.inside(loops, body)?;
+                Some(Items::Each { loops, guard, item })
+            }
             _ => None,
         }
     }
@@ -331,7 +379,7 @@ impl<'a> Inputs<'a> {
 
     fn analysis(&self) -> Analysis {
         (self.all.iter().enumerate()).fold(
-            Analysis::default(),
+            Analysis::default().searching(MOST_TURNS / self.loops.max(1)),
             |analysis, (place, &(_, least, most))| {
                 analysis.with(Expr::Heap(place), Known::integers(Some(least), Some(most)))
             },
@@ -395,6 +443,7 @@ impl<'a> Inputs<'a> {
         }
         Some(Call {
             function,
+            searches: self.loops > 0,
             inputs: self.all.into_iter().map(|(form, ..)| form).collect(),
             trends: Vec::new(),
             needs,

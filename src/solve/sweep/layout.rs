@@ -8,6 +8,7 @@ use super::output::GATHERED;
 use super::pending::Pending;
 use super::sample::lone_heap_suits_lockstep;
 use super::scan::Scan;
+use super::searches::Searches;
 use super::sources::Source;
 use super::sums::Pairs;
 use super::window::Windows;
@@ -328,6 +329,13 @@ impl Layout {
         (shared.count() as u64 * self.row_len() * Records::BYTES).min(self.most_kept)
     }
 
+    /// The room of each thread's [`Searches`].
+    pub fn search_bytes(&self) -> u64 {
+        let calls = self.scans().into_iter().flat_map(Scan::calls);
+        let each = calls.filter_map(|it| Some(Searches::bytes(it.searched.as_ref()?)));
+        each.sum::<u64>().min(self.most_kept)
+    }
+
     /// The room of each thread's [`Readings`](super::readings::Readings).
     pub fn reading_bytes(&self) -> u64 {
         let is_used = self.sides.len() > 2 && !self.is_ray && !self.along.is_empty();
@@ -460,7 +468,8 @@ impl Layout {
         let is_pending = self.in_lockstep || !self.is_ray && !self.along.is_empty();
         let pending = u64::from(is_pending) * self.block.min(*run) as u64;
         bytes[1] += pending * (set + Pending::<Outcomes>::BYTES);
-        bytes[1] += Settler::BYTES + self.reading_bytes() + self.record_bytes();
+        bytes[1] +=
+            Settler::BYTES + self.reading_bytes() + self.record_bytes() + self.search_bytes();
         Source::each(&self.across, &mut |source| {
             if let Some(line) = &source.line {
                 let share = &mut bytes[usize::from(line.lead > 0)];

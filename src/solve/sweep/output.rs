@@ -3,29 +3,22 @@
 use std::ops::Range;
 
 use bytemuck::cast_slice;
-use rayon::prelude::*;
 
-use super::form::{Slots, Span};
+use super::gather::Gatherer;
 use super::grid::{OVERRUN, View};
 use super::kind::{ABSENT, Kind, ZERO};
 use super::layout::Layout;
 use crate::error::Result;
 use crate::game::Board;
-use crate::shape::patches::First;
 use crate::simd::bytes::Bytes;
 use crate::simd::lanes::{Lanes, Vectorised};
-use crate::simd::prefetch;
 use crate::solve::Outlet;
 use crate::table::{Cell, Dtype, Flow, Slab};
 
 /// About how many values or words are pushed at a time: few enough to stay in cache.
 const SLAB: usize = 1 << 15;
-/// About how many cells are gathered at a time from a grid in another order, and in how many rows at most.
+/// About how many cells are gathered at a time from a grid in another order.
 pub(super) const GATHERED: u64 = 1 << 20;
-const MOST_ROWS: u64 = 1 << 10;
-/// They are read in tiles, whose lines of the cache each serve several rows.
-const TILE_ROWS: usize = 64;
-const TILE_COLUMNS: usize = 32;
 
 pub(super) struct Output<K: Kind> {
     board: Board,
@@ -82,56 +75,21 @@ impl<K: Kind> Output<K> {
         (view, solved): (&View<'_, K::Cell>, i64),
         out: &mut Outlet<'_>,
     ) -> Result<()> {
-        // It has two heaps or more, since a lone one is in table order.
-        let heaps = self.board.heaps();
-        let stride = |axis: usize| match layout.first {
-            First::Total if axis > 0 => layout.strides[axis] + layout.strides[0],
-            first => layout.strides[first.axis(axis, heaps)],
-        };
-        let (len, step) = (self.board.row_len(), stride(heaps - 1));
-        let strides = Vec::from_iter((0..heaps).map(stride));
-        let grid = view.read(0, (solved * layout.strides[0]) as usize);
-        let (first, others) = (self.board.max()[0] + 1, self.board.max()[1..].iter().sum());
-        let end = match layout.first {
-            _ if solved == layout.sides[0] => self.board.cells(),
-            First::Total => {
-                (solved as u64).saturating_sub(others).min(first) * (self.board.cells() / first)
-            }
-            _ => 0,
-        };
-        // A short row is read sooner than it is cut down.
-        let columns = |slots: &Slots| match Span::new(0, len as i64 - 1) {
-            all if all.len() < TILE_COLUMNS => all,
-            all => layout.table_row.within(all, slots),
-        };
-        let (mut slab, mut rows, mut slots) = (Vec::new(), Vec::new(), [0; _]);
+        let (board, grid) = (
+            self.board.clone(),
+            view.read(0, (solved * layout.strides[0]) as usize),
+        );
+        let gatherer = Gatherer::new(layout, &board, grid);
+        let (end, len) = (gatherer.end(solved), board.row_len());
         // Each slab is pushed while the next is read.
-        let (mut ready, mut waiting) = (Vec::new(), 0);
+        let (mut slab, mut ready, mut waiting) = (Vec::new(), Vec::new(), 0);
         while self.done + (waiting as u64) < end {
             let next = self.done + waiting as u64;
-            let mut position = self.board.position(next);
-            let wanted = (GATHERED / len).clamp(1, MOST_ROWS).min((end - next) / len);
-            rows.clear();
-            while rows.len() < wanted as usize {
-                (slots.iter_mut().zip(&position)).for_each(|(slot, &x)| *slot = x as i64);
-                let mut first: i64 = slots.iter().zip(&strides).map(|(x, it)| x * it).sum();
-                let axis = heaps - 2;
-                let count =
-                    (self.board.max()[axis] + 1 - position[axis]).min(wanted - rows.len() as u64);
-                for _ in 0..count {
-                    rows.push((first, columns(&slots)));
-                    (first, slots[axis]) = (first + strides[axis], slots[axis] + 1);
-                }
-                position[axis] += count - 1;
-                self.board.advance(&mut position[..heaps - 1]);
-            }
-            let (len, count) = (len as usize, rows.len() * len as usize);
+            let count = ((GATHERED / len).max(1) * len).min(end - next) as usize;
             slab.resize(count + OVERRUN, K::Cell::truncate(ABSENT));
-            let height = TILE_ROWS * TILE_COLUMNS.div_ceil(len);
-            let tiles = (slab[..count].par_chunks_mut(height * len)).zip(rows.par_chunks(height));
             let (pushed, ()) = rayon::join(
                 || self.add(layout, &ready, waiting, out),
-                || tiles.for_each(|(cells, rows)| read(grid, rows, step, cells)),
+                || gatherer.read(next, &mut slab[..count]),
             );
             pushed?;
             (ready, slab, waiting) = (slab, ready, count);
@@ -239,32 +197,6 @@ impl Vectorised for Pack<'_> {
             let cells = self.cells[row * len..][..64 * width].as_chunks().0;
             for (word, cells) in words.iter_mut().zip(cells) {
                 *word = V::Bytes::bits(cells, ZERO as u8);
-            }
-        }
-    }
-}
-
-/// Fills `cells` with some `rows` of the table. Each has its address in the grid and the columns that lie in the domain.
-fn read<C: Cell>(grid: &[C], rows: &[(i64, Span)], step: i64, cells: &mut [C]) {
-    let (len, width) = (cells.len() / rows.len(), TILE_COLUMNS as i64);
-    let all = rows.iter().map(|it| it.1).fold(Span::NONE, Span::hull);
-    cells.fill(C::truncate(ABSENT));
-    for corner in all.each().step_by(TILE_COLUMNS) {
-        let tile =
-            |number: i64| Span::new(corner + number * width, corner + (number + 1) * width - 1);
-        for (first, own) in rows.iter().step_by(64 / size_of::<C>()).chain(rows.last()) {
-            for column in tile(1).and(*own).each() {
-                prefetch(
-                    grid.as_ptr()
-                        .wrapping_offset((first + column * step) as isize),
-                );
-            }
-        }
-        for (row, (first, own)) in cells.chunks_mut(len).zip(rows) {
-            let own = tile(0).and(*own);
-            let cells = row.iter_mut().skip(own.first as usize).take(own.len());
-            for (cell, column) in cells.zip(own.first..) {
-                *cell = grid[(first + column * step) as usize];
             }
         }
     }

@@ -79,6 +79,8 @@ pub(super) struct Scope {
 pub(super) struct Compiled {
     pub inputs: Vec<Form>,
     pub code: Code,
+    /// If it has loops of its own: how many values each input has.
+    pub searched: Option<Vec<u64>>,
     /// The same for many inputs at once.
     pub program: LazyLock<Program, Box<dyn FnOnce() -> Program + Send>>,
 }
@@ -115,6 +117,7 @@ impl Scan {
                     .iter()
                     .map(|it| names.form(it, None))
                     .collect::<Option<_>>()?,
+                searched: (call.searches).then(|| call.most().map(|it| it as u64 + 1).collect()),
                 program: LazyLock::new(Box::new({
                     let call = call.clone();
                     move || program(&call)
@@ -142,6 +145,7 @@ impl Scan {
                     turn_of_divisor(it, scope.term).is_none(),
                     it.function != Function::Divides(true),
                     !matches!(it.function, Function::Divides(_) | Function::Coprime(_)),
+                    it.searches,
                     it.reads(Term::Heap(column)),
                 )
             });
@@ -261,6 +265,15 @@ impl Scan {
                 true => self.is_in_one_row && self.cells[0].1 == 1,
                 false => self.scopes[0].bounds.0.is_empty() && self.cells[0].0.factor(axis) == 1,
             }
+    }
+
+    /// Its tests and its values.
+    pub fn calls(&self) -> impl Iterator<Item = &Compiled> {
+        let own = self
+            .scopes
+            .iter()
+            .flat_map(|it| it.tests.iter().chain(&it.value));
+        self.tests.iter().chain(own)
     }
 
     /// Whether it may test a number for being prime at each turn.

@@ -8,6 +8,7 @@ use super::lockstep;
 use super::masks::Masks;
 use super::multiples::Multiples;
 use super::scan::{Code, Compiled, Scan, Scope};
+use super::searches::Searches;
 use super::vectors::low_bits;
 use crate::compile::batch::{Answers, Batch, Feed, LANES, Mask, NoTable, Program, Runner};
 use crate::compile::scalar::Env;
@@ -23,6 +24,8 @@ const LEAST_BATCH: usize = 32;
 const LEAST_GAPPED: usize = 128;
 /// So many turns take some milliseconds at most.
 const ASK_EVERY: u64 = 1 << 17;
+/// A search counts as so many.
+const SEARCH_TURNS: usize = 16;
 pub(super) const TOTAL: &str = "a call has a value wherever its needs are met";
 
 /// The turns of the last loop, from the one in the slots: the first `count`, or those of `picks`.
@@ -60,7 +63,7 @@ impl Turns<'_> {
 pub(super) struct Scanner<'a> {
     pub slots: Slots,
     env: Env,
-    inputs: [u64; Call::MOST_INPUTS],
+    pub inputs: [u64; Call::MOST_INPUTS],
     pub factors: &'a Factors,
     /// Spare lists of picks.
     spare: Vec<Vec<u32>>,
@@ -70,6 +73,7 @@ pub(super) struct Scanner<'a> {
     pub lockstep: Option<Box<lockstep::Scratch>>,
     pub masks: Option<Box<Masks>>,
     pub records: lockstep::Records,
+    pub searches: Searches,
     pub budget: Budget<'a>,
     runners: Vec<(&'a Program, Runner<'a>)>,
 }
@@ -117,6 +121,7 @@ impl<'a> Scanner<'a> {
             lockstep: None,
             masks: None,
             records: lockstep::Records::default(),
+            searches: Searches::default(),
             budget: Budget {
                 may_go_on,
                 spent: 0,
@@ -418,7 +423,8 @@ impl<'a> Scanner<'a> {
 
     /// Keeps the turns of `slot`, counted from `first`, that pass `test`.
     fn sift(&mut self, test: &'a Compiled, (slot, first): (usize, i64), picks: &mut Vec<u32>) {
-        let (Code::Test(..), LEAST_BATCH..=LANES) = (&test.code, picks.len()) else {
+        let (Code::Test(..), None, LEAST_BATCH..=LANES) = (&test.code, &test.searched, picks.len())
+        else {
             return picks.retain(|&pick| {
                 self.slots[slot] = first + i64::from(pick);
                 self.passes(test)
@@ -464,10 +470,31 @@ impl<'a> Scanner<'a> {
     /// A value, or 1 for a test that passes and 0 for one that fails.
     #[inline]
     pub fn evaluate(&mut self, call: &Compiled) -> i64 {
-        let inputs = &mut self.inputs[..call.inputs.len()];
-        for (input, form) in inputs.iter_mut().zip(&call.inputs) {
+        for (input, form) in self.inputs.iter_mut().zip(&call.inputs) {
             *input = form.at(&self.slots) as u64;
         }
+        match call.searched {
+            None => self.work_out(call),
+            Some(_) => self.search(call),
+        }
+    }
+
+    /// The same for the `inputs` in hand, and a call with loops of its own.
+    pub fn search(&mut self, call: &Compiled) -> i64 {
+        if let Some(&mut known @ 1..) = self.searches.place(call, &self.inputs) {
+            return i64::from(known) - 1;
+        }
+        self.budget.spend(SEARCH_TURNS);
+        let value = self.work_out(call);
+        if let Some(known) = self.searches.place(call, &self.inputs) {
+            *known = value.wrapping_add(1).try_into().unwrap_or(0);
+        }
+        value
+    }
+
+    #[inline]
+    fn work_out(&mut self, call: &Compiled) -> i64 {
+        let inputs = &self.inputs[..call.inputs.len()];
         let input = |place: usize| inputs[place];
         // The compiled code gives up if a number on the way is too large for it.
         let value = match &call.code {

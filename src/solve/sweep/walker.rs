@@ -21,6 +21,7 @@ use super::output::Output;
 use super::progress::{IDLE, Progress};
 use super::row::{Row, Solver};
 use super::scanner::Scanner;
+use super::searches::Searches;
 use super::sources::Kept;
 use super::unmoves::{Marker, Unmoves};
 use crate::error::{Error, ErrorKind, Remedy, Result};
@@ -84,6 +85,7 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         scanner.masks = Some(Masks::new(room as usize, width as usize).into());
         let room = team.layout.record_bytes() as usize;
         scanner.records = Records::new(room, width as i64, team.layout.strides[0]);
+        scanner.searches = Searches::new(team.layout.search_bytes());
         Self {
             team,
             solver,

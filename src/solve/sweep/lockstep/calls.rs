@@ -15,6 +15,10 @@ impl<'a> Lockstep<'_, 'a> {
         let Some(same) = self.inputs(call, points) else {
             return Some(self.scanner.evaluate(call));
         };
+        if call.searched.is_some() {
+            self.search(call, &same, points.len);
+            return None;
+        }
         let Scratch { inputs, values, .. } = &mut *self.room;
         let numbers = &answers(self.scanner, call, (&same, inputs), points.len).values[0];
         values.clear();
@@ -30,6 +34,11 @@ impl<'a> Lockstep<'_, 'a> {
         let Some(same) = self.inputs(test, points) else {
             return points.len * self.scanner.evaluate(test) as usize;
         };
+        if test.searched.is_some() {
+            self.search(test, &same, points.len);
+            self.room.values.iter_mut().for_each(|it| *it -= 1);
+            return pick_natural(&self.room.values, &mut self.room.picks);
+        }
         let Scratch { inputs, picks, .. } = &mut *self.room;
         picks.clear();
         match (&test.code, same[1]) {
@@ -49,6 +58,19 @@ impl<'a> Lockstep<'_, 'a> {
             },
         }
         picks.len()
+    }
+
+    /// Makes the latest values those of a call that searches, for `len` points.
+    fn search(&mut self, call: &Compiled, same: &Same, len: usize) {
+        let Scratch { inputs, values, .. } = &mut *self.room;
+        values.clear();
+        values.extend((0..len).map(|point| {
+            for place in 0..call.inputs.len() {
+                self.scanner.inputs[place] =
+                    same[place].unwrap_or_else(|| inputs[place][point]) as u64;
+            }
+            self.scanner.search(call)
+        }));
     }
 
     /// Evaluates the inputs of `call`, and gives those that are the same at all points, unless all are.
