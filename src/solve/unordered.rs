@@ -24,9 +24,10 @@ pub(crate) fn plan_existing<'a>(
     shortcuts: bool,
 ) -> Result<Plan<'a>> {
     let sorted = || plan_with(task, shape, engine, shortcuts);
-    let plan = match engine {
-        Engine::General | Engine::Reference => None,
-        _ if let Some(ordered) = shape.ordered(task.board) => {
+    let is_free = matches!(engine, Engine::Auto | Engine::Besides(_));
+    let ordered = is_free.then(|| shape.ordered(task.board)).flatten();
+    let plan = match ordered {
+        Some(ordered) => {
             let rules = ordered.rules();
             Some(plan_with(
                 Task { rules, ..task },
@@ -35,8 +36,10 @@ pub(crate) fn plan_existing<'a>(
                 shortcuts,
             )?)
         }
-        Engine::Besides(sweep::NAME) => None,
-        _ => {
+        None if !is_free || engine == Engine::Besides(sweep::NAME) => None,
+        // Sorting two heaps only doubles the cases, and copies would double the cells.
+        None if task.rules.heaps == 2 => None,
+        None => {
             check_convention(task)?;
             sweep::plan_mirrored(task, shape).map(|kernel| Plan::of(task, kernel))
         }
@@ -46,7 +49,7 @@ pub(crate) fn plan_existing<'a>(
     };
     let fits = |plan: &Plan<'_>| plan.memory() <= task.context.memory();
     let Needs { state, work, .. } = plan.needs();
-    if fits(&plan) && work < WORTH_SORTING * task.rules.heaps as u64 {
+    if ordered.is_some() && fits(&plan) && work < WORTH_SORTING * task.rules.heaps as u64 {
         return Ok(plan);
     }
     let (sorted, is_costly) = (sorted()?, plan.name() == sweep::NAME || state == 0);

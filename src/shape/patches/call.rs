@@ -1,7 +1,8 @@
 //! The parts of a rule that are not linear.
 
 use crate::formula::{
-    Analysis, Binary, Compare, Cond, Expr, Items, Known, Leaf, Loop, Predicate, Trend, Unary,
+    Analysis, Binary, Compare, Cond, Expr, Factoring, Fold, Items, Known, Leaf, Loop, Predicate,
+    Trend, Unary,
 };
 use crate::shape::{Affine, Facts, Term};
 
@@ -183,12 +184,20 @@ impl Call {
 
     /// The greatest input, if it is the factors of one that decide the call.
     pub(crate) fn most_factored(&self) -> Option<i64> {
-        self.most().max().filter(|_| {
-            matches!(
-                self.function,
-                Function::Divides(_) | Function::Coprime(_) | Function::Prime(_)
-            )
+        self.most().max().filter(|_| match self.function {
+            Function::Value(..) => self.fold_of_primes().is_some(),
+            Function::Test(_) => false,
+            _ => true,
         })
+    }
+
+    /// The operator, if its value is the least or the greatest prime factor of its input.
+    pub(crate) fn fold_of_primes(&self) -> Option<Fold> {
+        let Function::Value(_, Expr::Fold(fold @ (Fold::Min | Fold::Max), items)) = &self.function
+        else {
+            return None;
+        };
+        (**items == Items::Factoring(Factoring::Primes, Expr::Heap(0))).then_some(*fold)
     }
 
     pub(super) fn forms(&mut self) -> impl Iterator<Item = &mut Affine> {

@@ -15,7 +15,7 @@ use super::near;
 use super::row::{HOLE, Row, STOP, kinds_of};
 use super::series::Series;
 use super::sets::Sets;
-use super::stack::Stack;
+use super::stack::{HEIGHT, Stack};
 use crate::simd::lanes::{Lanes, Vectorised};
 use crate::solve::jumps::Planes;
 use crate::table::Cell;
@@ -320,7 +320,11 @@ fn add_earlier<K: Kind>(
         }
     }
     let mut stack = Stack::new(layout, view);
-    for one in jumps {
+    for (number, one) in jumps.iter().enumerate() {
+        // The more jumps there are, the sooner every outcome is won.
+        if number % HEIGHT == HEIGHT - 1 && sets.open(columns).is_empty() {
+            return;
+        }
         let len = (-one.first).max(NEAR * i64::from(is_cleared));
         let known = Span::new(columns.first, columns.first + len - 1);
         let own = one.columns.and(columns).and(known);

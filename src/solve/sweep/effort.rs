@@ -26,6 +26,8 @@ const SCATTERED: f64 = 2.0;
 const TURNED: f64 = 1.0;
 /// A cell, a scan or an option in lockstep.
 const IN_LOCKSTEP: f64 = 2.0;
+/// A turn that works out a value by itself, whether or not it gives an option.
+const COMPUTED: f64 = 20.0;
 /// A vector takes so many outcomes at once.
 const OUTCOME_LANES: f64 = 16.0;
 
@@ -68,7 +70,7 @@ pub(super) fn of(layout: &Layout) -> f64 {
                 let (is_here, mut own) = (!scan.columns(here, slots).is_empty(), Sample::default());
                 own.add(&[scan], here.first, &mut scanner);
                 scanner.budget.is_halted = false;
-                let (runs, options) = (own.runs as f64, own.options as f64);
+                let [runs, options, turns] = [own.runs, own.options, own.turns].map(|it| it as f64);
                 let in_lockstep = layout.in_lockstep
                     || span.len() >= layout.fewest_in_lockstep && own.suits_lockstep(lanes > 1.0);
                 let mut multiples = SOURCE;
@@ -95,10 +97,21 @@ pub(super) fn of(layout: &Layout) -> f64 {
                 cost += source
                     + match (left.is_some_and(Span::is_empty), scan.is_wide) {
                         (true, _) => multiples / len,
-                        (_, true) if !layout.in_lockstep => (RUN / len + ITEM / lanes) * options,
+                        (_, true) if !layout.in_lockstep => {
+                            let run = match scan.scopes.iter().any(|it| it.value.is_some()) {
+                                true => COMPUTED * turns.max(options),
+                                false => RUN * options,
+                            };
+                            run / len + ITEM / lanes * options
+                        }
                         _ if !is_here => 0.0,
                         _ if scanner.is_level(scan, Span::new(here.first, span.last)) => {
                             ITEM / lanes
+                        }
+                        _ if scan.computing_loop.is_some() => {
+                            let is_shared = in_lockstep || scan.has_long_loop(&scanner.slots);
+                            (1.0 + turns.max(options))
+                                * if is_shared { IN_LOCKSTEP } else { COMPUTED }
                         }
                         _ if in_lockstep => IN_LOCKSTEP * (1.0 + options),
                         _ => CELL + RUN * runs + ITEM * options,

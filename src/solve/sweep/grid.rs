@@ -210,6 +210,17 @@ impl<C: Pod> View<'_, C> {
         unsafe { AtomicU8::from_ptr(self.start.add(place).cast()) }.store(ZERO as u8, Relaxed);
     }
 
+    /// Copies `len` cells that are a `step` apart to a later place, where they lie side by side.
+    #[inline(always)]
+    pub fn copy_spaced(&mut self, (from, step): (usize, usize), to: usize, len: usize) {
+        assert!(from + step * len.saturating_sub(1) < to);
+        let source = self.start.wrapping_add(from);
+        for (turn, cell) in self.write(to, len).iter_mut().enumerate() {
+            // SAFETY: it lies before the target, which is in the map, and is finished.
+            *cell = unsafe { *source.add(step * turn) };
+        }
+    }
+
     /// Copies `len` cells to a later place.
     #[inline(always)]
     pub fn copy(&mut self, from: usize, to: usize, len: usize) {

@@ -15,7 +15,6 @@ use super::scanner::Scanner;
 use super::sets::Sets;
 use super::stack::Stack;
 use super::sums::{self, Pairs};
-use super::vectors::open_part;
 use super::window::Windows;
 use crate::simd::Level;
 
@@ -126,7 +125,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         sets: &mut Sets<'_, K>,
         stack: &mut Stack<'a, 'g, K>,
     ) {
-        columns = sets.outcomes().map_or(columns, |it| open_part(it, columns));
+        columns = sets.open(columns);
         if columns.is_empty() {
             return;
         } else if scan.loops_over_runs {

@@ -308,8 +308,8 @@ impl Scanner<'_> {
             return cells;
         };
         loop {
-            let own = match progressions.level() {
-                Some(scope) => self.level_part(&scan.scopes[scope], (axis, cells)),
+            let own = match scan.level(axis) {
+                Some(scope) => self.level_part(scope, (axis, cells)),
                 None => cells,
             };
             let mut open = own;
@@ -337,10 +337,8 @@ impl Scanner<'_> {
 
     /// Whether `scan` has a value that stays the same for many of `columns` from the first on.
     pub fn is_level(&mut self, scan: &Scan, columns: Span) -> bool {
-        let level = (scan.progressions(scan.column)).and_then(Progressions::level);
-        level.is_some_and(|it| {
-            !(self.level_part(&scan.scopes[it], (scan.column, columns))).is_empty()
-        })
+        let level = scan.level(scan.column);
+        level.is_some_and(|it| !self.level_part(it, (scan.column, columns)).is_empty())
     }
 
     /// The first of `cells` at which `scope` has one value, unless they are few. It puts that in the slots.

@@ -26,7 +26,7 @@ pub(super) struct Sample {
     scans: u64,
     pub runs: u64,
     pub options: u64,
-    turns: u64,
+    pub turns: u64,
     /// Those of the turns that lie between divisors, and so are not really taken.
     skipped: u64,
 }

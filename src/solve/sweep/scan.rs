@@ -8,7 +8,7 @@ use super::lockstep::LEAST_SPREAD;
 use super::progressions::Progressions;
 use crate::compile::batch::{Domain, Program, Question};
 use crate::compile::scalar::{Compiler, Int, Test};
-use crate::formula::{Binary, Compare, Cond, Expr, Predicate};
+use crate::formula::{Binary, Compare, Cond, Expr, Fold, Predicate};
 use crate::shape::patches::{self, Call, Function, LONGEST_SIDE, Nest};
 use crate::shape::{Affine, Term};
 
@@ -90,6 +90,8 @@ pub(super) enum Code {
     Test(Test, Cond),
     /// The first input and the second, joined by this.
     Operator(Binary),
+    /// The least or the greatest prime factor of the input.
+    Factor(Fold),
     Divides(bool),
     Coprime(bool),
     Prime(bool),
@@ -126,6 +128,7 @@ impl Scan {
                     Function::Value(_, Expr::Binary(op, x, y)) if is_operator(*op, x, y) => {
                         Code::Operator(*op)
                     }
+                    _ if let Some(fold) = call.fold_of_primes() => Code::Factor(fold),
                     Function::Value(_, formula) => {
                         Code::Value(compiler.int(formula)?, formula.clone())
                     }
@@ -225,7 +228,10 @@ impl Scan {
             column,
             cells,
             is_wide: nest.is_wide(),
-            factored: tests.filter_map(Call::most_factored).max().unwrap_or(0),
+            factored: (tests.chain(nest.scopes.iter().flat_map(|it| &it.value)))
+                .filter_map(Call::most_factored)
+                .max()
+                .unwrap_or(0),
         })
     }
 
@@ -244,6 +250,12 @@ impl Scan {
     #[inline(always)]
     pub fn progressions(&self, axis: usize) -> Option<&Progressions> {
         self.progressions.as_ref().filter(|it| it.axis == axis)
+    }
+
+    /// The scope whose value seldom changes, if that gives it such progressions.
+    #[inline(always)]
+    pub fn level(&self, axis: usize) -> Option<&Scope> {
+        Some(&self.scopes[self.progressions(axis)?.level()?])
     }
 
     /// Its progressions along a row, if they are of multiples, which no other way lists faster.

@@ -12,7 +12,7 @@ use super::searches::Searches;
 use super::vectors::low_bits;
 use crate::compile::batch::{Answers, Batch, Feed, LANES, Mask, NoTable, Program, Runner};
 use crate::compile::scalar::Env;
-use crate::formula::{Evaluator, ops};
+use crate::formula::{Evaluator, Fold, ops};
 use crate::shape::patches::Call;
 use crate::simd::Level;
 
@@ -504,6 +504,13 @@ impl<'a> Scanner<'a> {
                 .or_else(|| Evaluator::new(inputs).truth(test).ok())
                 .map(i64::from),
             Code::Operator(op) => ops::checked_binary(*op, input(0) as i64, input(1) as i64),
+            Code::Factor(fold) => {
+                let mut found = None;
+                self.factors.primes(input(0), |prime, _| {
+                    found = found.filter(|_| *fold == Fold::Min).or(Some(prime as i64))
+                });
+                found
+            }
             Code::Divides(truth) => Some(i64::from(input(0).is_multiple_of(input(1)) == *truth)),
             Code::Prime(truth) => Some(i64::from(self.factors.is_prime(input(0)) == *truth)),
             Code::Coprime(truth) => Some(i64::from((input(0).gcd(&input(1)) == 1) == *truth)),

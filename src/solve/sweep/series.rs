@@ -135,14 +135,14 @@ impl<K: Kind> Within<K> {
     ) -> bool {
         let (before, series) = (self.series.len(), &mut self.series);
         let mut are_few = true;
-        scanner.list(scan, (scan.column, columns), &mut |it: Progression| {
+        let mut note = |it: Progression| {
             let own = Series {
                 columns: Span::new(it.cell, it.cell + it.count as i64 - 1),
                 first: it.address - address - it.cell,
                 step: 1,
                 line,
             };
-            are_few &= !it.is_stair && (it.count == 1 || (it.gap, it.step) == (1, 1));
+            are_few &= it.count == 1 || it.step == 1;
             match series[before..].last_mut() {
                 Some(one) if (one.first, one.columns.last + 1) == (own.first, it.cell) => {
                     one.columns.last = own.columns.last
@@ -151,7 +151,12 @@ impl<K: Kind> Within<K> {
                 _ => {}
             }
             are_few &= series.len() <= before + MOST_RUNS;
-        });
+        };
+        // The progressions of a quotient interleave, though together they may make runs.
+        match scan.level(scan.column) {
+            Some(_) => scanner.list(scan, (scan.column, columns), &mut note),
+            None => scanner.in_lockstep(scan, (scan.column, columns), &mut note),
+        }
         series.truncate(if are_few { usize::MAX } else { before });
         are_few
     }

@@ -6,7 +6,7 @@ use super::banks::{self, Banks};
 use super::form::Span;
 use super::kind::Kind;
 use super::progressions::WIDEST_STAIR;
-use super::vectors::{Stair, VECTOR, bit_in, join_all, join_each, most_passes};
+use super::vectors::{Stair, VECTOR, bit_in, join_all, join_each, most_passes, open_part};
 use crate::math::ones;
 use crate::simd::Level;
 use crate::table::Cell;
@@ -101,6 +101,12 @@ impl<'a, K: Kind> Sets<'a, K> {
     #[inline(always)]
     pub fn outcomes(&self) -> Option<(i64, &[u8])> {
         Some((self.origin, K::outcomes(self.words)?))
+    }
+
+    /// The least part of `columns` outside which none needs another option.
+    #[inline(always)]
+    pub fn open(&self, columns: Span) -> Span {
+        self.outcomes().map_or(columns, |it| open_part(it, columns))
     }
 
     /// Its sets from `column` on, if they have one word.

@@ -8,7 +8,7 @@ use super::sets::Sets;
 use crate::simd::Level;
 
 /// More runs at once would be more streams than the processor can follow.
-const HEIGHT: usize = 16;
+pub(super) const HEIGHT: usize = 16;
 /// Runs for different cells wait together if they share so many. Their ends are then taken one by one.
 const LEAST_COMMON: usize = 96;
 

@@ -39,14 +39,13 @@ impl<F: FnMut(Progression)> Taker for F {
 impl<'a> Scanner<'a> {
     /// Shows `taker` the options of some `cells`, which differ in the slot `axis`.
     pub fn list(&mut self, scan: &'a Scan, (axis, cells): (usize, Span), taker: &mut impl Taker) {
-        let has_levels = (scan.progressions(axis)).is_some_and(|it| it.level().is_some());
         let mut cells = scan.cells_on(axis, cells, &self.slots);
         self.slots[scan.column] = 0;
         while !cells.is_empty() {
             let mut own = self.progressions(scan, (axis, cells), taker);
             cells = Span::NONE;
             // A value that changes often here may do so seldom further on.
-            if has_levels && own.len() > LANES {
+            if scan.level(axis).is_some() && own.len() > LANES {
                 cells = Span::new(own.first + LANES as i64, own.last);
                 own.last = cells.first - 1;
             }

@@ -324,11 +324,11 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
             true => Span::new(self.reflected, solved.first - 1).and(span),
             false => Span::NONE,
         };
-        for x in images.each() {
-            let image = self
-                .view
-                .get(address - (before - x) * layout.strides[column - 1] + before);
-            self.view.write((address + x) as usize, 1)[0] = image;
+        if !images.is_empty() {
+            let stride = layout.strides[column - 1];
+            let first = address - (before - images.first) * stride + before;
+            let to = (address + images.first) as usize;
+            (self.view).copy_spaced((first as usize, stride as usize), to, images.len());
         }
         let solved = solved.and(self.strip);
         if solved.is_empty() {

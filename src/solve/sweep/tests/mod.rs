@@ -2,8 +2,10 @@ mod jumps;
 mod lockstep;
 mod random;
 mod rows;
+mod searches;
 mod spellings;
 mod unmoves;
+mod unordered;
 
 use super::Sweep;
 use super::layout::Layout;

@@ -1,9 +1,11 @@
 //! The ways in which options are listed for a row, on boards that are wide enough for each.
 
 use super::{ALL, layout, plan, task};
+use crate::formula::Binary;
 use crate::shape::Shape;
 use crate::shape::patches::First;
 use crate::solve::sweep::layout::Layout;
+use crate::solve::sweep::scan::{Code, Scan};
 use crate::solve::testing::assert_agrees;
 use crate::table::Values;
 
@@ -59,6 +61,91 @@ fn progressions_agree_across_rows_along_them_and_on_a_lone_heap() {
             let has_some = layout.scans().iter().any(|it| it.progressions.is_some());
             assert!(has_some || is_linear, "{text}");
             assert_agrees(&text, &bounds, values, plan);
+        }
+    }
+}
+
+#[test]
+fn a_division_by_the_row_has_progressions_whether_they_are_wide_or_narrow() {
+    let rules = [
+        "y = y % x",
+        "y -= (y + 3) % (x + 1) + 1",
+        "y = y // (x + 1)",
+        "x -= 1, y = (y + x) % (2 * x) + 4",
+        "x = y % x, y = x - 1",
+        "x -= 1, y -= y // x",
+    ];
+    for (number, rule) in rules.into_iter().enumerate() {
+        let text = format!("heaps x, y\nonly x > 0 and y > 0\nmove {rule}\nmove y -= 2");
+        let across = layout(&text, &[17, 110], ALL[0]);
+        assert!(
+            across.scans().iter().any(|it| it.progressions.is_some()),
+            "{text}"
+        );
+        for (play, values) in [TABLES[number % 5], TABLES[(number + 1) % 5]] {
+            assert_agrees(&format!("{text}{play}"), &[17, 110], values, plan);
+        }
+    }
+}
+
+#[test]
+fn a_slow_function_of_the_column_may_bound_a_line_a_hole_or_a_stop() {
+    let bar = "only y <= bits(z)\nmove y -= 1\nmove z -= k, y = min(y, bits(z - k)) for k in 1..";
+    let text = format!("heaps z, y\n{bar}");
+    assert_eq!(
+        layout(&text, &[1_000_000, 20], ALL[1]).first,
+        First::Heap(1)
+    );
+    let jumps = "move y -= 1\nmove z -= 2\nmove z -= 1 if bits(z) > y + 8";
+    for (rules, max) in [
+        (bar, 300),
+        (&format!("{jumps}\nstop isqrt(z // 300) == y + 1"), 1700),
+        (
+            &format!("{jumps}\nonly bits(z) != y + 10 and z % 3 != y"),
+            1700,
+        ),
+    ] {
+        for (play, values) in &TABLES[..3] {
+            assert_agrees(
+                &format!("heaps y, z\n{rules}{play}"),
+                &[2, max],
+                *values,
+                plan,
+            );
+        }
+    }
+}
+
+#[test]
+fn several_tests_of_factors_share_one_sieve() {
+    for guard in [
+        "gcd(k, n) == 1 and gcd(k + 2, n) == 1",
+        "n % k != 0 and gcd(n - k, n + 1) == 1 and k % (1 + n // 9) != 0",
+        "gcd(k, n) > 1 and gcd(k + 1, n + 3) == 1",
+        "gcd(k, n) == 1 and gcd(k + 1, n + 3) > 1 and (n + 2) % k != 0",
+    ] {
+        let text = format!("heaps n\nmove n -= k for k in 1..n if {guard}");
+        assert_agrees(&text, &[260], ALL[0], plan);
+    }
+}
+
+#[test]
+fn a_gap_as_divisor_and_a_gcd_as_multiple_take_no_call_of_their_own() {
+    for rule in [
+        "x = t for t in 0..x - 1 if x != y and (x - t) % abs(x - y) == 0",
+        "x -= k * abs(y - x + 3) for k in 1..x",
+        "x -= d, y -= d for d in divisors(gcd(x, y))",
+        "x -= d for d in 1..x if not gcd(x + 2, y) % d > 0",
+    ] {
+        let text = format!("heaps x, y\nmove {rule}\nmove y -= 1");
+        let layout = layout(&text, &[300], ALL[0]);
+        let mut calls = layout.scans().into_iter().flat_map(Scan::calls);
+        assert!(
+            !calls.any(|it| matches!(it.code, Code::Value(..) | Code::Operator(Binary::Gcd))),
+            "{text}"
+        );
+        for (play, values) in &TABLES[..3] {
+            assert_agrees(&format!("{text}{play}"), &[30], *values, plan);
         }
     }
 }

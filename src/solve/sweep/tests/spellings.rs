@@ -512,48 +512,6 @@ fn an_exact_division_cancels() {
 }
 
 #[test]
-fn a_search_in_a_guard_is_read_if_it_asks_for_a_known_test() {
-    for (guard, is_read) in [
-        ("not any(k % d == 0 and n % d == 0 for d in 2..k)", true),
-        ("all(d == 1 or k % d != 0 for d in divisors(n + 1))", true),
-        ("all(n % p > 0 for p in factors(k))", true),
-        ("all(n % d == 0 implies k % d >= 1 for d in 2..n + k)", true),
-        (
-            "any(is_prime(d) and (n - 9) % d < 1 and k % d == 0 for d in 1..k)",
-            true,
-        ),
-        ("all(k % d != 0 for d in 2..k - 1)", true),
-        ("any(k % d == 0 for d in 2..isqrt(k))", true),
-        ("any(p < k for p in factors(k))", true),
-        ("k in factors(n + 2)", true),
-        ("3 in divisors(n - k)", true),
-        (
-            "any(k == 2 * j + 1 for j in 0..k) and any(n == 3 * j for j in 1..k)",
-            true,
-        ),
-        (
-            "all(any(m == 2 * j for j in 0..n) for m in [k, n - 1]) or k == 1",
-            true,
-        ),
-        ("count(n % p == 0 for p in factors(k)) == 0", true),
-        ("1 <= count(k % d == 0 for d in 2..n if n % d == 0)", true),
-        ("count(n % p == 0 for p in factors(k)) == 1", false),
-        ("count(n % p == 0 for p in factors(k)) < 2", false),
-        ("any(k % d == 0 and n % d == 0 for d in 1..k)", false),
-        ("any(k % d == 0 and n % d == 0 for d in 3..k)", false),
-        ("any(k % d == 0 and n % d == 0 for d in 2..k - 1)", false),
-        ("any(k % d == 1 and n % d == 0 for d in 2..k)", false),
-        ("any(k % d == 0 or n % d == 0 for d in 2..k)", false),
-        ("any(k % d == 0 for d in 2..k)", false),
-        ("any(k % d == 0 for d in 2..k // 3)", false),
-        ("any(k % d == 0 for d in min(k, 2)..isqrt(k))", false),
-    ] {
-        let text = format!("heaps n\nmove n -= k for k in 1..n if {guard}");
-        assert_read(&text, is_read);
-    }
-}
-
-#[test]
 fn a_count_may_only_ask_whether_heaps_differ() {
     let pairs = "count(x[i] == x[j] for i in 1..4, j in i + 1..4)";
     for (only, is_welter) in [
