@@ -7,6 +7,7 @@ mod call;
 mod curves;
 mod factors;
 mod game;
+mod inputs;
 mod inverses;
 mod listed;
 mod nest;

@@ -5,7 +5,7 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use super::banks::{self, Banks};
 use super::form::Span;
 use super::kind::Kind;
-use super::progressions::WIDEST_STAIR;
+use super::patterns::WIDEST_STAIR;
 use super::vectors::{Stair, VECTOR, bit_in, join_all, join_each, most_passes, open_part};
 use crate::math::ones;
 use crate::simd::Level;

@@ -8,7 +8,7 @@ use bytemuck::{Zeroable, cast_slice_mut};
 
 use super::form::Span;
 use super::kind::{Kind, ZERO};
-use super::progressions::WIDEST_STAIR;
+use super::patterns::WIDEST_STAIR;
 use crate::simd::Level;
 use crate::simd::bytes::Bytes;
 use crate::simd::lanes::{Lanes, Vectorised};
