@@ -2,7 +2,7 @@
 //! kernels for ordered heaps can solve the whole box, of which only the falling positions are kept.
 //! Otherwise a sweep can still copy each value to every order of its heaps, and so need sort no option.
 
-use super::plan::{Plan, check_convention, plan_with};
+use super::plan::{Plan, plan_with};
 use super::{Engine, Needs, Task, sweep};
 use crate::error::Result;
 use crate::game::Rules;
@@ -24,34 +24,26 @@ pub(crate) fn plan_existing<'a>(
     shortcuts: bool,
 ) -> Result<Plan<'a>> {
     let sorted = || plan_with(task, shape, engine, shortcuts);
-    let is_free = matches!(engine, Engine::Auto | Engine::Besides(_));
-    let ordered = is_free.then(|| shape.ordered(task.board)).flatten();
-    let plan = match ordered {
-        Some(ordered) => {
-            let rules = ordered.rules();
-            Some(plan_with(
-                Task { rules, ..task },
-                ordered,
-                engine,
-                shortcuts,
-            )?)
+    let fits = |plan: &Plan<'_>| plan.memory() <= task.context.memory();
+    let plan = if !matches!(engine, Engine::Auto | Engine::Besides(_)) {
+        return sorted();
+    } else if let Some(ordered) = shape.ordered(task.board) {
+        let rules = ordered.rules();
+        let plan = plan_with(Task { rules, ..task }, ordered, engine, shortcuts)?;
+        if fits(&plan) && plan.needs().work < WORTH_SORTING * rules.heaps as u64 {
+            return Ok(plan.falling(task.rules));
         }
-        None if !is_free || engine == Engine::Besides(sweep::NAME) => None,
+        plan
+    } else if engine != Engine::Besides(sweep::NAME)
         // Sorting two heaps only doubles the cases, and copies would double the cells.
-        None if task.rules.heaps == 2 => None,
-        None => {
-            check_convention(task)?;
-            sweep::plan_mirrored(task, shape).map(|kernel| Plan::of(task, kernel))
-        }
-    };
-    let Some(plan) = plan.map(|it| it.falling(task.rules)) else {
+        && task.rules.heaps > 2
+        && let Some(kernel) = sweep::plan_mirrored(task, shape)
+    {
+        Plan::of(task, kernel)
+    } else {
         return sorted();
     };
-    let fits = |plan: &Plan<'_>| plan.memory() <= task.context.memory();
-    let Needs { state, work, .. } = plan.needs();
-    if ordered.is_some() && fits(&plan) && work < WORTH_SORTING * task.rules.heaps as u64 {
-        return Ok(plan);
-    }
+    let (Needs { state, work, .. }, plan) = (plan.needs(), plan.falling(task.rules));
     let (sorted, is_costly) = (sorted()?, plan.name() == sweep::NAME || state == 0);
     let work = work as f64 * if is_costly { GAIN } else { 1.0 };
     let is_better = fits(&plan) && (!fits(&sorted) || work < sorted.needs().work as f64);

@@ -133,9 +133,16 @@ impl Analysis {
     fn fold(&self, fold: Fold, items: &Items) -> Known {
         let (item, len) = (self.item(items), self.most_items(items));
         let count = Known::integers(Some(0), len);
+        let zero = Known::integers(Some(0), Some(0));
+        let is_sure = match fold {
+            // The denominators of many fractions would multiply.
+            Fold::Sum if self.turns > 0 => item.is_integer(),
+            _ => self.has_some(items),
+        };
         let known = match fold {
             Fold::Min | Fold::Max => item,
-            Fold::Sum => item.binary(Binary::Mul, &count),
+            // Where there are no items, their bounds may say anything.
+            Fold::Sum => item.or(&zero).binary(Binary::Mul, &count),
             Fold::Product => {
                 let mut product = Known::default();
                 if item.is_integer() {
@@ -144,12 +151,11 @@ impl Analysis {
                 product.total_if(false)
             }
             Fold::Xor | Fold::Or | Fold::Gcd => {
-                let item = item.or(&Known::integers(Some(0), Some(0)));
+                let item = item.or(&zero);
                 item.binary(fold.op(), &item)
             }
         };
-        let may_be_empty = fold == Fold::Sum && self.turns > 0;
-        known.total_if(len.is_some() && (may_be_empty || self.has_some(items)))
+        known.total_if(len.is_some() && is_sure)
     }
 
     /// Whether the condition is true or false, and never an error.

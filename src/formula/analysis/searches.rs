@@ -34,6 +34,7 @@ impl Analysis {
             }
             Items::Factoring(Factoring::Primes, _) => u64::BITS.into(),
             Items::Factoring(_, x) => 2 * most(self.of(x).unary(Unary::Abs))?.checked_isqrt()?,
+            // Each loop divides the turns that are left by its own.
             Items::Each { loops, .. } => self.turns / self.searched(loops)?.turns,
             _ => return None,
         };

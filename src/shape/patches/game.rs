@@ -18,9 +18,16 @@ const TOO_MANY: &str = "made of few enough cases";
 const LEAVES: &str = "proved to stay near the board";
 const UNREAD: &str = "made of formulas that are proved to have values";
 
-/// Moves, each with the place of its rule, and the groups of heaps that are yet to be sorted after each.
-/// With `None` for those, a target may stay in any order. A split's targets are its parts.
-type Moves<'a> = (&'a [(usize, Move)], Option<&'a [Vec<usize>]>);
+/// Moves, each with the place of its rule. A split's targets are its parts.
+type Moves<'a> = (&'a [(usize, Move)], Targets<'a>);
+
+#[derive(Clone, Copy)]
+pub(super) enum Targets<'a> {
+    /// They must exist, once these groups of heaps are sorted.
+    Sorted(&'a [Vec<usize>]),
+    /// They may lie anywhere in the box.
+    InAnyOrder,
+}
 
 /// The rules as patches, in the table's coordinates and in no order yet.
 pub(super) struct Cuts {
@@ -38,7 +45,7 @@ impl Cuts {
     /// Those in a box up to `max` that no move may leave. If it `is_simplex`, the total is no larger either.
     pub fn of(
         rules: &Rules,
-        (moves, groups): Moves<'_>,
+        (moves, targets): Moves<'_>,
         max: &[i64],
         is_simplex: bool,
     ) -> Read<Self> {
@@ -70,7 +77,10 @@ impl Cuts {
             )?;
 
         let anywhere = Facts::of_position(heaps, &Cond::TRUE);
-        let (landing, groups) = groups.map_or((&anywhere, &[][..]), |it| (&existing, it));
+        let (landing, groups) = match targets {
+            Targets::Sorted(groups) => (&existing, groups),
+            Targets::InAnyOrder => (&anywhere, &[][..]),
+        };
         let mut all = Vec::new();
         for &(rule, ref written) in moves {
             let stuck = |why| Cause::Rules(vec![rule]).because(why);
@@ -120,7 +130,7 @@ impl Patches {
             rules.to_mut().stop = Cond::FALSE;
         }
         let rules = &*rules;
-        let read = |moves: Vec<_>| Self::of(rules, (&moves, Some(&[])), board);
+        let read = |moves: Vec<_>| Self::of(rules, (&moves, Targets::Sorted(&[])), board);
         let normal = shape.moves().map(read);
         let has_normal = normal.is_some();
         if let Some(Ok(game)) = normal {
@@ -140,7 +150,7 @@ impl Patches {
                 let written = written.ok_or(Cause::Rules(vec![place]).because(UNREAD))?;
                 moves.extend(written.into_iter().map(|it| (place, it)));
             }
-            Self::of(rules, (&moves, Some(&rules.unordered)), board)
+            Self::of(rules, (&moves, Targets::Sorted(&rules.unordered)), board)
         };
         // A short loop is written out if need be, since its variable may pick a heap.
         as_written(1).or_else(|declined| match declined.why {

@@ -210,7 +210,15 @@ fn ordered(
     }
     patch = aligned(&patch, column, &counted).unwrap_or(patch);
     let mut order = Vec::from_iter(patch.loops());
-    order.sort_by_key(|var| !narrow.contains(var));
+    // A quotient of the position has one turn, which should not be worked out again for each turn of another loop.
+    let is_settled = |var: Term| {
+        patch.margins().iter().any(|it| {
+            let mut others = it.form.terms().filter(|it| it.0 != var);
+            it.width < it.form.coefficient(var).abs()
+                && others.all(|it| matches!(it.0, Term::Heap(_)))
+        })
+    };
+    order.sort_by_cached_key(|&var| (!is_settled(var), !narrow.contains(&var)));
 
     // If a call pins the column, as `k * k` may, then each turn has its own few cells.
     let turns = |call: &&Call| order.iter().any(|&var| call.reads(var));

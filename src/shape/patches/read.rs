@@ -18,6 +18,8 @@ const FIRST_VAR: usize = 1 << 21;
 const MOST_CASES: usize = 1 << 12;
 /// The most patches of a move that are looked for within the others.
 const MOST_COMPARED: usize = 8;
+/// Each test that is not linear doubles the cases of a sum. With more than these, its terms are calls.
+const MOST_CURVED: usize = 3;
 /// No open range is followed beyond this, since no board is so long.
 const LAST_TURN: i64 = 1 << 36;
 
@@ -162,6 +164,14 @@ impl<'a> Reader<'a> {
                 at.turns(patch, &Loop { var, items })
             });
         }
+        if let Items::Range(first, last) = &each.items
+            && let Some(lasts) = divided_choice(last)
+        {
+            return self.by_cases(&patch, lasts, |at, patch, last| {
+                let (var, items) = (each.var, Items::Range(first.clone(), last.clone()));
+                at.turns(patch, &Loop { var, items })
+            });
+        }
         let var = Expr::Var(each.var);
         let mut end = |op, rounding, end: &Expr| {
             let linear = Region::of(&Cond::Compare(op, var.clone(), end.clone()));
@@ -296,11 +306,13 @@ impl<'a> Reader<'a> {
             return Some(patches);
         }
         let gap = Expr::binary(Binary::Sub, x.clone(), y.clone());
-        // A target is cut at each `if` too, and may then be compared with the guard.
-        if let Some((test, gaps)) = branches(&gap)
-            && let Some(patches) = self.by_test(&patch, (&test, gaps), |at, patch, gap| {
-                at.given(patch, &Cond::Compare(*op, gap.clone(), Expr::int(0)), truth)
-            })
+        let in_case = |at: &mut Self, patch, gap: &Expr| {
+            at.given(patch, &Cond::Compare(*op, gap.clone(), Expr::int(0)), truth)
+        };
+        // A target is cut in these ways too, and may then be compared with the guard.
+        if let Some(patches) = (branches(&gap)
+            .and_then(|(test, gaps)| self.by_test(&patch, (&test, gaps), in_case)))
+        .or_else(|| self.by_cases(&patch, divided_choice(&gap)?, in_case))
         {
             return Some(patches);
         }
@@ -323,9 +335,7 @@ impl<'a> Reader<'a> {
         }
         let Some(test) = test else {
             // Within each case of a `min` or a `max`, more is known.
-            return self.by_cases(&patch, choice(&gap)?, |at, patch, gap| {
-                at.given(patch, &Cond::Compare(*op, gap.clone(), Expr::int(0)), truth)
-            });
+            return self.by_cases(&patch, choice(&gap)?, in_case);
         };
         // The normal form may have made `r != 0` into `r < 0 or r > 0`, and `r == 0` into `r <= 0`.
         let facts = patch.facts(self.domain);
@@ -377,6 +387,12 @@ impl<'a> Reader<'a> {
     pub fn value(&mut self, mut patch: Patch, expr: &Expr) -> Option<Vec<(Patch, Affine)>> {
         match expr {
             _ if let Some(form) = Affine::of(expr) => Some(vec![(patch, form)]),
+            _ if curved_tests(expr) > MOST_CURVED
+                && let mut wider = patch.clone()
+                && let Some(form) = self.linear(&mut wider, expr).as_ref().and_then(Affine::of) =>
+            {
+                Some(vec![(wider, form)])
+            }
             Expr::If(test, yes, no) => self.by_test(&patch, (test, [yes, no]), |at, patch, it| {
                 at.value(patch, it)
             }),
@@ -397,6 +413,9 @@ impl<'a> Reader<'a> {
             // In each case of `k * min(x, y)` the options are plain multiples.
             Expr::Binary(Binary::Mul, ..) if let Some(products) = choice(expr) => {
                 self.by_cases(&patch, products, Self::value)
+            }
+            _ if let Some(cases) = divided_choice(expr) => {
+                self.by_cases(&patch, cases, Self::value)
             }
             _ => {
                 let form = Affine::of(&self.linear(&mut patch, expr)?)?;
@@ -583,6 +602,15 @@ fn with_curved_unit(expr: &Expr) -> Option<(Expr, Expr)> {
     (is_curved && unit.mentions(&Leaf::is_heap) && !turns(&unit)).then_some((other, unit))
 }
 
+/// How many terms of `expr` are an `if` whose test is not linear, as those of a `count` may be.
+fn curved_tests(expr: &Expr) -> usize {
+    match expr {
+        Expr::Binary(Binary::Add | Binary::Sub, x, y) => curved_tests(x) + curved_tests(y),
+        Expr::If(test, ..) => Region::of(test).is_none().into(),
+        _ => 0,
+    }
+}
+
 /// A linear test, and what `expr` is where that holds and where it does not, by its first `if`.
 fn branches(expr: &Expr) -> Cases<Cond> {
     in_two(expr, &|part| match part {
@@ -606,6 +634,16 @@ pub(super) fn choice(expr: &Expr) -> Cases<Affine> {
         let gap = Affine::of(y)?.plus(-1, &Affine::of(x)?)?;
         let wins = gap.times(if *op == Binary::Min { 1 } else { -1 })?;
         Some((wins, [(**x).clone(), (**y).clone()]))
+    })
+}
+
+/// The same within a division by a number, which is then linear in each case.
+fn divided_choice(expr: &Expr) -> Cases<Affine> {
+    in_two(expr, &|part| match part {
+        Expr::Binary(Binary::Mod | Binary::FloorDiv, _, by) if by.as_i64().is_some() => {
+            choice(part)
+        }
+        _ => None,
     })
 }
 

@@ -1,7 +1,7 @@
 //! Unordered heaps with no sorting. Only rising positions are solved, and every other order of them is
 //! a copy, so an option may be read where the move leaves it.
 
-use super::game::Cuts;
+use super::game::{Cuts, Targets};
 use super::order::Patches;
 use super::{Patch, heap, opposite, symmetry, tidied};
 use crate::game::{Board, Rules};
@@ -20,7 +20,7 @@ impl Patches {
             (pair[0] + 1 == pair[1] && max[pair[0]] == max[pair[1]]).then_some(())?;
             swaps[pair[0]] = true;
         }
-        let cuts = Cuts::of(rules, (moves, None), &max, false).ok()?;
+        let cuts = Cuts::of(rules, (moves, Targets::InAnyOrder), &max, false).ok()?;
         let ends = (0..heaps).flat_map(|it| heap(it).between(0, max[it]));
         let domain = Facts(ends.collect());
         let falling = (0..heaps - 1).filter(|&it| swaps[it]);

@@ -100,18 +100,14 @@ impl<'a> Scanner<'a> {
                 );
                 batch = span;
             }
-            Code::Coprime(false) if self.sieve(first, (slot, batch.len()), true) => {
-                list(&self.flags, batch.len(), true, picks)
-            }
             _ => {
-                let is_sieved = |(place, test): &(usize, &Compiled)| {
-                    !matches!(test.code, Code::Coprime(false))
-                        && self.sieve(test, (slot, batch.len()), *place == 0)
+                let is_sieved = |&(place, test): &(usize, &Compiled)| {
+                    self.sieve(test, (slot, batch.len()), place == 0)
                 };
                 let sieved = scope.tests.iter().enumerate().take_while(is_sieved).count();
                 match sieved {
                     0 => picks.extend(0..batch.len() as u32),
-                    _ => list(&self.flags, batch.len(), false, picks),
+                    _ => list(&self.flags, batch.len(), picks),
                 }
                 tests = &scope.tests[sieved..];
             }
@@ -122,10 +118,11 @@ impl<'a> Scanner<'a> {
         batch
     }
 
-    /// Flags those of `len` turns of `slot` at which the numbers of `test` have a factor in common, or one divides
-    /// the other where it must not. It says whether it could tell. The flags of earlier tests stay, unless it `is_first`.
+    /// Flags those of `len` turns of `slot` that fail `test`, if the factors of a number tell.
+    /// The flags of earlier tests stay, unless it `is_first`.
     fn sieve(&mut self, test: &Compiled, (slot, len): (usize, usize), is_first: bool) -> bool {
         let found = match test.code {
+            Code::Coprime(false) if !is_first => None,
             Code::Divides(false) | Code::Coprime(_) => {
                 (0..2).find_map(|it| Some((it, self.counted(test, it, slot)?)))
             }
@@ -151,6 +148,9 @@ impl<'a> Scanner<'a> {
                     .map(|&it| ((it as i64 - start) * sign) as usize);
                 (turns.filter(|&turn| turn < len)).for_each(|turn| self.flags[turn] = 1);
             }
+        }
+        if matches!(test.code, Code::Coprime(false)) {
+            self.flags.iter_mut().for_each(|flag| *flag ^= 1);
         }
         true
     }
@@ -193,10 +193,10 @@ fn flag_multiples(flags: &mut [u8], first: i64, divisor: u64) {
     }
 }
 
-/// Lists those of the first `len` places whose flag is `wanted`.
-fn list(flags: &[u8], len: usize, wanted: bool, picks: &mut Vec<u32>) {
+/// Lists those of the first `len` places that are not flagged.
+fn list(flags: &[u8], len: usize, picks: &mut Vec<u32>) {
     let mut flagged = Mask::NONE;
     (flagged.0.iter_mut().zip(flags.as_chunks::<64>().0))
         .for_each(|(bits, flags)| *bits = low_bits(flags));
-    (if wanted { flagged } else { !flagged } & Mask::first(len)).list(picks);
+    (!flagged & Mask::first(len)).list(picks);
 }

@@ -46,6 +46,13 @@ impl Progression {
             is_stair: false,
         }
     }
+
+    /// The least span that holds its cells.
+    #[inline(always)]
+    pub fn cells(self) -> Span {
+        let last = self.cell + self.gap * (self.count as i64 - 1);
+        Span::new(self.cell, last + (self.gap - 1) * i64::from(self.is_stair))
+    }
 }
 
 /// A form, as its factors of a [`Point`] and the rest.

@@ -1,7 +1,6 @@
 //! Reads the options that progressions and lockstep find into the sets of a row.
 
 use super::cells::{Cells, FEW_COLUMNS, run};
-use super::form::Span;
 use super::grid::{OVERRUN, View};
 use super::kind::{Kind, ZERO};
 use super::layout::Layout;
@@ -57,7 +56,7 @@ impl<K: Kind> Taker for Reader<'_, '_, '_, '_, K> {
             }
             0 if self.rays.add((cells, it.count), it.cell, sets) => {}
             1 if it.count >= LEAST_BATCH || (0..=1).contains(&it.step) => {
-                let columns = Span::new(it.cell, it.cell + it.count as i64 - 1);
+                let columns = it.cells();
                 if self.is_in_one_row && it.step == 1 {
                     // The stack does not foresee these rows, and has time to fetch them.
                     view.prefetch_all(view.place(it.address), it.count.min(FORESEEN));

@@ -306,7 +306,7 @@ fn mark_one<'a>(
     if axis != scan.column || !scan.is_wide && cells.len() >= layout.fewest_in_lockstep {
         scanner.list(scan, (axis, cells), &mut |it: Progression| {
             mark(it.cell, &mut |kinds| match it.gap {
-                ..=1 => kinds[..=it.gap as usize * (it.count - 1)].fill(kind),
+                ..=1 => kinds[..it.cells().len()].fill(kind),
                 gap => (0..it.count).for_each(|turn| kinds[gap as usize * turn] = kind),
             })
         });

@@ -13,6 +13,9 @@ use super::within::{Line, Within};
 /// Each series is looked at for each cell, so more than these cost as much as a scan.
 const MOST_RUNS: usize = 16;
 
+/// Fewer columns than this are listed sooner than they are cut down.
+const LEAST_CUT: usize = 256;
+
 /// Jumps up to so long are not noted twice.
 const LATEST: usize = 1 << 14;
 
@@ -109,7 +112,7 @@ impl<K: Kind> Within<K> {
         scanner: &mut Scanner<'a>,
         deep: &mut Vec<Deep<'a>>,
     ) {
-        let columns = scan.columns(row.solved, &scanner.slots);
+        let mut columns = scan.columns(row.solved, &scanner.slots);
         if columns.is_empty() {
             return;
         }
@@ -120,9 +123,16 @@ impl<K: Kind> Within<K> {
                 true => self.note_runs(scan, line, (row.address, columns), scanner),
                 false => self.note(scan, line, row, scanner),
             };
-        if !is_noted {
-            deep.push((scan, line, columns));
+        if is_noted {
+            return;
         }
+        // A quotient often lies in its own row for few cells, or none.
+        if scan.is_single() && columns.len() >= LEAST_CUT {
+            let mut found = Span::NONE;
+            let mut widen = |it: Progression| found = found.hull(it.cells());
+            columns = (scanner.progressions(scan, (scan.column, columns), &mut widen)).hull(found);
+        }
+        deep.extend((!columns.is_empty()).then_some((scan, line, columns)));
     }
 
     /// Lists the options of `scan` and notes them as jumps, if they come in few runs.
@@ -137,7 +147,7 @@ impl<K: Kind> Within<K> {
         let mut are_few = true;
         let mut note = |it: Progression| {
             let own = Series {
-                columns: Span::new(it.cell, it.cell + it.count as i64 - 1),
+                columns: it.cells(),
                 first: it.address - address - it.cell,
                 step: 1,
                 line,
@@ -199,7 +209,10 @@ impl<K: Kind> Within<K> {
         };
         let left = scan.multiples().map_or(row.solved, |all| {
             all.each((scan, row.solved), &mut scanner.slots, |it| {
-                [Span::NONE, Span::ALL][usize::from(push(it.cell, it.count, it.address))]
+                match push(it.cell, it.count, it.address) {
+                    true => Span::ALL,
+                    false => Span::NONE,
+                }
             })
         });
         if !left.is_empty() {

@@ -6,6 +6,7 @@ use crate::shape::Shape;
 use crate::shape::patches::First;
 use crate::solve::sweep::layout::Layout;
 use crate::solve::sweep::scan::{Code, Scan};
+use crate::solve::sweep::sources::Source;
 use crate::solve::testing::assert_agrees;
 use crate::table::Values;
 
@@ -147,6 +148,53 @@ fn a_gap_as_divisor_and_a_gcd_as_multiple_take_no_call_of_their_own() {
         for (play, values) in &TABLES[..3] {
             assert_agrees(&format!("{text}{play}"), &[30], *values, plan);
         }
+    }
+}
+
+#[test]
+fn a_quotient_may_lie_in_its_own_row_for_only_some_cells() {
+    for (number, rule) in [
+        "y // (x + 1) if y // (x + 1) > 90",
+        "y // 3 if y // 3 < 9 * x",
+        "isqrt(y) if isqrt(y) > 12 + x",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let (play, values) = TABLES[number];
+        let text =
+            format!("heaps x, y\nmove y -= k * (x + 40) for k in 1..\nmove y = {rule}{play}");
+        assert_agrees(&text, &[4, 400], values, plan);
+    }
+}
+
+#[test]
+fn a_lone_heap_that_picks_by_factors_ends_its_loop_at_a_root() {
+    for turns in [
+        "k in 2..n if k * k <= n and gcd(k, n) == 1",
+        "k in 1..isqrt(n) if n % k != 0",
+        "k in divisors(n) if k * k < 2 * n - 30",
+    ] {
+        let text = format!("heaps n\nmove n -= k for {turns}");
+        let across = layout(&text, &[9000], ALL[0]).across;
+        let is_last = |it: &Source| it.scan.scopes.last().unwrap().value.is_none();
+        assert!(across.iter().all(is_last), "{text}");
+        assert_agrees(&text, &[300], ALL[0], plan);
+    }
+}
+
+#[test]
+fn a_remainder_of_the_smaller_heap_leaves_a_constant_set_its_lines() {
+    let rest = "max(x, y) - 1 - min(x, y) % 3";
+    let text = format!("heaps x, y\nmove x = k, y = {rest} - k for k in 0..{rest}");
+    assert!(
+        layout(&text, &[300], ALL[0])
+            .across
+            .iter()
+            .any(|it| it.line.is_some())
+    );
+    for (play, values) in TABLES {
+        assert_agrees(&format!("{text}{play}"), &[24], values, plan);
     }
 }
 

@@ -69,8 +69,12 @@ fn any_short_search_is_a_call() {
         "n -= max(factors(n)) - 1 if n > 1",
         "n -= 1 + sum(divisors(n)) % 70",
         "n -= count(d % 2 == 1 for d in divisors(n + X))",
+        // The range is empty on the whole board.
+        "n -= 3 + sum(k for k in 1..n - 1000 + X)",
+        "n -= 3 + sum(sum(j * k for j in k..n - 100) for k in 1..n) if n < 50",
+        "n -= count(all(q != p for q in divisors(n)) for p in 1..14)",
         // No table keeps a negative value.
-        "n -= 60 + sum(-p for p in factors(n) if p < 8)",
+        "n -= max(1, 9 + sum(-p for p in factors(n) if p < 8))",
         "n -= 2 if n - 4 in divisors(360 + X)",
     ];
     for (number, rule) in rules.into_iter().enumerate() {
@@ -96,6 +100,8 @@ fn a_search_that_may_fail_or_be_long_is_declined() {
         "n -= max(d for d in divisors(n + 2) if d < 1)",
         "n -= 1 if any(n % d == 1 for d in 0..n)",
         "n -= 1 if any(n % (p - 2) == 1 for p in factors(n))",
+        "n -= k for k in 1..n if n // sum(j for j in k..n - 1000) > 1",
+        "n -= 1 if sum(1 / (k + 1000000000) ** 100 for k in 1..n) > 1",
         "n -= sum(d / 2 for d in divisors(n))",
         "n -= 1 if any(popcount(d) == n for d in 0..n * 10000)",
         "n -= 1 if any(any(popcount(d + e) == n for e in 0..20 * n) for d in 0..20 * n)",
