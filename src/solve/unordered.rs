@@ -9,7 +9,7 @@ use crate::game::Rules;
 use crate::shape::Shape;
 use crate::table::{Flow, Sink, Slab, State, Way};
 
-/// Planning for sorted heaps is not worth it for less work than this, for each heap.
+/// A second plan is not worth making for less work than this, for each heap.
 const WORTH_SORTING: u64 = 10_000_000;
 /// How many times less work a sweep must be, since it then holds every order, and a kernel that
 /// saves no state, since it then starts again if it is interrupted.
@@ -24,30 +24,39 @@ pub(crate) fn plan_existing<'a>(
     shortcuts: bool,
 ) -> Result<Plan<'a>> {
     let sorted = || plan_with(task, shape, engine, shortcuts);
+    if task.rules.unordered.is_empty() || !matches!(engine, Engine::Auto | Engine::Besides(_)) {
+        return sorted();
+    }
     let fits = |plan: &Plan<'_>| plan.memory() <= task.context.memory();
-    let plan = if !matches!(engine, Engine::Auto | Engine::Besides(_)) {
-        return sorted();
-    } else if let Some(ordered) = shape.ordered(task.board) {
+    let is_small =
+        |plan: &Plan<'_>| fits(plan) && plan.needs().work < WORTH_SORTING * task.rules.heaps as u64;
+    let ordered = shape.ordered(task.board).map(|ordered| {
         let rules = ordered.rules();
-        let plan = plan_with(Task { rules, ..task }, ordered, engine, shortcuts)?;
-        if fits(&plan) && plan.needs().work < WORTH_SORTING * rules.heaps as u64 {
-            return Ok(plan.falling(task.rules));
-        }
-        plan
-    } else if engine != Engine::Besides(sweep::NAME)
-        // Sorting two heaps only doubles the cases, and copies would double the cells.
-        && task.rules.heaps > 2
-        && let Some(kernel) = sweep::plan_mirrored(task, shape)
-    {
-        Plan::of(task, kernel)
-    } else {
-        return sorted();
+        plan_with(Task { rules, ..task }, ordered, engine, shortcuts)
+    });
+    let ordered = match ordered.transpose()? {
+        Some(plan) if is_small(&plan) => return Ok(plan.falling(task.rules)),
+        plan => plan,
     };
-    let (Needs { state, work, .. }, plan) = (plan.needs(), plan.falling(task.rules));
-    let (sorted, is_costly) = (sorted()?, plan.name() == sweep::NAME || state == 0);
+    let sorted = sorted()?;
+    let mirrored = || {
+        // Sorting two heaps only doubles the cases, and copies would double the cells.
+        (task.rules.heaps > 2 && engine != Engine::Besides(sweep::NAME) && !is_small(&sorted))
+            .then_some(())?;
+        Some(Plan::of(task, sweep::plan_mirrored(task, shape)?))
+    };
+    let Some(plan) = ordered.or_else(mirrored).filter(fits) else {
+        return Ok(sorted);
+    };
+    let Needs { state, work, .. } = plan.needs();
+    let is_costly = plan.name() == sweep::NAME || state == 0;
     let work = work as f64 * if is_costly { GAIN } else { 1.0 };
-    let is_better = fits(&plan) && (!fits(&sorted) || work < sorted.needs().work as f64);
-    Ok(if is_better { plan } else { sorted })
+    let is_better = !fits(&sorted) || work < sorted.needs().work as f64;
+    Ok(if is_better {
+        plan.falling(task.rules)
+    } else {
+        sorted
+    })
 }
 
 /// A sink for the slabs of the ordered game, which drops the P-positions that do not fall under `rules`.
@@ -120,6 +129,23 @@ mod tests {
         for values in [Values::Grundy, Values::Outcome, Values::PList] {
             assert_eq!(engine(moore, &[5], values), Some("subsets"));
         }
+    }
+
+    #[test]
+    fn copies_take_the_place_of_sorting_that_would_repeat_long_loops() {
+        let text = "heaps x[4]\nunordered x
+            move x = [x[i] - k * bit(S, i - 1) for i in 1..4] for S in 1..15, k in 1..x[1]";
+        let game = Game::parse(text).unwrap();
+        let (rules, context) = (game.rules(), &Context::default().with_threads(2));
+        let (board, shape) = (&Board::new(&[13], 4).unwrap(), &Shape::of(rules));
+        let expected = reference_values(&game, board).unwrap();
+        let solve = |task: Task<'_>, sink: &mut dyn Sink| {
+            let plan = plan_existing(task, shape, Engine::Auto, false)?;
+            assert_eq!(plan.name(), sweep::NAME);
+            plan.run(sink)
+        };
+        let task = Task::new(rules, board, Values::PList, context);
+        assert_fills((task, board), &solve, &expected, 0, text);
     }
 
     #[test]

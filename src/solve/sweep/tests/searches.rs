@@ -75,7 +75,7 @@ fn any_short_search_is_a_call() {
         "n -= count(all(q != p for q in divisors(n)) for p in 1..14)",
         // No table keeps a negative value.
         "n -= max(1, 9 + sum(-p for p in factors(n) if p < 8))",
-        "n -= 2 if n - 4 in divisors(360 + X)",
+        "n -= 2 if n - 4 in divisors(n + 360 + X)",
     ];
     for (number, rule) in rules.into_iter().enumerate() {
         let own = |heap| rule.replace('X', heap);
