@@ -2,6 +2,8 @@
 //! kernels for ordered heaps can solve the whole box, of which only the falling positions are kept.
 //! Otherwise a sweep can still copy each value to every order of its heaps, and so need sort no option.
 
+use std::cell::OnceCell;
+
 use super::plan::{Plan, plan_with};
 use super::{Engine, Needs, Task, sweep};
 use crate::error::Result;
@@ -29,29 +31,34 @@ pub(crate) fn plan_existing<'a>(
     }
     let fits = |plan: &Plan<'_>| plan.memory() <= task.context.memory();
     let is_small =
-        |plan: &Plan<'_>| fits(plan) && plan.needs().work < WORTH_SORTING * task.rules.heaps as u64;
-    let ordered = shape.ordered(task.board).map(|ordered| {
+        |plan: &Plan<'_>, work: u64| fits(plan) && work < WORTH_SORTING * task.rules.heaps as u64;
+    let mut whole = None;
+    if let Some(ordered) = shape.ordered(task.board) {
         let rules = ordered.rules();
-        plan_with(Task { rules, ..task }, ordered, engine, shortcuts)
-    });
-    let ordered = match ordered.transpose()? {
-        Some(plan) if is_small(&plan) => return Ok(plan.falling(task.rules)),
-        plan => plan,
-    };
+        let plan = plan_with(Task { rules, ..task }, ordered, engine, shortcuts)?;
+        let needs = plan.needs();
+        if is_small(&plan, needs.work) {
+            return Ok(plan.falling(task.rules));
+        }
+        whole = Some((needs, plan));
+    }
     let sorted = sorted()?;
+    let known = OnceCell::new();
+    let sorted_work = || *known.get_or_init(|| sorted.needs().work);
     let mirrored = || {
         // Sorting two heaps only doubles the cases, and copies would double the cells.
-        (task.rules.heaps > 2 && engine != Engine::Besides(sweep::NAME) && !is_small(&sorted))
-            .then_some(())?;
-        Some(Plan::of(task, sweep::plan_mirrored(task, shape)?))
+        let is_open = task.rules.heaps > 2 && engine != Engine::Besides(sweep::NAME);
+        (is_open && !is_small(&sorted, sorted_work())).then_some(())?;
+        let plan = Plan::of(task, sweep::plan_mirrored(task, shape)?);
+        Some((plan.needs(), plan))
     };
-    let Some(plan) = ordered.or_else(mirrored).filter(fits) else {
+    let Some((Needs { state, work, .. }, plan)) = whole.or_else(mirrored).filter(|it| fits(&it.1))
+    else {
         return Ok(sorted);
     };
-    let Needs { state, work, .. } = plan.needs();
     let is_costly = plan.name() == sweep::NAME || state == 0;
     let work = work as f64 * if is_costly { GAIN } else { 1.0 };
-    let is_better = !fits(&sorted) || work < sorted.needs().work as f64;
+    let is_better = !fits(&sorted) || work < sorted_work() as f64;
     Ok(if is_better {
         plan.falling(task.rules)
     } else {

@@ -69,7 +69,7 @@ impl Patch {
 }
 
 /// The positions of a box.
-fn walls(sides: &[i64]) -> Facts {
+pub(super) fn walls(sides: &[i64]) -> Facts {
     let ends = |(axis, side): (usize, &i64)| heap(axis).between(0, side - 1);
     Facts(sides.iter().enumerate().flat_map(ends).collect())
 }

@@ -69,6 +69,11 @@ fn opposite(form: &Affine) -> Option<Affine> {
     form.times(-1)?.shifted(-1)
 }
 
+/// Whether `form` is one of `facts`, which takes no proof, or follows from them.
+fn holds(facts: &Facts, form: &Affine) -> bool {
+    facts.0.contains(form) || facts.ensures(form)
+}
+
 fn tidied(patches: Vec<Patch>, domain: &Facts) -> Option<Vec<Patch>> {
     patches
         .into_iter()
@@ -203,7 +208,7 @@ impl Patch {
                 self.facts(domain),
                 other.calls.iter().flat_map(|it| &it.needs),
             );
-            (other.limits.iter().chain(needs)).all(|it| facts.0.contains(it) || facts.ensures(it))
+            (other.limits.iter().chain(needs)).all(|it| holds(&facts, it))
         }
     }
 

@@ -210,9 +210,10 @@ fn ordered(
     }
     patch = aligned(&patch, column, &counted).unwrap_or(patch);
     let mut order = Vec::from_iter(patch.loops());
+    let margins = patch.margins();
     // A quotient of the position has one turn, which should not be worked out again for each turn of another loop.
     let is_settled = |var: Term| {
-        patch.margins().iter().any(|it| {
+        margins.iter().any(|it| {
             let mut others = it.form.terms().filter(|it| it.0 != var);
             it.width < it.form.coefficient(var).abs()
                 && others.all(|it| matches!(it.0, Term::Heap(_)))
@@ -223,7 +224,7 @@ fn ordered(
     // If a call pins the column, as `k * k` may, then each turn has its own few cells.
     let turns = |call: &&Call| order.iter().any(|&var| call.reads(var));
     let values = Vec::from_iter(patch.calls.iter().filter(turns).filter_map(Call::result));
-    let is_pinned = patch.margins().iter().any(|it| {
+    let is_pinned = margins.iter().any(|it| {
         it.width < NARROW * it.form.coefficient(column).abs()
             && values.iter().all(|&value| it.form.coefficient(value) == 0)
     });

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Call, Function, Patch};
+use super::{Call, Function, Patch, holds};
 use crate::shape::{Affine, Facts, Term};
 
 /// Whether exchanging `heap` and the next maps to itself a `domain`, the `whole` set that moves may land in, and each set of patches.
 pub(super) fn swaps(heap: usize, [domain, whole]: [&Facts; 2], sets: [&[&Patch]; 3]) -> bool {
-    let holds = |facts: &Facts, form: &Affine| facts.0.contains(form) || facts.ensures(form);
     let swap = |it| match it {
         _ if it == heap => heap + 1,
         _ if it == heap + 1 => heap,

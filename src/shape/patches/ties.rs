@@ -1,6 +1,6 @@
 //! Joins patches that sorting and ordering cut apart at a tie, since each would take all the turns again.
 
-use super::{Call, Patch, opposite};
+use super::{Call, Patch, holds, opposite};
 use crate::shape::{Affine, Facts};
 
 /// The same moves, in fewer patches where they make calls at each turn.
@@ -32,22 +32,21 @@ impl Patch {
         let (cut, beyond) = (self.limits.iter())
             .filter_map(|it| Some((it, opposite(it)?)))
             .find(|it| other.limits.contains(&it.1))?;
-        let holds = |form: &Affine, facts: &Facts| facts.0.contains(form) || facts.ensures(form);
         let (own, others) = (self.facts(domain), other.facts(domain));
         for (target, same) in self.targets.iter().zip(&other.targets) {
             let gap = target.plus(-1, same)?;
-            (holds(&gap, &others) && holds(&gap.times(-1)?, &others)).then_some(())?;
+            (holds(&others, &gap) && holds(&others, &gap.times(-1)?)).then_some(())?;
         }
         let loosened = self.limits.iter().filter_map(|it| it.shifted(1));
         let limits = (self.limits.iter().chain(&other.limits).cloned()).chain(loosened);
         let both = Self {
-            limits: Vec::from_iter(limits.filter(|it| holds(it, &own) && holds(it, &others))),
+            limits: Vec::from_iter(limits.filter(|it| holds(&own, it) && holds(&others, it))),
             edges: Vec::new(),
             ..self.clone()
         };
         let is_within = |side: Affine, part: &Self| {
             let facts = both.with([side]).facts(domain);
-            part.limits.iter().all(|it| holds(it, &facts))
+            part.limits.iter().all(|it| holds(&facts, it))
         };
         (is_within(cut.clone(), self) && is_within(beyond, other)).then_some(())?;
         both.tidied(domain)?

@@ -2,10 +2,11 @@
 //! a copy, so an option may be read where the move leaves it.
 
 use super::game::{Cuts, Targets};
+use super::listed::walls;
 use super::order::Patches;
 use super::{Patch, heap, opposite, symmetry, tidied};
 use crate::game::{Board, Rules};
-use crate::shape::{Facts, Move};
+use crate::shape::Move;
 
 impl Patches {
     /// The game of `rules` on the whole box of `board`, given `moves` that do not sort. It must be solved with all its swaps.
@@ -21,8 +22,8 @@ impl Patches {
             swaps[pair[0]] = true;
         }
         let cuts = Cuts::of(rules, (moves, Targets::InAnyOrder), &max, false).ok()?;
-        let ends = (0..heaps).flat_map(|it| heap(it).between(0, max[it]));
-        let domain = Facts(ends.collect());
+        let sides = Vec::from_iter(max.iter().map(|max| max + 1));
+        let domain = walls(&sides);
         let falling = (0..heaps - 1).filter(|&it| swaps[it]);
         let falling = falling.map(|it| heap(it).plus(-1, &heap(it + 1)));
         let falling = falling.collect::<Option<Vec<_>>>()?;
@@ -57,7 +58,6 @@ impl Patches {
             turned(holes)?,
             turned(cuts.stops.iter().map(within).collect())?,
         ];
-        let sides = max.iter().map(|max| max + 1).collect();
         let mut game = Self::unplaced(rules, (sides, domain, swaps), points);
         game.put_in_order(&all, heaps).ok().map(|()| game)
     }
