@@ -1,10 +1,11 @@
 //! How much memory and address space this process may use.
 
-use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::{fs, io};
 
+use memmap2::MmapMut;
 use sysinfo::{MemoryRefreshKind, Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The stack of a worker thread, which the deepest formula needs.
@@ -136,6 +137,15 @@ fn other_cgroup_limit(memberships: &str, mount: &Path) -> Option<u64> {
         figures.filter_map(|figure| figure.parse().ok()).min()
     };
     memberships.lines().filter_map(limit).min()
+}
+
+/// Memory that starts as zeros and is provided when touched, in huge pages if there are any.
+/// With small ones, cells that lie far apart would miss the TLB at each.
+pub(crate) fn zeros(bytes: usize) -> io::Result<MmapMut> {
+    let map = MmapMut::map_anon(bytes)?;
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    Ok(map)
 }
 
 #[cfg(test)]

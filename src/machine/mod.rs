@@ -29,7 +29,7 @@ pub(crate) use disk::{
     Stamp, free_space, is_in_memory, is_named, is_unsupported, sync, temporary_folder,
 };
 pub(crate) use guard::Guarded;
-pub(crate) use memory::{Mapped, STACK, address_space, memory, most_threads};
+pub(crate) use memory::{Mapped, STACK, address_space, memory, most_threads, zeros};
 
 /// A number of bytes, shown in binary units.
 #[derive(Clone, Copy, Debug)]

@@ -21,6 +21,7 @@ use memmap2::MmapMut;
 
 use crate::error::{Error, Result};
 use crate::game::Board;
+use crate::machine;
 use crate::shape::{Bites, Cause, Shape};
 use crate::solve::pipeline::{self, FINISHED, Stage};
 use crate::solve::{Candidate, Kernel, Outlet, Run, Task};
@@ -228,11 +229,8 @@ struct Layers<'a, const W: usize> {
 impl<'a, const W: usize> Layers<'a, W> {
     fn new(kernel: &'a Fronts<'a>) -> Self {
         let [first, inner] = kernel.lines();
-        let map = MmapMut::map_anon((first + kernel.in_flight * inner) * size_of::<Line<W>>())
+        let map = machine::zeros((first + kernel.in_flight * inner) * size_of::<Line<W>>())
             .map_err(|cause| Error::limit(format!("cannot allocate the fronts: {cause}")));
-        // Each layer passes through the whole of the first front.
-        #[cfg(target_os = "linux")]
-        let _ = map.as_ref().map(|it| it.advise(memmap2::Advice::HugePage));
         Self {
             kernel,
             map,

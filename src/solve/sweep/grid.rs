@@ -11,6 +11,7 @@ use memmap2::MmapMut;
 
 use super::kind::ZERO;
 use crate::error::{Error, Result};
+use crate::machine;
 use crate::simd::prefetch;
 
 /// How many cells a vector may read past those that it wants.
@@ -42,11 +43,8 @@ unsafe impl<C: Pod> Send for View<'_, C> {}
 impl<C: Pod> Grid<C> {
     pub fn new(layer: i64, layers: i64) -> Result<Self> {
         let bytes = (layer as usize * layers as usize + OVERRUN) * size_of::<C>();
-        let map = MmapMut::map_anon(bytes)
+        let map = machine::zeros(bytes)
             .map_err(|cause| Error::limit(format!("cannot allocate the grid: {cause}")))?;
-        // Options lie far apart, and small pages would miss the TLB at each.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self {
             map,
             layer,

@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use super::buffered::Buffered;
-use super::cell::{BandRows, TileCell, Unskew};
+use super::cell::{BandRows, TileCell};
 use super::family::{Place, STEPS, STRIP};
 use super::mirror::{Mirror, SLAT, reflect_lines, reflect_plane};
 use super::ring::{Held, Ring};
 use super::sweep::Cells;
-use super::tile::Tile;
+use super::tile::{Strip, Tile};
 use super::tiling::Tiling;
 use crate::context::Context;
 use crate::error::Result;
@@ -98,23 +98,18 @@ impl<'a, C: TileCell> Band<'a, C> {
 
         for top in rows.clone().step_by(STRIP as usize) {
             let own = steps(&(top..rows.end.min(top + STRIP)), &self.columns);
-            for step in (own.start.max(span.start)..own.end.min(span.end)).step_by(STEPS) {
-                let place = place(top, step);
-                context.level().vectorise(Tile {
+            context.level().vectorise(Strip {
+                tile: Tile {
                     tiling,
-                    place,
+                    place: place(top, own.start.max(span.start)),
                     columns: self.columns.clone(),
                     held: &mut held,
                     cells: &mut self.cells,
                     buffered: &mut self.buffered,
-                });
-                context.level().vectorise(Unskew {
-                    cells: &self.cells,
-                    place,
-                    columns: self.columns.clone(),
-                    rows: &mut self.rows,
-                });
-            }
+                },
+                end: own.end.min(span.end),
+                rows: &mut self.rows,
+            });
             if let Some(mirror) = &self.shared.mirror
                 && (top + STRIP) % SLAT as i64 == 0
             {

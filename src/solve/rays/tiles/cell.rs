@@ -1,13 +1,14 @@
 //! The two widths in which values wait for the sink, and their way from lanes into rows.
 
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::Range;
 
 use bytemuck::cast_slice;
 
 use super::family::{Place, STEPS};
+use super::lined::Lined;
 use super::sweep::Cells;
 use super::tiling::Tiling;
-use crate::simd::lanes::{Aligned, LANES, Lanes, Vectorised};
+use crate::simd::lanes::{LANES, Lanes};
 use crate::simd::prefetch;
 use crate::table::{self, Slab};
 
@@ -30,39 +31,6 @@ impl TileCell for u32 {
     }
 }
 
-/// Cells that begin on a line of the cache, so that no vector of them lies in two.
-pub(super) struct Lined<C> {
-    store: Vec<C>,
-    own: Range<usize>,
-}
-
-impl<C: TileCell> Lined<C> {
-    pub fn new(len: usize) -> Self {
-        let store = vec![C::zeroed(); len + C::RUN];
-        let first = store.as_ptr().align_offset(size_of::<Aligned>()) % C::RUN;
-        Self {
-            store,
-            own: first..first + len,
-        }
-    }
-}
-
-impl<C> Deref for Lined<C> {
-    type Target = [C];
-
-    #[inline(always)]
-    fn deref(&self) -> &[C] {
-        &self.store[self.own.clone()]
-    }
-}
-
-impl<C> DerefMut for Lined<C> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [C] {
-        &mut self.store[self.own.clone()]
-    }
-}
-
 /// Consecutive whole rows of consecutive planes.
 pub(super) struct BandRows<C> {
     pub planes: Range<i64>,
@@ -80,7 +48,7 @@ impl<C: TileCell> BandRows<C> {
             plane: 0,
             rows: 0..0,
             width: tiling.max[2] as usize + 1,
-            cells: Lined::new(0),
+            cells: Lined::empty(),
         }
     }
 
@@ -95,10 +63,10 @@ impl<C: TileCell> BandRows<C> {
         self.plane = plane;
         let rows = (self.planes.end - plane) * (self.rows.end - top);
         let len = rows as usize * self.width;
-        if len > self.cells.len() {
-            self.cells = Lined::new(len);
+        if len != self.cells.len() {
+            self.cells = Lined::empty();
+            self.cells = Lined::several(1, len).next().expect("one was asked for");
         }
-        self.cells.own.end = self.cells.own.start + len;
     }
 
     /// Where row `x` begins.
@@ -130,58 +98,38 @@ impl<C: TileCell> BandRows<C> {
         let row = self.start(x);
         (row + from as usize..row + to as usize, (from - y) as usize)
     }
-}
 
-/// Two 16-bit values in each lane, in the order of memory.
-#[inline(always)]
-fn pair<V: Lanes>(low: V, high: V) -> V {
-    low.and(V::splat(0xffff)).or(high.shl(16))
-}
-
-/// Copies a solved tile into its rows.
-pub(super) struct Unskew<'a, C> {
-    pub cells: &'a Cells,
-    pub place: Place,
-    pub columns: Range<i64>,
-    pub rows: &'a mut BandRows<C>,
-}
-
-impl<C: TileCell> Vectorised for Unskew<'_, C> {
-    type Output = ();
-
+    /// Takes in the `columns` of a solved tile.
     #[inline(always)]
-    fn run<V: Lanes>(self) {
+    pub fn unskew<V: Lanes>(&mut self, cells: &Cells, place: Place, columns: &Range<i64>) {
         for first in (0..STEPS).step_by(C::RUN) {
             // Zeros would cost a call to clear the memory.
-            let mut square = [self.cells.values(first); LANES];
+            let mut square = [cells.values(first); LANES];
             for (i, vector) in square.iter_mut().enumerate() {
                 *vector = if C::RUN == LANES {
-                    self.cells.values(first + i)
+                    cells.values(first + i)
                 } else {
-                    pair(self.cells.values(2 * i), self.cells.values(2 * i + 1))
+                    cells.pairs(2 * i)
                 };
             }
             V::transpose(&mut square);
-            let (bottom, left) = self.place.start(0);
-            let (left, width) = (left + first as i64, self.rows.width);
+            let (bottom, left) = place.start(0);
+            let (left, width) = (left + first as i64, self.width);
             let right = left + (LANES - 1 + C::RUN) as i64;
-            if bottom < self.rows.rows.end
-                && left >= self.columns.start
-                && right <= self.columns.end
-            {
-                let corner = self.rows.start(bottom) + left as usize;
-                let cells = &mut *self.rows.cells;
+            if bottom < self.rows.end && left >= columns.start && right <= columns.end {
+                let corner = self.start(bottom) + left as usize;
+                let rows = &mut *self.cells;
                 for (lane, vector) in V::RAW_ORDER.into_iter().zip(&square) {
-                    let target = &mut cells[corner - lane * (width - 1)..][..C::RUN];
+                    let target = &mut rows[corner - lane * (width - 1)..][..C::RUN];
                     prefetch(target.as_ptr().wrapping_add(C::RUN + STEPS));
                     target.copy_from_slice(cast_slice(&vector.to_raw()));
                 }
                 continue;
             }
             for (lane, vector) in V::RAW_ORDER.into_iter().zip(&square) {
-                let (x, y) = self.place.start(lane);
-                let (range, skipped) = self.rows.clip((x, y + first as i64), C::RUN, &self.columns);
-                let target = &mut self.rows.cells[range];
+                let (x, y) = place.start(lane);
+                let (range, skipped) = self.clip((x, y + first as i64), C::RUN, columns);
+                let target = &mut self.cells[range];
                 target.copy_from_slice(&cast_slice(&vector.to_raw())[skipped..][..target.len()]);
             }
         }

@@ -23,6 +23,7 @@ mod buffered;
 mod carried;
 mod cell;
 mod family;
+mod lined;
 mod memory;
 mod mirror;
 mod rebuild;

@@ -2,6 +2,8 @@
 
 use std::hint::black_box;
 
+use bytemuck::cast;
+
 use super::family::STEPS;
 use super::sheet::{WORD, Words};
 use crate::simd::lanes::{Aligned, LANES, Lanes};
@@ -19,6 +21,8 @@ pub(super) struct Cells {
     pub base: Steps,
     /// For each lane, a bit for each step whose cell is to be solved.
     pub inside: Aligned,
+    /// Whether the first half of the steps are known to be solved. Values rise with the step, so often they are.
+    pub is_half_solved: bool,
 }
 
 /// Some words of the carried lines. Columns and diagonals move down a lane as the strip moves on.
@@ -83,28 +87,34 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
         scratch,
     } = stored;
     debug_assert!(WORDS == 1 || verticals.is_none() && buffers.is_empty());
+    // Solved cells change no line but a jump's.
+    let from = usize::from(WORDS == 1 && buffers.is_empty() && cells.is_half_solved);
     let whole = V::from_raw(&cells.inside.0).is_full();
     let mut axes = carry.axes.filter(|_| CARRIED > 0);
     let mut diagonals = carry.diagonals.filter(|_| CARRIED > 2);
     assert!(axes.is_some() == (CARRIED > 0) && diagonals.is_some() == (CARRIED > 2));
     let [mut straight, mut slanted] = [[[V::splat(0); 2]; WORDS]; 2];
     // With only two chains registers are short. They go to rows, columns and bits, since a diagonal has a step to spare.
-    let is_short = WORDS == 2;
-    let slanted = match is_short {
-        true => black_box(&mut slanted),
-        false => &mut slanted,
+    let slanted = match WORDS {
+        2 => black_box(&mut slanted),
+        _ => &mut slanted,
     };
     for place in 0..WORDS {
         if let Some((rows, columns)) = &axes {
             straight[place][0] = V::load(&rows.lines[place][0].0);
-            straight[place][1] = V::load(&columns[0].lines[place][0].0);
+            straight[place][1] = V::load(&columns[from].lines[place][0].0);
         }
-        if let Some([leaving, _]) = &diagonals {
-            slanted[place][0] = V::load(&leaving.lines[place][0].0);
-            slanted[place][1] = V::load(&leaving.lines[place][1].0);
+        if let Some([leaving, entering]) = &diagonals {
+            for (phase, diagonal) in slanted[place].iter_mut().enumerate() {
+                let [leaving, entering] = [&leaving, &entering].map(|it| &it.lines[place][phase].0);
+                *diagonal = match from {
+                    0 => V::load(leaving),
+                    _ => V::load(&cast([halves(leaving)[1], halves(entering)[0]])),
+                };
+            }
         }
     }
-    for half in 0..STEPS / LANES {
+    for half in from..STEPS / LANES {
         for pair in 0..LANES / 2 {
             twice!(phase, {
                 let lane = 2 * pair + phase;
@@ -115,13 +125,11 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
                     let is_last = place + 1 == WORDS;
                     if place == 0 {
                         bits = V::from_raw(&cells.bits[step].0);
-                    }
-                    if place == 0 || is_short {
                         base = V::from_raw(&cells.base[step].0);
                     }
                     let open = bits.equals(V::splat(0));
                     base = open.select(V::splat((words[place] * WORD) as u32), base);
-                    if is_last || is_short {
+                    if is_last {
                         cells.base[step].0 = base.to_raw();
                     }
 
@@ -199,6 +207,11 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
     }
 }
 
+#[inline(always)]
+fn halves(lines: &[u32; LANES]) -> [[u32; LANES / 2]; 2] {
+    cast(*lines)
+}
+
 impl Cells {
     /// The mask of the cells of one step that are to be solved.
     #[inline(always)]
@@ -207,16 +220,25 @@ impl Cells {
         V::load(&self.inside.0).and(bit).equals(bit)
     }
 
-    /// Whether every cell has a value. The last step tends to get its values last.
+    /// Whether every cell has a value.
     #[inline(always)]
-    pub fn are_solved<V: Lanes>(&self) -> bool {
-        for bits in self.bits.iter().rev() {
-            let open = V::from_raw(&bits.0).equals(V::splat(0));
-            if !open.equals(V::splat(0)).is_full() {
-                return false;
-            }
+    pub fn are_solved<V: Lanes>(&mut self) -> bool {
+        self.is_half_solved = self.is_half_solved || self.has_solved::<V>(0);
+        self.is_half_solved && self.has_solved::<V>(1)
+    }
+
+    #[inline(always)]
+    fn has_solved<V: Lanes>(&self, half: usize) -> bool {
+        // The last step tends to get its values last.
+        let steps = &self.bits[half * LANES..][..LANES];
+        let mut open = V::from_raw(&steps[LANES - 1].0).equals(V::splat(0));
+        if !open.equals(V::splat(0)).is_full() {
+            return false;
         }
-        true
+        for bits in &steps[..LANES - 1] {
+            open = open.or(V::from_raw(&bits.0).equals(V::splat(0)));
+        }
+        open.equals(V::splat(0)).is_full()
     }
 
     /// The values of one step. Those outside mean nothing.
@@ -224,5 +246,18 @@ impl Cells {
     pub fn values<V: Lanes>(&self, step: usize) -> V {
         let place = V::from_raw(&self.bits[step].0).log2();
         V::from_raw(&self.base[step].0).add(place)
+    }
+
+    /// Those of this step and the next, in 16 bits each and in the order of memory.
+    #[inline(always)]
+    pub fn pairs<V: Lanes>(&self, step: usize) -> V {
+        // The exponents of the bits, as floats.
+        let low = V::from_raw(&self.bits[step].0).float_bits().shr(23);
+        let high = V::from_raw(&self.bits[step + 1].0).float_bits().shr(7);
+        let base = V::from_raw(&self.base[step].0).add(V::from_raw(&self.base[step + 1].0).shl(16));
+        low.or(high)
+            .and(V::splat(0x00ff_00ff))
+            .sub(V::splat(0x007f_007f))
+            .add(base)
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::buffered::Buffered;
 use super::carried::Carried;
+use super::cell::{BandRows, TileCell};
 use super::family::{Place, STEPS, STRIP};
 use super::ring::Held;
 use super::sheet::SPAN;
@@ -22,20 +23,36 @@ pub(super) struct Tile<'a, 'b> {
     pub buffered: &'a mut Buffered,
 }
 
-impl Vectorised for Tile<'_, '_> {
+/// A tile and those after it, up to the step `end`, to solve and to copy into their rows.
+///
+/// They are one piece of work, since handing over a tile would wait for the stores of the one before.
+pub(super) struct Strip<'a, 'b, C> {
+    pub tile: Tile<'a, 'b>,
+    pub end: i64,
+    pub rows: &'a mut BandRows<C>,
+}
+
+impl<C: TileCell> Vectorised for Strip<'_, '_, C> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Lanes>(mut self) {
+    fn run<V: Lanes>(self) {
+        let mut tile = self.tile;
+        while tile.place.step < self.end {
+            tile.solve::<V>();
+            (self.rows).unskew::<V>(tile.cells, tile.place, &tile.columns);
+            tile.place = tile.place.after(STEPS);
+        }
+    }
+}
+
+impl Tile<'_, '_> {
+    #[inline(always)]
+    fn solve<V: Lanes>(&mut self) {
         debug_assert!(self.place.top % STRIP == 0 && self.place.step % STEPS as i64 == 0);
         self.open_cells::<V>();
-        let Self {
-            tiling,
-            place,
-            cells,
-            buffered,
-            ..
-        } = self;
+        let (tiling, place) = (self.tiling, self.place);
+        let (cells, buffered) = (&mut *self.cells, &mut *self.buffered);
         let (carried, held) = self.held.split_at_mut(tiling.carried);
         let mut carried = Carried::new(carried, place);
         buffered.find(held, place);
@@ -44,11 +61,14 @@ impl Vectorised for Tile<'_, '_> {
         'solved: loop {
             let mut words = !(carried.barred(span) | buffered.barred(held, span));
             while words != 0 {
-                let (has_several, mut take) = (words.count_ones() as usize >= V::CHAINS, || {
-                    let word = span * SPAN + words.trailing_zeros() as usize;
-                    words &= words - 1;
-                    (word, words)
-                });
+                let (has_several, mut take) = (
+                    !cells.is_half_solved && words.count_ones() as usize >= V::CHAINS,
+                    || {
+                        let word = span * SPAN + words.trailing_zeros() as usize;
+                        words &= words - 1;
+                        (word, words)
+                    },
+                );
                 let (word, later) = take();
                 let terminal =
                     word == 0 && tiling.misere && buffered.buffer_terminal_cells(tiling, place);
@@ -85,12 +105,11 @@ impl Vectorised for Tile<'_, '_> {
         }
         buffered.record_jumps::<V>(held, cells);
     }
-}
 
-impl Tile<'_, '_> {
     /// Opens the cells to be solved, and closes the others so that sweeps pass them by.
     #[inline(always)]
     fn open_cells<V: Lanes>(&mut self) {
+        self.cells.is_half_solved = false;
         let (bottom, y) = self.place.start(0);
         let (first, end) = (self.columns.start - y, self.columns.end - y);
         if first <= 0 && end >= STEPS as i64 + STRIP && bottom <= self.tiling.max[1] {
