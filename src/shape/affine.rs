@@ -1,6 +1,7 @@
 //! Affine forms: integer combinations of heaps and loop variables, plus a constant.
 
 use num_integer::Integer;
+use smallvec::SmallVec;
 
 use crate::formula::{Binary, Compare, Cond, Expr, Known, Unary};
 use crate::math::Number;
@@ -13,18 +14,32 @@ pub(crate) enum Term {
 }
 
 /// `constant + sum of coefficient * term`. Arithmetic gives `None` once a number passes 2^56.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Affine {
     /// In the order of the terms. No coefficient is zero.
-    terms: Vec<(Term, i64)>,
+    terms: Terms,
     pub constant: i64,
 }
+
+/// Most forms have so few, and then take no allocation.
+type Terms = SmallVec<[(Term, i64); 3]>;
 
 /// The parts of a sum that are not affine, each with its factor.
 pub(super) type Rest<'a> = Vec<(i64, &'a Expr)>;
 
 /// The largest number in a form, which leaves room to add many of them.
 pub(super) const LARGEST: u64 = 1 << 56;
+
+impl Clone for Affine {
+    /// A derived one would copy term by term.
+    #[inline]
+    fn clone(&self) -> Self {
+        Self {
+            terms: SmallVec::from_slice(&self.terms),
+            constant: self.constant,
+        }
+    }
+}
 
 impl From<Term> for Expr {
     fn from(term: Term) -> Self {
@@ -75,7 +90,7 @@ impl Affine {
 
     /// The form with these coefficients on different terms.
     pub(crate) fn new(terms: impl IntoIterator<Item = (Term, i64)>, constant: i64) -> Self {
-        let mut terms = Vec::from_iter(terms.into_iter().filter(|&(_, c)| c != 0));
+        let mut terms = Terms::from_iter(terms.into_iter().filter(|&(_, c)| c != 0));
         terms.sort_unstable();
         debug_assert!(terms.is_sorted_by(|a, b| a.0 < b.0));
         Self { terms, constant }
@@ -83,14 +98,14 @@ impl Affine {
 
     pub(crate) fn constant(constant: i64) -> Self {
         Self {
-            terms: Vec::new(),
+            terms: SmallVec::new(),
             constant,
         }
     }
 
     pub(crate) fn term(term: Term) -> Self {
         Self {
-            terms: [(term, 1)].into(),
+            terms: SmallVec::from_slice(&[(term, 1)]),
             constant: 0,
         }
     }
@@ -139,8 +154,8 @@ impl Affine {
     pub(crate) fn shifted(&self, amount: i64) -> Option<Self> {
         let constant = small(self.constant.checked_add(amount))?;
         Some(Self {
-            terms: self.terms.clone(),
             constant,
+            ..self.clone()
         })
     }
 
@@ -179,6 +194,9 @@ impl Affine {
 
     /// The form with coprime coefficients that is at least 0 at the same integer points.
     pub(super) fn tightened(mut self) -> Self {
+        if self.terms().any(|(_, c)| c.abs() == 1) {
+            return self;
+        }
         let divisor = self.terms().fold(0, |gcd, (_, c)| gcd.gcd(&c)).max(1);
         self.terms.iter_mut().for_each(|(_, c)| *c /= divisor);
         self.constant = self.constant.div_euclid(divisor);
@@ -188,8 +206,8 @@ impl Affine {
     /// The form without its constant.
     pub(super) fn linear(&self) -> Self {
         Self {
-            terms: self.terms.clone(),
             constant: 0,
+            ..self.clone()
         }
     }
 
@@ -211,8 +229,9 @@ impl Affine {
     }
 
     fn add(&mut self, term: Term, amount: i64) -> Option<()> {
-        let sum = small(self.coefficient(term).checked_add(amount))?;
-        match (self.place(term), sum) {
+        let place = self.place(term);
+        let sum = small(place.map_or(0, |it| self.terms[it].1).checked_add(amount))?;
+        match (place, sum) {
             (Ok(place), 0) => drop(self.terms.remove(place)),
             (Ok(place), _) => self.terms[place].1 = sum,
             (Err(_), 0) => {}

@@ -1,6 +1,7 @@
 //! Fourier-Motzkin elimination, on a dense matrix because a plan does thousands of these.
 
 use num_integer::Integer;
+use smallvec::SmallVec;
 
 use super::affine::{Affine, LARGEST, Term};
 
@@ -8,12 +9,16 @@ use super::affine::{Affine, LARGEST, Term};
 const MOST: usize = 400;
 /// Most systems have no more numbers than this, and allocators are quick with so few bytes.
 const ROOM: usize = 128;
+const FEW_TERMS: usize = 12;
+const WEIGHT: i64 = 0x2545_f491_4f6c_dd1d;
 
 /// Inequalities that hold at some integer point. A row is its coefficients and then its constant.
 #[derive(Clone)]
 pub(super) struct System {
-    terms: Vec<Term>,
+    terms: SmallVec<[Term; FEW_TERMS]>,
     rows: Vec<i64>,
+    /// For each row, a sum of its coefficients with random weights, by which a parallel one is found.
+    keys: Vec<i64>,
     /// Whether it is proved that no point meets them all.
     pub is_empty: bool,
 }
@@ -21,15 +26,19 @@ pub(super) struct System {
 impl System {
     /// No inequality yet, with room for every term of `forms`.
     pub fn over<'a>(forms: impl IntoIterator<Item = &'a Affine>) -> Self {
-        let mut terms = Vec::with_capacity(16);
+        let (mut terms, mut heaps) = (SmallVec::new(), 0);
         for (term, _) in forms.into_iter().flat_map(Affine::terms) {
-            if let Err(place) = terms.binary_search(&term) {
-                terms.insert(place, term);
+            match term {
+                Term::Heap(heap) => heaps = heaps.max(heap + 1),
+                _ if let Err(place) = terms.binary_search(&term) => terms.insert(place, term),
+                _ => {}
             }
         }
+        terms.insert_many(0, (0..heaps).map(Term::Heap));
         Self {
             terms,
             rows: Vec::with_capacity(ROOM),
+            keys: Vec::with_capacity(ROOM / 4),
             is_empty: false,
         }
     }
@@ -44,11 +53,15 @@ impl System {
     /// Adds that `form >= 0` has the value `truth`.
     pub fn add(&mut self, form: &Affine, truth: bool) {
         let (start, sign) = (self.rows.len(), if truth { 1 } else { -1 });
-        self.rows.resize(start + self.terms.len(), 0);
+        self.rows.resize(start + self.terms.len() + 1, 0);
+        let row = &mut self.rows[start..];
         for (term, factor) in form.terms() {
-            self.rows[start + self.terms.partition_point(|&it| it < term)] = sign * factor;
+            row[match term {
+                Term::Heap(heap) => heap,
+                Term::Var(_) => self.terms.partition_point(|&it| it < term),
+            }] = sign * factor;
         }
-        self.rows.push(sign * form.constant - i64::from(!truth));
+        row[self.terms.len()] = sign * form.constant - i64::from(!truth);
         self.settle_last();
     }
 
@@ -65,53 +78,87 @@ impl System {
             row.iter_mut().for_each(|it| *it = it.div_euclid(divisor));
         }
         self.is_empty |= divisor == 0 && row[len] < 0;
-        let is_parallel = |other: &[i64]| other.iter().zip(&row[..len]).all(|(a, b)| a == b);
-        match earlier.chunks_exact_mut(len + 1).find(|it| is_parallel(it)) {
-            Some(other) => other[len] = other[len].min(row[len]),
-            None if divisor > 0 && start < MOST * (len + 1) => return,
-            None => {}
+        let key =
+            (row[..len].iter()).fold(0, |key: i64, it| key.wrapping_mul(WEIGHT).wrapping_add(*it));
+        let mut is_new = divisor > 0 && self.keys.len() < MOST;
+        let is_alike = |it: &(usize, &i64)| *it.1 == key || *it.1 == key.wrapping_neg();
+        for (place, _) in self.keys.iter().enumerate().filter(is_alike) {
+            let other = &mut earlier[place * (len + 1)..][..=len];
+            let is_times = |sign| other.iter().zip(&row[..len]).all(|(a, b)| *a == sign * b);
+            if is_times(1) {
+                (other[len], is_new) = (other[len].min(row[len]), false);
+            } else {
+                self.is_empty |= other[len] + row[len] < 0 && is_times(-1);
+            }
         }
-        self.rows.truncate(start);
+        match is_new {
+            true => self.keys.push(key),
+            false => self.rows.truncate(start),
+        }
     }
 
     /// Leaves the consequences that do not mention `term`.
     pub fn eliminate(&mut self, term: Term) {
         if let Ok(column) = self.terms.binary_search(&term) {
-            self.eliminate_column(column);
+            self.eliminate_column(column, &mut Vec::new());
         }
     }
 
-    fn eliminate_column(&mut self, column: usize) {
-        let old = std::mem::replace(&mut self.rows, Vec::with_capacity(ROOM));
+    /// Makes `taken` the rows that have a term in `column`.
+    fn take_out(&mut self, column: usize, taken: &mut Vec<i64>) {
+        let (width, mut kept) = (self.terms.len() + 1, 0);
+        taken.clear();
+        for place in 0..self.keys.len() {
+            let row = place * width..(place + 1) * width;
+            if self.rows[row.start + column] != 0 {
+                taken.extend_from_slice(&self.rows[row]);
+                continue;
+            } else if kept < place {
+                self.rows.copy_within(row, kept * width);
+                self.keys[kept] = self.keys[place];
+            }
+            kept += 1;
+        }
+        self.rows.truncate(kept * width);
+        self.keys.truncate(kept);
+    }
+
+    fn eliminate_column(&mut self, column: usize, old: &mut Vec<i64>) {
+        self.take_out(column, old);
         let width = self.terms.len() + 1;
         let with = |sign| (old.chunks_exact(width)).filter(move |row| row[column].signum() == sign);
-        with(0).for_each(|row| self.rows.extend_from_slice(row));
         for (low, high) in with(1).flat_map(|low| with(-1).map(move |high| (low, high))) {
             let (a, b) = (i128::from(-high[column]), i128::from(low[column]));
             let sums = (low.iter().zip(high)).map(|(&x, &y)| a * i128::from(x) + b * i128::from(y));
-            if sums.clone().all(|sum| sum.unsigned_abs() <= LARGEST.into()) {
-                self.rows.extend(sums.map(|sum| sum as i64));
-                self.settle_last();
+            let (start, mut fits) = (self.rows.len(), true);
+            self.rows.extend(sums.map(|sum| {
+                fits &= sum.unsigned_abs() <= LARGEST.into();
+                sum as i64
+            }));
+            match fits {
+                true => self.settle_last(),
+                false => self.rows.truncate(start),
             }
         }
     }
 
     /// Leaves the consequences that mention no term but `kept`.
     pub fn project(mut self, kept: Option<Term>) -> Self {
-        let mut signs = vec![[0_usize; 2]; self.terms.len()];
+        let mut signs = SmallVec::<[[u32; 2]; FEW_TERMS]>::from_elem([0; 2], self.terms.len());
+        let (signs, mut old) = (&mut signs[..], Vec::with_capacity(ROOM));
+        let kept = kept.map(|it| self.terms.binary_search(&it));
         while !self.is_empty || kept.is_some() {
             signs.fill([0; 2]);
-            for row in self.rows.chunks_exact(self.terms.len() + 1) {
+            for row in self.rows.chunks_exact(signs.len() + 1) {
                 for ([below, above], &factor) in signs.iter_mut().zip(row) {
-                    *below += usize::from(factor > 0);
-                    *above += usize::from(factor < 0);
+                    *below += u32::from(factor > 0);
+                    *above += u32::from(factor < 0);
                 }
             }
-            let is_left =
-                |&column: &usize| signs[column] != [0; 2] && Some(self.terms[column]) != kept;
+            let is_left = |&column: &usize| signs[column] != [0; 2] && Some(Ok(column)) != kept;
             let pairs = |&column: &usize| signs[column][0] * signs[column][1];
             match (0..signs.len()).filter(is_left).min_by_key(pairs) {
-                Some(column) => self.eliminate_column(column),
+                Some(column) => self.eliminate_column(column, &mut old),
                 None => break,
             }
         }
