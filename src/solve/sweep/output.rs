@@ -17,6 +17,9 @@ use crate::table::{Cell, Dtype, Flow, Slab};
 
 /// About how many values or words are pushed at a time: few enough to stay in cache.
 const SLAB: usize = 1 << 15;
+/// So many positions that do not exist are a slab of their own, which is narrow and ready made.
+const LEAST_APART: usize = 1 << 10;
+static NOWHERE: [u8; SLAB] = [u8::MAX; SLAB];
 /// About how many cells are gathered at a time from a grid in another order.
 pub(super) const GATHERED: u64 = 1 << 20;
 
@@ -142,6 +145,10 @@ impl<K: Kind> Output<K> {
         while self.done < end {
             let count = ((end - self.done) as usize).min((SLAB / row).max(1) * row);
             match K::GRUNDY || K::RANKS {
+                true if (LEAST_APART..=SLAB).contains(&count) => {
+                    self.flush(out)?;
+                    out.push(Slab::Grundy8(&NOWHERE[..count]))?;
+                }
                 true => self
                     .values
                     .resize(self.values.len() + count, K::Cell::truncate(u32::MAX)),
