@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
             game,
             cursor: Cursor::new(layout.grid(), [0; 4]),
             blocks: Blocks::new(disk, helpers(context)),
-            journal: Journal::new(),
+            journal: Journal::new(layout.bytes()),
             schedule: Schedule::new(),
             recovery: Recovery::default(),
             clock: Clock::start(),

@@ -115,7 +115,7 @@ impl Writer<'_> {
         if let Some(name) = self.destination.wider().filter(|_| !in_memory) {
             let mut checkpoint = self.checkpoint(&wider.flush()?, wider.len());
             (checkpoint.dtype, checkpoint.complete) = (dtype, false);
-            let mut journal = Journal::new();
+            let mut journal = Journal::new(layout.bytes());
             journal.commit(&disk, checkpoint)?;
             disk.rename(&name, disk.path())?;
             self.journal = journal;
