@@ -143,7 +143,9 @@ fn small_binary(op: Binary, x: i64, y: i64) -> Option<i64> {
         Binary::FloorDiv if y > 0 => Some(x.div_euclid(y)),
         Binary::Mod if y > 0 => Some(x.rem_euclid(y)),
         Binary::Pow => x.checked_pow(y.try_into().ok()?),
-        Binary::Gcd => x.unsigned_abs().gcd(&y.unsigned_abs()).try_into().ok(),
+        Binary::Gcd => math::gcd(x.unsigned_abs(), y.unsigned_abs())
+            .try_into()
+            .ok(),
         Binary::Shl if (0..63).contains(&y) => x.checked_mul(1 << y),
         Binary::Shr if y >= 0 => Some(x >> y.min(63)),
         Binary::Valuation if x != 0 && y >= 2 => {

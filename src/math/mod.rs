@@ -33,6 +33,23 @@ pub(crate) fn mex(values: &[u32]) -> u32 {
     seen.leading_ones() as u32
 }
 
+/// The greatest common divisor, by the binary method with no branch but its end. A guard may ask for one at every turn.
+#[inline]
+pub(crate) fn gcd(x: u64, y: u64) -> u64 {
+    if x == 0 || y == 0 {
+        return x | y;
+    }
+    let (mut a, mut b) = (x >> x.trailing_zeros(), y >> y.trailing_zeros());
+    while a != b && b != 1 {
+        // The difference has as many twos whichever its sign, so their count need not wait for that.
+        (a, b) = (
+            a.abs_diff(b) >> a.wrapping_sub(b).trailing_zeros(),
+            a.min(b),
+        );
+    }
+    b << (x | y).trailing_zeros()
+}
+
 /// The root of `x` rounded down, unless `x` is negative. Floating point is several times faster than `isqrt`.
 #[inline(always)]
 pub(crate) fn floor_sqrt(x: i64) -> Option<i64> {
@@ -49,7 +66,20 @@ pub(crate) const MOST_IN_JSON: u64 = 1 << 53;
 
 #[cfg(test)]
 mod tests {
-    use super::{floor_sqrt, is_prime};
+    use num_integer::Integer;
+
+    use super::{floor_sqrt, gcd, is_prime};
+
+    #[test]
+    fn gcds_are_those_of_the_library() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let [x, y, common] = [0; 3].map(|_| rng.u64(..).unbounded_shr(rng.u32(..66)));
+            for (x, y) in [(x, y), (x.wrapping_mul(common), y.wrapping_mul(common))] {
+                assert_eq!(gcd(x, y), x.gcd(&y));
+            }
+        }
+    }
 
     #[test]
     fn roots_are_exact_on_either_side_of_a_square() {

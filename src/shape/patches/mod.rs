@@ -252,6 +252,10 @@ impl Patch {
             };
             self = self.solved(&form, unit, &Affine::default())?;
         }
+        while let Some(var) = self.loops().into_iter().find(|&it| self.is_idle(it)) {
+            let (own, others) = (self.limits.into_iter()).partition(|it| it.coefficient(var) != 0);
+            self.limits = [others, Facts(own).without(var).0].concat();
+        }
         let all = std::mem::take(&mut self.limits);
         self.limits = self.given(domain).needed(all.clone());
         // A bound may follow from the others only by rounding twice, which no later proof would find.
@@ -264,6 +268,27 @@ impl Patch {
             }
         }
         Some(Some(self))
+    }
+
+    /// Whether all turns of the loop over `var` give one option, and it has a turn exactly where its ends are in order.
+    fn is_idle(&self, var: Term) -> bool {
+        let factor = |it: &Affine| it.coefficient(var);
+        let edges = self.edges.iter().map(|it| &it.form);
+        let is_read = self.targets.iter().chain(edges).any(|it| factor(it) != 0)
+            || self.calls.iter().any(|it| it.reads(var));
+        let ends = Vec::from_iter(self.limits.iter().filter(|it| factor(it) != 0));
+        // An elimination drops what it cannot hold, so the ends must be few and small.
+        let is_plain = |it: &&Affine| {
+            factor(it).abs() == 1
+                && it.constant.abs() <= 2 * LONGEST_SIDE
+                && it.terms().all(|it| it.1.abs() <= LONGEST_SIDE)
+        };
+        !is_read
+            && ends.len() <= FEW.into()
+            && ends.iter().all(is_plain)
+            && [1, -1]
+                .iter()
+                .all(|sign| ends.iter().any(|it| factor(it) == *sign))
     }
 
     /// The same moves from positions in `domain`, backwards: its targets are the positions that have this option.

@@ -1,6 +1,7 @@
 //! Prime factors and divisors, for guards that name their solutions.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use num_integer::Integer;
 
@@ -15,8 +16,9 @@ const LISTED: i64 = 1 << 16;
 #[derive(Default)]
 pub(super) struct Factors {
     /// The least prime factor of each odd number up to some bound, or 0 for a prime.
-    /// It is made when first asked for, which outcomes may never do.
+    /// It is made once so many `trials` would have paid for it, which for outcomes may be never.
     least: OnceLock<Vec<u16>>,
+    trials: AtomicU64,
     most: i64,
     /// The first of those numbers, each with each of its primes.
     listed: OnceLock<Vec<[u16; 2]>>,
@@ -34,9 +36,20 @@ impl Factors {
         }
     }
 
+    /// The table to look up `number` in, which may be empty as yet.
     #[inline(always)]
-    fn least(&self) -> &[u16] {
-        self.least.get_or_init(|| Self::sieve(self.most))
+    fn least(&self, number: u64) -> &[u16] {
+        self.least
+            .get()
+            .map_or_else(|| self.begin(number), |it| &it[..])
+    }
+
+    #[cold]
+    fn begin(&self, number: u64) -> &[u16] {
+        match self.trials.fetch_add(number.isqrt() + 1, Relaxed) < self.most as u64 / 16 {
+            true => &[],
+            false => self.least.get_or_init(|| Self::sieve(self.most)),
+        }
     }
 
     fn sieve(most: i64) -> Vec<u16> {
@@ -74,7 +87,7 @@ impl Factors {
 
     #[inline]
     pub fn is_prime(&self, number: u64) -> bool {
-        match self.least().get(number as usize / 2) {
+        match self.least(number).get(number as usize / 2) {
             // A branch would mostly be mistaken.
             Some(&least) => (least == 0) & (number % 2 == 1) & (number > 1) | (number == 2),
             None => math::is_prime(number),
@@ -84,7 +97,7 @@ impl Factors {
     /// Shows `visit` each prime that divides a positive `number`, and how many times.
     #[inline]
     pub fn primes(&self, mut number: u64, mut visit: impl FnMut(u64, u32)) {
-        let (least, twos, mut prime) = (self.least(), number.trailing_zeros(), 3);
+        let (least, twos, mut prime) = (self.least(number), number.trailing_zeros(), 3);
         if twos > 0 {
             visit(2, twos);
         }

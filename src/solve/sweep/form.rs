@@ -71,8 +71,8 @@ impl Span {
                     self
                 }
             }
-            2.. => Self::new(self.first.max(-rest.div_euclid(factor)), self.last),
-            _ => Self::new(self.first, self.last.min(rest.div_euclid(-factor))),
+            2.. => Self::new(self.first.max(-floored(rest, factor)), self.last),
+            _ => Self::new(self.first, self.last.min(floored(rest, -factor))),
         }
     }
 
@@ -95,6 +95,15 @@ impl Span {
 
     pub fn each(self) -> RangeInclusive<i64> {
         self.first..=self.last
+    }
+}
+
+/// `number` over a positive `divisor`, rounded down. Most divisors in rules are powers of two.
+#[inline(always)]
+fn floored(number: i64, divisor: i64) -> i64 {
+    match divisor & (divisor - 1) {
+        0 => number >> divisor.trailing_zeros(),
+        _ => number.div_euclid(divisor),
     }
 }
 

@@ -139,7 +139,7 @@ impl<K: Kind> Run for Layers<'_, K> {
         for cells in grid.cells((self.next - self.layout.reach).max(0)..self.next) {
             tape.slice(cells)?;
         }
-        Kept::state(&self.solvers[0].across, tape)
+        Kept::state(&mut self.solvers[0].across, &self.layout.across, tape)
     }
 
     fn form(&self) -> String {

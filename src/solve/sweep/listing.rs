@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::cells::{Cells, Marks, deep, run, wide};
 use super::form::{Form, Span};
 use super::grid::View;
-use super::kind::{Kind, ZERO};
+use super::kind::Kind;
 use super::layout::Layout;
 use super::rays::Rays;
 use super::reader::{Batch, Reader};
@@ -17,6 +17,9 @@ use super::stack::Stack;
 use super::sums::{self, Pairs};
 use super::window::Windows;
 use crate::simd::Level;
+
+/// Scattered options of up to so many cells are fetched a row ahead.
+const SHORT_ROW: usize = 64;
 
 /// One thread's means to read options.
 pub(super) struct Lister<'a, 'g, K: Kind> {
@@ -80,26 +83,27 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         Stack::new(self.layout, self.view)
     }
 
-    /// Adds to `sets`, or to the `stack` for them, the options that `scan` has for `columns`, which it has narrowed down.
+    /// Adds to `sets`, or to the `stack` for them, the one option that a plain `scan` has for each of `columns`, from the `first` on.
+    /// The next row adds a `gain` to those.
     #[inline(always)]
-    pub fn list(
-        &mut self,
-        scan: &'g Scan,
-        columns: Span,
+    pub fn list_plain(
+        &self,
+        scan: &Scan,
+        (columns, first, gain): (Span, i64, i64),
         sets: &mut Sets<'_, K>,
         stack: &mut Stack<'a, 'g, K>,
     ) {
-        if !scan.is_plain {
-            return self.list_each(scan, columns, sets, stack);
+        let (view, step) = (self.view, scan.cells[0].1);
+        let is_far = |distance: i64| distance.unsigned_abs() >= 32;
+        // A short row ends before the processor has seen where its options lead.
+        if is_far(gain) && columns.len() <= SHORT_ROW && (is_far(step) || step == 0) {
+            let next = view.place(first).wrapping_add_signed(gain as isize);
+            let cells = if step == 0 { 1 } else { columns.len() };
+            (0..cells)
+                .for_each(|it| view.prefetch(next.wrapping_add((step as usize).wrapping_mul(it))));
         }
-        self.scanner.slots[self.column] = columns.first;
-        let cells = Cells {
-            view: self.view,
-            first: scan.cells[0].0.at(&self.scanner.slots),
-            step: scan.cells[0].1,
-        };
         run(
-            cells,
+            Cells { view, first, step },
             (columns, self.layout),
             sets,
             stack,
@@ -107,18 +111,9 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         );
     }
 
-    /// All that is left to do for a scan whose un-moves have marked the row: misère play must know which cells have no option.
-    pub fn find_options(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
-        for column in columns.each().take_while(|_| self.layout.misere) {
-            if sets.word(0, column) == 0 {
-                self.list_all(scan, Span::new(column, column), sets);
-            }
-        }
-    }
-
-    /// Lists the cells' options in progressions or in lockstep, if they are few.
+    /// The same for any other `scan`, which has narrowed `columns` down. If their options are few, they come in progressions or in lockstep.
     #[inline(never)]
-    fn list_each(
+    pub fn list(
         &mut self,
         scan: &'g Scan,
         mut columns: Span,
@@ -159,6 +154,15 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         }
     }
 
+    /// All that is left to do for a scan whose un-moves have marked the row: misère play must know which cells have no option.
+    pub fn find_options(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
+        for column in columns.each().take_while(|_| self.layout.misere) {
+            if sets.word(0, column) == 0 {
+                self.list_all(scan, Span::new(column, column), sets);
+            }
+        }
+    }
+
     #[inline(always)]
     fn reader<'r, 's>(
         &'r mut self,
@@ -183,7 +187,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
     fn list_runs(
         &mut self,
         scan: &'g Scan,
-        columns: Span,
+        mut columns: Span,
         sets: &mut Sets<'_, K>,
         stack: &mut Stack<'a, 'g, K>,
     ) {
@@ -194,6 +198,10 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         let (view, layout, step) = (self.view, self.layout, *step);
         self.scanner.slots[inner.slot] = 0;
         self.scanner.scan_runs(scan, &mut |slots, turns| {
+            columns = sets.open(columns);
+            if columns.is_empty() {
+                return false;
+            }
             let limit =
                 |(factor, rest): &(i64, Form)| [*factor, rest.at(slots), rest.factor(outer.slot)];
             limits.clear();
@@ -242,14 +250,12 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
 
     #[inline(never)]
     fn list_all(&mut self, scan: &'g Scan, columns: Span, sets: &mut Sets<'_, K>) {
-        let is_won =
-            |sets: &Sets<'_, K>, column| !K::GRUNDY && sets.word(0, column) >> ZERO & 1 == 1;
         // A cell that has an option that is P needs no others.
         if (!K::GRUNDY && !scan.is_wide || scan.computing_loop.is_some()) && columns.len() > 1 {
             return columns
                 .each()
                 .for_each(|column| self.list_all(scan, Span::new(column, column), sets));
-        } else if columns.len() == 1 && is_won(sets, columns.first) {
+        } else if sets.open(columns).is_empty() {
             return;
         }
         self.scanner.slots[self.column] = columns.first;
@@ -271,6 +277,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             rays,
             ..
         } = &mut *self.scratch;
+        let mut open = columns;
         self.scanner.scan(scan, columns, &mut |slots, turns| {
             let column = slots[*column % slots.len()];
             let part = |part: usize| Cells {
@@ -283,6 +290,7 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
                 },
             };
             match scan.cells.len() {
+                1 if scan.is_wide && !turns.meet(column, open) => {}
                 1 if scan.is_wide => wide(part(0), turns, column, sets, *level),
                 1 if scan.ends_in_multiple && rays.add((part(0), turns.count), column, sets) => {}
                 1 => level.run(
@@ -294,7 +302,8 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
                     || sums::mark(parts, part, turns, marks.of(column, sets), pairs),
                 ),
             }
-            columns.len() > 1 || !is_won(sets, column)
+            open = sets.open(open);
+            !open.is_empty()
         });
         marks.flush(sets);
     }

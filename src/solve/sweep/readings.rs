@@ -41,7 +41,7 @@ pub(super) struct Readings {
 
 impl Key {
     /// `None` if no other row can share it.
-    #[inline]
+    #[inline(always)]
     pub fn of<K: Kind>(layout: &Layout, kept: &[Kept<K>], row: Row, slots: &Slots) -> Option<Self> {
         let outer = layout.sides.len() - 1;
         let (mut sources, mut reads) = (1_u64, 0);
@@ -76,7 +76,7 @@ impl Readings {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, key: Key) -> Option<&Reading> {
         if self.last.is_none_or(|(last, _)| last != key) {
             self.last = Some((key, *self.places.get(&key)?));

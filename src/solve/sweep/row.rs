@@ -69,13 +69,18 @@ pub(super) struct Row {
 
 impl<K: Kind> Solver<K> {
     pub fn new(layout: &Layout, other: Option<&Self>) -> Self {
+        let own = |sources| Kept::new(sources, true, None);
         Self {
-            across: Kept::new(&layout.across, other.map(|other| &other.across[..])),
-            along: Kept::new(&layout.along, None),
-            holes: Kept::new(&layout.holes, None),
-            stops: Kept::new(&layout.stops, None),
+            across: Kept::new(
+                &layout.across,
+                layout.threads == 1,
+                other.map(|other| &other.across[..]),
+            ),
+            along: own(&layout.along),
+            holes: own(&layout.holes),
+            stops: own(&layout.stops),
             sets: Vec::new(),
-            far: Kept::new(&layout.far, None),
+            far: own(&layout.far),
             far_sets: VecDeque::new(),
             far_depth: 0,
             scratch: Scratch::new(layout),
@@ -156,7 +161,7 @@ impl<K: Kind> Solver<K> {
 
     /// Forgets what it has read of the current layer, so that it can be solved again.
     pub fn forget(&mut self, layout: &Layout) {
-        Kept::forget(&mut self.across);
+        Kept::forget(&mut self.across, &layout.across);
         self.scratch = Scratch::new(layout);
     }
 

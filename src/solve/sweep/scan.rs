@@ -39,8 +39,6 @@ pub(super) struct Scan {
     pub is_plain: bool,
     /// Whether the row of an option is the same for all cells of a row, at each turn.
     pub is_in_one_row: bool,
-    /// Whether its [`Self::columns`] are the same in all rows of a plane.
-    pub has_steady_columns: bool,
     /// Whether each cell has one loop, and there is no call.
     pub is_one_loop: bool,
     /// Whether it ends with a loop, each turn of which gives every cell of a run one option.
@@ -204,7 +202,6 @@ impl Scan {
             tests: nest.tests.iter().map(compile).collect::<Option<_>>()?,
             is_plain: scopes.len() == 1 && cells.len() == 1 && is_untested,
             is_in_one_row: nest.is_in_one_row(),
-            has_steady_columns: (scopes[0].bounds.0.iter()).all(|it| it.1.factor(column - 1) == 0),
             is_one_loop: matches!(&scopes[..], [first, last] if first.slot == column && last.value.is_none())
                 && !cells.is_empty()
                 && is_untested,
@@ -325,9 +322,16 @@ impl Scan {
     /// A part of `columns` outside which it has no option.
     #[inline(always)]
     pub fn columns(&self, columns: Span, slots: &Slots) -> Span {
+        let limit = |own: Span, (factor, rest): &(_, Form)| own.limited(*factor, rest.at(slots));
+        self.column_limits().iter().fold(columns, limit)
+    }
+
+    /// The limits on the column that no variable has a say in.
+    #[inline(always)]
+    pub fn column_limits(&self) -> &[(i64, Form)] {
         match &self.scopes[0] {
-            scope if scope.slot == self.column => scope.bounds.within(columns, slots),
-            _ => columns,
+            scope if scope.slot == self.column => &scope.bounds.0,
+            _ => &[],
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Runs a [`Scan`] for one row, and gives its options many at a time.
 
-use num_integer::Integer;
-
 use super::factors::Factors;
 use super::form::{SLOTS, Slots, Span};
 use super::lockstep;
@@ -12,6 +10,7 @@ use super::searches::Searches;
 use crate::compile::batch::{Answers, Batch, Feed, LANES, NoTable, Program, Runner};
 use crate::compile::scalar::Env;
 use crate::formula::{Evaluator, Fold, ops};
+use crate::math;
 use crate::shape::patches::Call;
 use crate::simd::Level;
 
@@ -43,6 +42,12 @@ impl Turns<'_> {
             mask: None,
             step,
         }
+    }
+
+    /// Whether one of them may be of some `cells`, if they are cells from the `first` on.
+    #[inline(always)]
+    pub fn meet(self, first: i64, cells: Span) -> bool {
+        first <= cells.last && (self.picks.is_some() || cells.first < first + self.count as i64)
     }
 
     #[inline(always)]
@@ -337,7 +342,7 @@ impl<'a> Scanner<'a> {
             }
             Code::Divides(truth) => Some(i64::from(input(0).is_multiple_of(input(1)) == *truth)),
             Code::Prime(truth) => Some(i64::from(self.factors.is_prime(input(0)) == *truth)),
-            Code::Coprime(truth) => Some(i64::from((input(0).gcd(&input(1)) == 1) == *truth)),
+            Code::Coprime(truth) => Some(i64::from((math::gcd(input(0), input(1)) == 1) == *truth)),
         };
         value.expect(TOTAL)
     }

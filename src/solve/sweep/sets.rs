@@ -31,8 +31,8 @@ pub(super) struct Sets<'a, K: Kind> {
     pub depth: usize,
     /// The columns whose sets have more than their first word. The later words of the others are not even cleared.
     tall: Span,
-    /// What the others were given past their first word, with the column. Few of them will need it.
-    strays: Vec<(i64, K::Cell)>,
+    /// What the others were given past their first word, with the columns. Few of them will need it.
+    strays: Vec<(Span, K::Cell)>,
 }
 
 impl<'a, K: Kind> Sets<'a, K> {
@@ -129,16 +129,19 @@ impl<'a, K: Kind> Sets<'a, K> {
         self.raise(columns);
         if !self.strays.is_empty() {
             let (mut strays, tall) = (std::mem::take(&mut self.strays), self.tall);
-            for (column, cell) in strays.extract_if(.., |it| tall.holds(it.0)) {
-                self.join(K::word(cell), column, K::bit(cell));
-            }
+            strays.retain(|&(columns, cell)| {
+                let own = columns.and(tall);
+                own.each()
+                    .for_each(|it| self.join(K::word(cell), it, K::bit(cell)));
+                own != columns
+            });
             self.strays = strays;
         }
     }
 
     /// Leaves no strays, so that [`Self::word`] is right for every set.
     pub fn settle(&mut self) {
-        let columns = self.strays.iter().map(|it| Span::new(it.0, it.0));
+        let columns = self.strays.iter().map(|it| it.0);
         self.complete(columns.fold(Span::NONE, Span::hull));
     }
 
@@ -188,7 +191,11 @@ impl<'a, K: Kind> Sets<'a, K> {
     #[inline(always)]
     pub fn most(&self, columns: Span) -> usize {
         let tall = columns.and(self.tall);
-        let mut most = self.strays.iter().filter(|it| columns.holds(it.0)).count();
+        let strays = self
+            .strays
+            .iter()
+            .filter(|it| !columns.and(it.0).is_empty());
+        let mut most = strays.count();
         for word in 0..if tall.is_empty() { 1 } else { self.depth } {
             let columns = if word == 0 { columns } else { tall };
             let words = self.words[self.place(word, columns.first)..][..columns.len()].iter();
@@ -208,7 +215,9 @@ impl<'a, K: Kind> Sets<'a, K> {
 
     /// Gets ready for [`Self::is_empty`]. Settling might clear many words.
     pub fn sort_strays(&mut self) {
-        self.strays.sort_unstable_by_key(|it| it.0);
+        let wide = self.strays.iter().map(|it| it.0).filter(|it| it.len() > 1);
+        self.complete(wide.fold(Span::NONE, Span::hull));
+        self.strays.sort_unstable_by_key(|it| it.0.first);
     }
 
     /// Whether a set has no position that exists. The strays must be sorted.
@@ -216,7 +225,7 @@ impl<'a, K: Kind> Sets<'a, K> {
     pub fn is_empty(&self, column: i64) -> bool {
         self.word(0, column) <= 1
             && (1..self.depth).all(|word| self.word(word, column) == 0)
-            && (self.strays.binary_search_by_key(&column, |it| it.0)).is_err()
+            && (self.strays.binary_search_by_key(&column, |it| it.0.first)).is_err()
     }
 
     /// Whether the first word of one of the sets of `columns` has no position that exists.
@@ -238,7 +247,12 @@ impl<'a, K: Kind> Sets<'a, K> {
         if K::word(cell) == 0 || self.tall.holds(column) {
             return self.join(K::word(cell), column, K::bit(cell));
         }
-        self.strays.push((column, cell));
+        self.stray(Span::new(column, column), cell);
+    }
+
+    #[inline(always)]
+    fn stray(&mut self, columns: Span, cell: K::Cell) {
+        self.strays.push((columns, cell));
         if self.strays.len() > self.pitch {
             self.settle();
         }
@@ -460,11 +474,11 @@ impl<'a, K: Kind> Sets<'a, K> {
     /// Adds `cell` to each of `len` sets from `column` on, unless it is too large for them.
     #[inline(always)]
     pub fn insert_all(&mut self, column: i64, cell: K::Cell, len: usize) {
-        let word = K::word(cell);
+        let (word, columns) = (K::word(cell), Span::new(column, column + len as i64 - 1));
         if word >= self.depth {
             return;
-        } else if word > 0 {
-            self.raise(Span::new(column, column + len as i64 - 1));
+        } else if word > 0 && !self.is_tall(columns) {
+            return self.stray(columns, cell);
         }
         let first = self.place(word, column);
         let cells = [cell; VECTOR];
@@ -481,10 +495,9 @@ impl<'a, K: Kind> Sets<'a, K> {
     /// Adds to the sets of `columns` what `other` has for them, unless it is too large for them.
     #[inline(always)]
     pub fn merge(&mut self, other: &Sets<'_, K>, mut columns: Span) {
-        for &(column, cell) in &other.strays {
-            if columns.holds(column) && K::word(cell) < self.depth {
-                self.insert(column, cell);
-            }
+        let depth = self.depth;
+        for &(own, cell) in other.strays.iter().filter(|it| K::word(it.1) < depth) {
+            own.and(columns).each().for_each(|it| self.insert(it, cell));
         }
         for word in 0..other.depth.min(self.depth) {
             if word == 1 {

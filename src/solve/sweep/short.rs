@@ -79,7 +79,7 @@ impl Short {
         let now = slots[layout.sides.len() - 2];
         if !self.rows.holds(now) || self.solved != row.solved {
             (self.rows, self.solved) = (Span::new(now, Span::ALL.last), row.solved);
-            self.suits = self.read(layout, kept, row, slots).is_some();
+            self.suits = self.read(kept, row).is_some();
         }
         (const { size_of::<K::Cell>() == 1 } && self.suits).then_some(())?;
         let top = layout.level.vectorise(Work {
@@ -97,12 +97,10 @@ impl Short {
     /// Notes the jumps of the row, and ends `rows` where they change.
     fn read<K: Kind>(
         &mut self,
-        layout: &Layout,
         kept: [&[Kept<K>]; 4],
         Row {
             address, solved, ..
         }: Row,
-        slots: &Slots,
     ) -> Option<()> {
         (solved.len() <= LONGEST).then_some(())?;
         let (now, [across, along, holes, stops]) = (self.rows.first, kept);
@@ -115,11 +113,10 @@ impl Short {
         self.ends.clear();
         self.near = 0;
         for word in solved.pieces() {
-            let moves = (across.iter().zip(&layout.across)).chain(along.iter().zip(&layout.along));
-            for (place, (kept, source)) in moves.enumerate().filter(|it| it.1.0.rows.holds(now)) {
-                let (mut columns, (origin, gain)) =
-                    (kept.columns(source, solved, slots), kept.jump?);
-                if !source.scan.has_steady_columns {
+            let moves = across.iter().chain(along).enumerate();
+            for (place, kept) in moves.filter(|it| it.1.rows.holds(now)) {
+                let (mut columns, (origin, gain)) = (kept.columns(solved, now), kept.jump()?);
+                if !kept.is_steady() {
                     self.rows.last = now;
                 }
                 let distance = address - origin.wrapping_add(gain.wrapping_mul(now));

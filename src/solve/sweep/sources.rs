@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use bytemuck::Zeroable;
+use smallvec::SmallVec;
 
 use super::form::{Form, Slots, Span};
 use super::kind::Kind;
@@ -162,10 +163,14 @@ impl Line {
 pub(super) struct Kept<K: Kind> {
     /// The rows of the current plane that it has options for.
     pub rows: Span,
-    /// If it gives each cell one option, side by side: that of cell 0 of the plane, and what a row adds.
-    pub jump: Option<(i64, i64)>,
-    /// The columns that it may have options for, if those are the same in all these rows.
-    columns: Option<Span>,
+    /// If it gives each cell one option: that of cell 0 of the plane, and what a row adds.
+    option: (i64, i64),
+    /// Whether it does, and they lie side by side.
+    is_jump: bool,
+    /// The columns that it may have options for, and the limits on them that change from row to row.
+    /// Each of those has the column's factor, the rest in row 0, and what a row adds.
+    columns: Span,
+    slopes: SmallVec<[[i64; 3]; 2]>,
     /// How many sources after it are passed over in this plane: those with no option, and jumps for its own columns.
     passed: usize,
     /// Those jumps, each with its rows.
@@ -177,34 +182,36 @@ pub(super) struct Kept<K: Kind> {
 }
 
 enum Bundles<K: Kind> {
-    /// Lines that stay in a layer, each bundle with its epoch.
+    /// Lines that no other thread meets, each bundle with its epoch.
     Own(Vec<(i64, Vec<K::Word>)>),
     /// Lines that cross layers, which the threads take turns at.
     Shared(Arc<[Mutex<Vec<K::Word>>]>),
 }
 
 impl<K: Kind> Kept<K> {
-    /// Empty sets, but for those that `other` shares.
-    pub fn new(sources: &[Source], other: Option<&[Self]>) -> Vec<Self> {
+    /// Empty sets, but for those that `other` shares. A thread that `is_alone` needs no locks.
+    pub fn new(sources: &[Source], is_alone: bool, other: Option<&[Self]>) -> Vec<Self> {
         let kept = |(place, source): (usize, &Source)| {
             let (line, other) = (source.line.as_ref(), other.map(|other| &other[place]));
             let count = line.map_or(0, |line| line.bundles);
             Self {
                 rows: Span::NONE,
-                jump: None,
-                columns: None,
+                option: (0, 0),
+                is_jump: source.scan.is_jump(source.scan.column),
+                columns: Span::NONE,
+                slopes: SmallVec::new(),
                 passed: 0,
                 followers: Vec::new(),
                 copies: None,
                 bundles: match other.map(|other| &other.bundles) {
                     Some(Bundles::Shared(shared)) => Bundles::Shared(shared.clone()),
-                    _ if line.is_some_and(|line| line.lead == 0) => {
+                    _ if !is_alone && line.is_some_and(|line| line.lead == 0) => {
                         Bundles::Shared((0..count).map(|_| Mutex::default()).collect())
                     }
                     _ => Bundles::Own(vec![(0, Vec::new()); count]),
                 },
                 inner: line.map_or(Vec::new(), |line| {
-                    Self::new(&line.sources, other.map(|other| &other.inner[..]))
+                    Self::new(&line.sources, is_alone, other.map(|other| &other.inner[..]))
                 }),
             }
         };
@@ -216,17 +223,30 @@ impl<K: Kind> Kept<K> {
         for (kept, source) in all.iter_mut().zip(sources) {
             let scan = &source.scan;
             kept.rows = scan.gate.within(rows, slots);
-            kept.columns = (scan.has_steady_columns && !kept.rows.is_empty())
-                .then(|| scan.columns(Span::ALL, slots));
-            if scan.is_jump(scan.column) && !kept.rows.is_empty() {
-                let cell = &scan.cells[0].0;
-                let (gain, column) = (cell.factor(scan.column - 1), slots[scan.column]);
-                let here = gain
-                    .wrapping_mul(slots[scan.column - 1])
-                    .wrapping_add(column);
-                kept.jump = Some((cell.at(slots).wrapping_sub(here), gain));
+            if kept.rows.is_empty() {
+                continue;
             }
-            if let Some(line) = source.line.as_ref().filter(|_| !kept.rows.is_empty()) {
+            let (row, column) = (scan.column - 1, scan.column);
+            let in_row_0 = |form: &Form| {
+                let gain = form.factor(row);
+                (
+                    form.at(slots).wrapping_sub(gain.wrapping_mul(slots[row])),
+                    gain,
+                )
+            };
+            kept.columns = Span::ALL;
+            kept.slopes.clear();
+            for (factor, rest) in scan.column_limits() {
+                match in_row_0(rest) {
+                    (rest, 0) => kept.columns = kept.columns.limited(*factor, rest),
+                    (rest, gain) => kept.slopes.push([*factor, rest, gain]),
+                }
+            }
+            if scan.is_plain {
+                let ((first, gain), step) = (in_row_0(&scan.cells[0].0), scan.cells[0].1);
+                kept.option = (first.wrapping_sub(step.wrapping_mul(slots[column])), gain);
+            }
+            if let Some(line) = &source.line {
                 Self::open(&mut kept.inner, &line.sources, kept.rows, slots);
             }
         }
@@ -240,21 +260,32 @@ impl<K: Kind> Kept<K> {
     /// Takes on the first of some `later` sources, as far as a row need not look at each.
     fn lead(&mut self, later: &[Self]) {
         let is_alike =
-            |it: &Self| it.jump.is_some() && it.columns.is_some() && it.columns == self.columns;
-        let follows = |it: &&Self| it.rows.is_empty() || is_alike(self) && is_alike(it);
+            |it: &Self| it.is_jump && (it.columns, &it.slopes) == (self.columns, &self.slopes);
+        let follows = |it: &&Self| {
+            it.rows.is_empty() || !self.rows.is_empty() && self.is_jump && is_alike(it)
+        };
         self.passed = later.iter().take_while(follows).count();
         let open = later[..self.passed].iter().filter(|it| !it.rows.is_empty());
         self.followers.clear();
-        (self.followers).extend(open.filter_map(|it| Some((it.rows, it.jump?.0, it.jump?.1))));
+        (self.followers).extend(open.map(|it| (it.rows, it.option.0, it.option.1)));
     }
 
-    /// A part of `columns` outside which its `source` has no option in the current row.
+    /// A part of `columns` outside which it has no option in this `row`.
     #[inline(always)]
-    pub fn columns(&self, source: &Source, columns: Span, slots: &Slots) -> Span {
-        match self.columns {
-            Some(own) => columns.and(own),
-            None => source.scan.columns(columns, slots),
-        }
+    pub fn columns(&self, columns: Span, row: i64) -> Span {
+        let limit =
+            |own: Span, [factor, rest, gain]: &[i64; 3]| own.limited(*factor, rest + gain * row);
+        self.slopes.iter().fold(columns.and(self.columns), limit)
+    }
+
+    /// Whether those are the same in all rows.
+    pub fn is_steady(&self) -> bool {
+        self.slopes.is_empty()
+    }
+
+    /// If it is a jump: the option of cell 0 of the plane, and what a row adds.
+    pub fn jump(&self) -> Option<(i64, i64)> {
+        self.is_jump.then_some(self.option)
     }
 
     /// Copies the shared sets that a strip meets, so that no thread holds a lock while it works.
@@ -304,22 +335,24 @@ impl<K: Kind> Kept<K> {
     }
 
     /// Empties the lines that stay in a layer, so that it can be solved again.
-    pub fn forget(all: &mut [Self]) {
-        for kept in all {
-            if let Bundles::Own(bundles) = &mut kept.bundles {
+    pub fn forget(all: &mut [Self], sources: &[Source]) {
+        for (kept, line) in lines(all, sources) {
+            if let (Bundles::Own(bundles), 1..) = (&mut kept.bundles, line.lead) {
                 bundles.iter_mut().for_each(|(epoch, _)| *epoch = -1);
             }
-            Self::forget(&mut kept.inner);
+            Self::forget(&mut kept.inner, &line.sources);
         }
     }
 
     /// Tapes the lines that cross layers.
-    pub fn state(all: &[Self], tape: &mut Tape<'_>) -> Result<()> {
-        all.iter().try_for_each(|kept| {
-            if let Bundles::Shared(bundles) = &kept.bundles {
-                (bundles.iter()).try_for_each(|it| tape.vec(&mut lock(it)))?;
+    pub fn state(all: &mut [Self], sources: &[Source], tape: &mut Tape<'_>) -> Result<()> {
+        lines(all, sources).try_for_each(|(kept, line)| {
+            match &mut kept.bundles {
+                _ if line.lead > 0 => {}
+                Bundles::Own(all) => all.iter_mut().try_for_each(|it| tape.vec(&mut it.1))?,
+                Bundles::Shared(all) => all.iter().try_for_each(|it| tape.vec(&mut lock(it)))?,
             }
-            Self::state(&kept.inner, tape)
+            Self::state(&mut kept.inner, &line.sources, tape)
         })
     }
 
@@ -353,34 +386,43 @@ impl<K: Kind> Kept<K> {
             if !is_open && kept.followers.is_empty() {
                 continue;
             }
-            let slots = &mut lister.scanner.slots;
-            let columns = kept.columns(source, columns, slots);
+            let (columns, scan) = (kept.columns(columns, row), &source.scan);
+            if columns.is_empty() {
+                continue;
+            }
             let first = |origin: i64, gain: i64| {
-                (origin.wrapping_add(gain.wrapping_mul(row))).wrapping_add(columns.first)
+                let step = scan.cells[0].1;
+                (origin.wrapping_add(gain.wrapping_mul(row)))
+                    .wrapping_add(step.wrapping_mul(columns.first))
             };
-            if !kept.followers.is_empty() && !columns.is_empty() {
+            if !kept.followers.is_empty() {
                 let open = kept.followers.iter().filter(|it| it.0.holds(row));
                 stack.push(columns, open.map(|it| first(it.1, it.2)), sets);
             }
             if !is_open {
                 continue;
-            } else if let Some((origin, gain)) = kept.jump.filter(|_| columns.len() > 1) {
-                stack.push(columns, [first(origin, gain)], sets);
+            } else if scan.is_plain {
+                lister.list_plain(
+                    scan,
+                    (columns, first(kept.option.0, kept.option.1), kept.option.1),
+                    sets,
+                    &mut stack,
+                );
                 continue;
             }
             let line = match &source.line {
-                _ if columns.is_empty() => continue,
                 Some(line) => line,
                 None if lister.is_marked && source.undone.is_some() => {
                     stack.flush(sets);
-                    lister.find_options(&source.scan, columns, sets);
+                    lister.find_options(scan, columns, sets);
                     continue;
                 }
                 None => {
-                    lister.list(&source.scan, columns, sets, &mut stack);
+                    lister.list(scan, columns, sets, &mut stack);
                     continue;
                 }
             };
+            let slots = &mut lister.scanner.slots;
             slots[Line::STEPS] = if line.step == 1 {
                 slots[line.lead]
             } else {
@@ -413,7 +455,7 @@ impl<K: Kind> Kept<K> {
             }
             sets.merge(&own, columns);
         }
-        stack.flush(sets);
+        stack.finish(sets);
     }
 }
 

@@ -81,6 +81,18 @@ impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
         }
     }
 
+    /// The same in a caller that has the level's vectors, where a lone run needs no set-up.
+    #[inline(always)]
+    pub fn finish(&mut self, sets: &mut Sets<'_, K>) {
+        if K::DEEP || self.len != 1 {
+            return self.flush(sets);
+        }
+        let (place, own) = self.runs[0];
+        self.len = 0;
+        let cells = self.view.read(place, own.len() + OVERRUN);
+        sets.insert_each(own.first, cells, own.len(), self.level);
+    }
+
     #[inline(never)]
     fn insert(&mut self, sets: &mut Sets<'_, K>) {
         let (len, columns, level) = (std::mem::take(&mut self.len), self.columns, self.level);

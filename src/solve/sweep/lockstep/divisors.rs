@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::{Lockstep, Scratch, is_time_to_look};
 use crate::compile::batch::LANES;
 use crate::solve::sweep::factors::Factors;
+use crate::solve::sweep::form::Form;
 use crate::solve::sweep::points::{Points, count_up, pick_natural};
 
 /// A sieve tries each divisor up to the root. With more than this for each number, factoring is quicker.
@@ -90,19 +91,28 @@ impl Lockstep<'_, '_> {
     ) {
         let (mut tried, may_win) = (0, self.taker.outcomes().is_some());
         let early = FIRST_TRIALS.into_iter().filter(|&it| may_win && it < root);
+        // Small options are the likeliest to be P, so those come first.
+        let scope = &self.scan.scopes[depth];
+        let sign = |form: &Form| form.factor(scope.slot).signum();
+        let greater_first = may_win
+            && (self.scan.cells.iter()).any(|it| sign(&it.0) == -sign(&scope.tests[0].inputs[1]));
         for last in early.chain([root]) {
             let trials = std::mem::replace(&mut tried, last) + 1..=last;
             // The greater factors come apart, since they lead to another part of the grid.
-            for is_greater in [false, true] {
+            for is_second in [false, true] {
                 let won = match self.note_won(points) {
                     0 => return,
                     open => (open < points.len).then_some(&self.room.won[..]),
                 };
                 self.scanner.level.run(
                     #[inline(always)]
-                    || match is_greater {
-                        false => pairs.sieve((first, points.len), trials.clone(), won),
-                        true => pairs.make_greater(first),
+                    || {
+                        if !is_second {
+                            pairs.sieve((first, points.len), trials.clone(), won);
+                        }
+                        if is_second || greater_first {
+                            pairs.exchange(first);
+                        }
                     },
                 );
                 self.take_pairs(pairs, depth, points);
@@ -207,9 +217,9 @@ impl Divisors {
         }
     }
 
-    /// Replaces each by the greater factor that goes with it.
+    /// Replaces each by the factor that goes with it.
     #[inline(always)]
-    fn make_greater(&mut self, first: usize) {
+    fn exchange(&mut self, first: usize) {
         for (divisor, &place) in self.divisors.iter_mut().zip(&self.places) {
             // A quotient that is whole comes out exactly, and the sum has it in its low bits.
             const SHIFT: f64 = (1_u64 << 52) as f64;

@@ -1,5 +1,6 @@
 //! Rules that are mostly jumps.
 
+use super::super::form::Form;
 use super::rows::TABLES;
 use super::{layout, plan};
 use crate::shape::Shape;
@@ -206,7 +207,8 @@ fn a_jump_may_land_outside_a_domain_that_slopes() {
     let jumps = "heaps x, y, z\nlower 1 of [x, y, z] by k for k in 1..x + y + z if k <= 10";
     let are_steady = |text: &str| {
         let layout = layout(text, &[60, 50, 200], Values::Outcome);
-        (layout.scans().iter()).all(|it| it.is_plain && it.has_steady_columns)
+        let is_steady = |(_, rest): &(_, Form)| rest.factor(1) == 0;
+        (layout.scans().iter()).all(|it| it.is_plain && it.column_limits().iter().all(is_steady))
     };
     assert!(are_steady(&format!("{jumps}\nonly 2 * x <= y + z")));
     // This limit is not the domain's, so the cells past it are positions.
