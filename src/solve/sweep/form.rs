@@ -112,7 +112,7 @@ fn floored(number: i64, divisor: i64) -> i64 {
 pub(super) struct Form {
     pub constant: i64,
     /// Its first terms, or zeros. Most forms have no others, and so are evaluated with no loop.
-    first: [(u8, i64); 3],
+    first: [(u8, i64); 4],
     others: Vec<(u8, i64)>,
 }
 

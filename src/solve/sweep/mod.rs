@@ -13,6 +13,7 @@
 
 mod banks;
 mod blocks;
+mod calls;
 mod cells;
 mod effort;
 mod factors;

@@ -5,12 +5,10 @@ use super::form::{SLOTS, Slots, Span};
 use super::lockstep;
 use super::masks::Masks;
 use super::multiples::Multiples;
-use super::scan::{Code, Compiled, Scan, Scope};
+use super::scan::{Scan, Scope};
 use super::searches::Searches;
-use crate::compile::batch::{Answers, Batch, Feed, LANES, NoTable, Program, Runner};
+use crate::compile::batch::{LANES, Program, Runner};
 use crate::compile::scalar::Env;
-use crate::formula::{Evaluator, Fold, ops};
-use crate::math;
 use crate::shape::patches::Call;
 use crate::simd::Level;
 
@@ -18,9 +16,6 @@ use crate::simd::Level;
 pub(super) const BATCH: i64 = LANES as i64;
 /// So many turns take some milliseconds at most.
 const ASK_EVERY: u64 = 1 << 17;
-/// A search counts as so many.
-const SEARCH_TURNS: usize = 16;
-pub(super) const TOTAL: &str = "a call has a value wherever its needs are met";
 
 /// The turns of the last loop, from the one in the slots: the first `count`, or those of `picks`.
 #[derive(Clone, Copy)]
@@ -62,7 +57,7 @@ impl Turns<'_> {
 /// What one thread needs to scan.
 pub(super) struct Scanner<'a> {
     pub slots: Slots,
-    env: Env,
+    pub env: Env,
     pub inputs: [u64; Call::MOST_INPUTS],
     pub factors: &'a Factors,
     /// Spare lists of picks.
@@ -75,7 +70,7 @@ pub(super) struct Scanner<'a> {
     pub records: lockstep::Records,
     pub searches: Searches,
     pub budget: Budget<'a>,
-    runners: Vec<(&'a Program, Runner<'a>)>,
+    pub runners: Vec<(&'a Program, Runner<'a>)>,
 }
 
 /// The turns that were taken.
@@ -168,29 +163,75 @@ impl<'a> Scanner<'a> {
     }
 
     /// Runs the first of some `scopes` of `scan`, and the others within it.
+    #[inline(always)]
     pub fn scope(
         &mut self,
-        scopes: &'a [Scope],
+        mut scopes: &'a [Scope],
+        scan: &'a Scan,
+        columns: Span,
+        visit: &mut dyn FnMut(&Slots, Turns<'_>) -> bool,
+    ) -> Next {
+        // Values, and a last loop with no test, are taken here, since they come at every turn of the others.
+        loop {
+            let (scope, is_last) = (&scopes[0], scopes.len() == 1);
+            let whole = if scope.slot == scan.column {
+                columns
+            } else {
+                Span::ALL
+            };
+            let mut span = scope.bounds.within(whole, &self.slots);
+            if span.is_empty() {
+                return Next::Turn;
+            } else if let Some(call) = &scope.value {
+                match self.evaluate(call) {
+                    value if span.holds(value) => span = Span::new(value, value),
+                    value if scope.ends_loop && value > span.last => return Next::EndLoop,
+                    _ => return Next::Turn,
+                }
+            }
+            let goes_on = if !scope.tests.is_empty() || !is_last && scope.value.is_none() {
+                return self.turns((scopes, span), scan, columns, visit);
+            } else if is_last {
+                self.show((scope, scan), (span, None), visit)
+            } else if self.budget.spend(1) {
+                self.slots[scope.slot % SLOTS] = span.first;
+                scopes = &scopes[1..];
+                continue;
+            } else {
+                false
+            };
+            return if goes_on { Next::Turn } else { Next::Stop };
+        }
+    }
+
+    /// Shows `visit` the turns of a `span` in the last `scope`, or some `picks` of them.
+    #[inline(always)]
+    fn show(
+        &mut self,
+        (scope, scan): (&Scope, &Scan),
+        (span, picks): (Span, Option<&[u32]>),
+        visit: &mut dyn FnMut(&Slots, Turns<'_>) -> bool,
+    ) -> bool {
+        let count = picks.map_or(span.len(), <[u32]>::len);
+        self.slots[scope.slot % SLOTS] = span.first;
+        let turns = Turns {
+            picks,
+            ..Turns::first(count, scan.cells.first().map_or(0, |cell| cell.1))
+        };
+        let is_outer = scan.loops_over_runs && scope.slot != scan.column;
+        count == 0 || (!is_outer || self.budget.spend(count)) && visit(&self.slots, turns)
+    }
+
+    /// Takes the turns of a `span` in the first of some `scopes`.
+    #[inline(never)]
+    fn turns(
+        &mut self,
+        (scopes, mut span): (&'a [Scope], Span),
         scan: &'a Scan,
         columns: Span,
         visit: &mut dyn FnMut(&Slots, Turns<'_>) -> bool,
     ) -> Next {
         let (scope, is_last) = (&scopes[0], scopes.len() == 1);
-        let whole = if scope.slot == scan.column {
-            columns
-        } else {
-            Span::ALL
-        };
-        let mut span = scope.bounds.within(whole, &self.slots);
-        if let Some(call) = &scope.value {
-            match self.evaluate(call) {
-                value if span.holds(value) => span = Span::new(value, value),
-                value if scope.ends_loop && value > span.last && !span.is_empty() => {
-                    return Next::EndLoop;
-                }
-                _ => return Next::Turn,
-            }
-        }
         if scope.is_multiplier && (scopes.len() > 2 || scan.ends_in_multiple) {
             let Some(all) = Multiples::of(scopes, span, &mut self.slots) else {
                 return Next::Turn;
@@ -222,18 +263,10 @@ impl<'a> Scanner<'a> {
             return if goes_on { Next::Turn } else { Next::Stop };
         }
         let mut turns = |at: &mut Self, span: Span, picks: Option<&[u32]>| {
-            let count = picks.map_or(span.len(), <[u32]>::len);
             if is_last {
-                at.slots[scope.slot % SLOTS] = span.first;
-                let turns = Turns {
-                    picks,
-                    ..Turns::first(count, scan.cells.first().map_or(0, |cell| cell.1))
-                };
-                let is_outer = scan.loops_over_runs && scope.slot != scan.column;
-                return count == 0
-                    || (!is_outer || at.budget.spend(count)) && visit(&at.slots, turns);
+                return at.show((scope, scan), (span, picks), visit);
             }
-            for turn in 0..count {
+            for turn in 0..picks.map_or(span.len(), <[u32]>::len) {
                 if !at.budget.spend(1) {
                     return false;
                 }
@@ -277,73 +310,5 @@ impl<'a> Scanner<'a> {
                 goes_on
             };
         if goes_on { Next::Turn } else { Next::Stop }
-    }
-
-    /// What `call` gives for `len` sets of inputs.
-    pub fn answers(&mut self, call: &'a Compiled, len: usize, feeds: &[Feed<'_>]) -> &Answers {
-        let program: &Program = &call.program;
-        let known = (self.runners.iter()).position(|(known, _)| std::ptr::eq(*known, program));
-        let place = known.unwrap_or_else(|| {
-            self.runners
-                .push((program, program.runner(self.level, &|| Ok(()))));
-            self.runners.len() - 1
-        });
-        let batch = Batch::of_heaps(len, &feeds[..call.inputs.len()]);
-        self.runners[place].1.run(&batch, &NoTable).expect(TOTAL)
-    }
-
-    pub fn passes(&mut self, test: &Compiled) -> bool {
-        self.evaluate(test) != 0
-    }
-
-    /// A value, or 1 for a test that passes and 0 for one that fails.
-    #[inline]
-    pub fn evaluate(&mut self, call: &Compiled) -> i64 {
-        for (input, form) in self.inputs.iter_mut().zip(&call.inputs) {
-            *input = form.at(&self.slots) as u64;
-        }
-        match call.searched {
-            None => self.work_out(call),
-            Some(_) => self.search(call),
-        }
-    }
-
-    /// The same for the `inputs` in hand, and a call with loops of its own.
-    pub fn search(&mut self, call: &Compiled) -> i64 {
-        if let Some(&mut known @ 1..) = self.searches.place(call, &self.inputs) {
-            return i64::from(known) - 1;
-        }
-        self.budget.spend(SEARCH_TURNS);
-        let value = self.work_out(call);
-        if let Some(known) = self.searches.place(call, &self.inputs) {
-            *known = value.wrapping_add(1).try_into().unwrap_or(0);
-        }
-        value
-    }
-
-    #[inline]
-    fn work_out(&mut self, call: &Compiled) -> i64 {
-        let inputs = &self.inputs[..call.inputs.len()];
-        let input = |place: usize| inputs[place];
-        // The compiled code gives up if a number on the way is too large for it.
-        let value = match &call.code {
-            Code::Value(code, formula) => (self.env.at(inputs, |env| code.get(env)))
-                .or_else(|| Evaluator::new(inputs).number(formula).ok()?.as_i64()),
-            Code::Test(code, test) => (self.env.at(inputs, |env| code.holds(env)))
-                .or_else(|| Evaluator::new(inputs).truth(test).ok())
-                .map(i64::from),
-            Code::Operator(op) => ops::checked_binary(*op, input(0) as i64, input(1) as i64),
-            Code::Factor(fold) => {
-                let mut found = None;
-                self.factors.primes(input(0), |prime, _| {
-                    found = found.filter(|_| *fold == Fold::Min).or(Some(prime as i64))
-                });
-                found
-            }
-            Code::Divides(truth) => Some(i64::from(input(0).is_multiple_of(input(1)) == *truth)),
-            Code::Prime(truth) => Some(i64::from(self.factors.is_prime(input(0)) == *truth)),
-            Code::Coprime(truth) => Some(i64::from((math::gcd(input(0), input(1)) == 1) == *truth)),
-        };
-        value.expect(TOTAL)
     }
 }

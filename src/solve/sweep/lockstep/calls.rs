@@ -5,9 +5,10 @@ use bytemuck::cast_slice;
 use super::{Lockstep, Scratch};
 use crate::compile::batch::{Answers, Feed};
 use crate::shape::patches::Call;
+use crate::solve::sweep::calls::TOTAL;
 use crate::solve::sweep::points::{Points, count_up, pick_natural};
 use crate::solve::sweep::scan::{Code, Compiled};
-use crate::solve::sweep::scanner::{Scanner, TOTAL};
+use crate::solve::sweep::scanner::Scanner;
 
 impl<'a> Lockstep<'_, 'a> {
     /// The value of `call` if it is the same at all points. Otherwise they become the latest values.
