@@ -37,9 +37,12 @@ impl Facts {
 
     /// These facts, and the sides of the cases in `cond`, each moved out until it holds in all of them.
     pub(super) fn around(mut self, cond: &Cond) -> Self {
-        let regions = conjuncts(cond).into_iter().filter_map(Region::of);
-        for cases in regions
-            .filter_map(|it| it.cases())
+        let mut unions = Vec::new();
+        for region in conjuncts(cond).into_iter().filter_map(Region::of) {
+            region.split(&mut Vec::new(), &mut unions);
+        }
+        for cases in (unions.iter())
+            .filter_map(Region::cases)
             .filter(|it| (2..=4).contains(&it.len()))
             .take(8)
         {

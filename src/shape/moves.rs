@@ -1,7 +1,7 @@
 //! One spelling for `move` and `lower`: loops, a guard, and a formula for each coordinate.
 
 use super::affine::{Affine, Term};
-use super::facts::Facts;
+use super::facts::{Facts, conjuncts};
 use super::one_heap::as_move;
 use super::region::{Reader, Region};
 use crate::formula::simplify::{Simplifier, listed};
@@ -136,6 +136,14 @@ impl Move {
         }
     }
 
+    /// Whether it is proved that no turn meets the guard, and that finding so cannot fail.
+    fn has_no_turn(&self) -> bool {
+        let clauses = conjuncts(&self.guard).into_iter();
+        let plain = clauses.take_while(|it| Region::of(it).is_some());
+        (self.loops.iter()).all(|it| Reader::new().turns(it).is_some())
+            && (Facts::default().given(&Cond::all(plain.cloned().collect()))).is_empty()
+    }
+
     /// The coordinates that are assigned.
     pub(crate) fn changed(&self) -> impl Iterator<Item = usize> {
         (0..self.targets.len()).filter(|&heap| self.targets[heap] != Expr::Heap(heap))
@@ -245,9 +253,11 @@ impl Writer<'_> {
             Action::Move(assigns) => {
                 let mut assigned = vec![false; count];
                 for assign in assigns {
-                    let heap =
-                        coordinate(known.expr(&assign.heap)).filter(|&heap| !assigned[heap])?;
-                    assigned[heap] = true;
+                    let heap = coordinate(known.expr(&assign.heap))?;
+                    if std::mem::replace(&mut assigned[heap], true) {
+                        // That is an error, unless a guard such as `x[i] > x[j]` rules it out.
+                        return pass.has_no_turn().then_some(());
+                    }
                     pass.targets[heap] = known.expr(&assign.value);
                 }
                 self.push(pass)

@@ -26,6 +26,7 @@ pub(super) fn hash_block(block: &[u8]) -> BlockHash {
         return blake3::hash(block).into();
     }
     let chunks = block.as_chunks::<CHUNK_LEN>().0;
+    // Either blank gives the right hash, so a few bytes may choose.
     let ends = chunks.iter().step_by(GROUP).map(|it| it[CHUNK_LEN - 1]);
     let has_ones = ends
         .map(|it| i32::from(it == !0) - i32::from(it == 0))
@@ -43,7 +44,7 @@ pub(super) fn hash_block(block: &[u8]) -> BlockHash {
     merge_subtrees_root(&left, &right, Mode::Hash).into()
 }
 
-/// Whether so many of some `chunks` are `used` that they are best hashed whole.
+/// Whether so many of some `chunks` are `used` that they are best hashed whole. Taking them apart costs about an eighth.
 fn is_dense(used: &[usize], chunks: usize) -> bool {
     let groups = used.chunk_by(|a, b| a / GROUP == b / GROUP);
     8 * GROUP * groups.filter(|it| it.len() >= FEW).count() >= 7 * chunks

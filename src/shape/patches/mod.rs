@@ -272,6 +272,7 @@ impl Patch {
 
     /// Whether all turns of the loop over `var` give one option, and it has a turn exactly where its ends are in order.
     fn is_idle(&self, var: Term) -> bool {
+        const MOST_ENDS: usize = 8;
         let factor = |it: &Affine| it.coefficient(var);
         let edges = self.edges.iter().map(|it| &it.form);
         let is_read = self.targets.iter().chain(edges).any(|it| factor(it) != 0)
@@ -284,7 +285,7 @@ impl Patch {
                 && it.terms().all(|it| it.1.abs() <= LONGEST_SIDE)
         };
         !is_read
-            && ends.len() <= FEW.into()
+            && ends.len() <= MOST_ENDS
             && ends.iter().all(is_plain)
             && [1, -1]
                 .iter()

@@ -1,7 +1,10 @@
 //! Comparisons that speak of a divisor or of a ratio.
 
+use super::exact::is_polynomial;
 use super::{Speller, remainder};
-use crate::formula::{Binary, Compare, Cond, Expr, Unary, ops};
+use crate::formula::simplify::Simplifier;
+use crate::formula::{Analysis, Binary, Compare, Cond, Expr, Unary, ops};
+use crate::shape::fractions::fraction;
 use crate::shape::{Affine, Region};
 
 impl Speller {
@@ -65,11 +68,18 @@ impl Speller {
                     Compare::Eq | Compare::Ne => None,
                 };
             }
-            Expr::Binary(Binary::Sub, x, y)
-                if let (Expr::Const(less), Expr::Const(bound)) = (&**y, other) =>
-            {
-                let bound = ops::binary(Binary::Add, bound, less).ok()?;
-                return self.multiplied_out(op, x, &Expr::Const(bound));
+            Expr::Binary(sign @ (Binary::Add | Binary::Sub), x, y) => {
+                let joined = |op, x: &Expr, y: &Expr| {
+                    Simplifier::default().expr(&Expr::binary(op, x.clone(), y.clone()))
+                };
+                let (op, ratio, other) = match (sign, is_linear(x), is_linear(y)) {
+                    (Binary::Add, false, true) => (op, x, joined(Binary::Sub, other, y)),
+                    (Binary::Add, true, false) => (op, y, joined(Binary::Sub, other, x)),
+                    (_, false, true) => (op, x, joined(Binary::Add, other, y)),
+                    (_, true, false) => (op.mirrored(), y, joined(Binary::Sub, x, other)),
+                    _ => return None,
+                };
+                return self.multiplied_out(op, ratio, &other);
             }
             Expr::Binary(Binary::Div, a, b) => (a, b, false),
             Expr::Binary(Binary::FloorDiv, a, b) => (a, b, true),
@@ -78,18 +88,12 @@ impl Speller {
             }
             _ => return None,
         };
-        let is_linear = |it: &Expr| {
-            matches!(it, Expr::Const(_))
-                || Region::of(&Cond::Compare(op, it.clone(), Expr::int(0))).is_some()
-        };
-        (is_linear(a) && is_linear(other) && !matches!(**b, Expr::Const(_)) && self.is_positive(b))
+        let is_whole = is_linear(a) || !is_rounded && is_polynomial(a);
+        (is_whole && is_linear(other) && !matches!(**b, Expr::Const(_)) && self.is_positive(b))
             .then_some(())?;
         let with = |op, factor| {
-            Cond::Compare(
-                op,
-                (**a).clone(),
-                Expr::binary(Binary::Mul, factor, (**b).clone()),
-            )
+            let product = Expr::binary(Binary::Mul, factor, (**b).clone());
+            with_one_product(op, a, &product).unwrap_or(Cond::Compare(op, (**a).clone(), product))
         };
         if !is_rounded {
             return Some(with(op, other.clone()));
@@ -106,6 +110,33 @@ impl Speller {
             Compare::Ne => reaches.negated().or(passes),
         })
     }
+}
+
+/// An inequality such as `x >= (k + 1 / 3) * y`, in integers and with the one product `k * y`, which its move is likely to have too.
+pub(super) fn with_one_product(op: Compare, x: &Expr, y: &Expr) -> Option<Cond> {
+    let gap = Expr::binary(Binary::Sub, x.clone(), y.clone());
+    let whole = fraction(&gap).map_or(gap, |(dividend, _)| dividend);
+    (!matches!(op, Compare::Eq | Compare::Ne) && is_polynomial(&whole) && !is_linear(&whole))
+        .then_some(())?;
+    let mut sum = Analysis::default().polynomial(&whole);
+    let others = Vec::from_iter(sum.0.extract_if(.., |(_, factors)| factors.len() > 1));
+    let [(times, factors)] = &others[..] else {
+        return None;
+    };
+    let ([var @ Expr::Var(_), heap @ Expr::Heap(_)] | [heap @ Expr::Heap(_), var @ Expr::Var(_)]) =
+        &factors[..]
+    else {
+        return None;
+    };
+    let product = Expr::binary(Binary::Mul, var.clone(), heap.clone());
+    let product = Expr::binary(Binary::Mul, Expr::Const(times.clone()), product);
+    let rest = Affine::of(&sum.to_expr())?.times(-1)?;
+    Some(Cond::Compare(op, product, rest.to_expr()))
+}
+
+fn is_linear(expr: &Expr) -> bool {
+    let is_natural = || Cond::Compare(Compare::Ge, expr.clone(), Expr::int(0));
+    matches!(expr, Expr::Const(_)) || Region::of(&is_natural()).is_some()
 }
 
 /// Whether `expr` is the `number` over the `divisor`, rounded either way.

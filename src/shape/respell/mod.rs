@@ -1,7 +1,7 @@
 //! Guards in the one spelling that is read best: `n % d == 0` for each way to say that `d` divides
 //! `n`, and `k <= 2 * l` for `k / l <= 2`.
 //!
-//! Only piecewise linear formulas of integers are touched, and only where the divisor is proved
+//! Only polynomials and piecewise linear formulas of integers are touched, and only where the divisor is proved
 //! positive. So nothing that is dropped or added can fail.
 
 mod comparisons;
@@ -9,6 +9,8 @@ mod counts;
 mod exact;
 mod searches;
 
+use self::comparisons::with_one_product;
+use self::searches::written_out;
 use super::{Affine, Facts, Move, Region, conjuncts};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{
@@ -178,7 +180,8 @@ impl Speller {
                 .or_else(|| self.count(*op, x, y))
                 .or_else(|| self.count(op.mirrored(), y, x))
                 .or_else(|| self.multiplied_out(*op, x, y))
-                .or_else(|| self.multiplied_out(op.mirrored(), y, x)),
+                .or_else(|| self.multiplied_out(op.mirrored(), y, x))
+                .or_else(|| with_one_product(*op, x, y)),
             Cond::In(x, Items::Heaps(heaps)) => {
                 let list = heaps.clone().map(Expr::Heap).collect();
                 Some(Cond::In(x.clone(), Items::List(list)))
@@ -188,6 +191,9 @@ impl Speller {
                 let is_plain = Affine::of(number).and(Affine::of(divisor)).is_some();
                 (is_plain && self.is_natural(number) && self.is_positive(divisor))
                     .then(|| has_some.and(is_factor(*kind, number, divisor)))
+            }
+            Cond::Any(loops, a) if let Some(cases) = written_out(loops, a) => {
+                Some(self.cond(&cases))
             }
             Cond::Any(loops, a) if let [each] = &loops[..] => {
                 (self.cofactor(each, a).map(|it| it.0)).or_else(|| self.divisor(each, a))

@@ -1,9 +1,33 @@
-//! Loops that only search for a cofactor or a divisor.
+//! Loops that only search a short list, or for a cofactor or a divisor.
 
+use super::exact::is_polynomial;
 use super::{Speller, remainder};
+use crate::formula::simplify::Simplifier;
 use crate::formula::{Binary, Compare, Cond, Expr, Factoring, Items, Leaf, Loop, Predicate, Unary};
 use crate::shape::Affine;
 use crate::shape::parts::clauses;
+
+/// A search of a longer list stays one.
+const LONGEST_LIST: usize = 8;
+
+/// Whether a turn of `loops` meets `cond`, with a case for each item of the first, if that is a short list whose items cannot fail.
+pub(super) fn written_out(loops: &[Loop], cond: &Cond) -> Option<Cond> {
+    let (first, inner) = loops.split_first()?;
+    let Items::List(list) = &first.items else {
+        return None;
+    };
+    (list.len() <= LONGEST_LIST && list.iter().all(is_polynomial)).then_some(())?;
+    let rest = match inner {
+        [] => cond.clone(),
+        _ => Cond::Any(inner.into(), cond.clone().into()),
+    };
+    let case = |item: &Expr| {
+        Simplifier::default()
+            .with(first.var, item.clone())
+            .cond(&rest)
+    };
+    Some(Cond::any(list.iter().map(case).collect()))
+}
 
 impl Speller {
     /// If `cond` says that the variable of `each` times a divisor is a number: whether a turn meets it, and that turn.

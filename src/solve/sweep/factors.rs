@@ -41,11 +41,12 @@ impl Factors {
     fn least(&self, number: u64) -> &[u16] {
         self.least
             .get()
-            .map_or_else(|| self.begin(number), |it| &it[..])
+            .map_or_else(|| self.count_trials(number), |it| &it[..])
     }
 
+    /// Counts those that `number` takes, and gives the table if it is time to make it.
     #[cold]
-    fn begin(&self, number: u64) -> &[u16] {
+    fn count_trials(&self, number: u64) -> &[u16] {
         match self.trials.fetch_add(number.isqrt() + 1, Relaxed) < self.most as u64 / 16 {
             true => &[],
             false => self.least.get_or_init(|| Self::sieve(self.most)),

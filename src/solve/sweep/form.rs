@@ -187,6 +187,38 @@ impl Bounds {
     }
 }
 
+/// A form as only one slot changes: its value where that is 0, and what it gains with each step.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Slope {
+    pub start: i64,
+    pub gain: i64,
+}
+
+impl Slope {
+    /// That of `form` along `slot`, with the other `slots` as they are.
+    #[inline(always)]
+    pub fn of(form: &Form, slot: usize, slots: &Slots) -> Self {
+        let gain = form.factor(slot);
+        let start = form
+            .at(slots)
+            .wrapping_sub(gain.wrapping_mul(slots[slot % SLOTS]));
+        Self { start, gain }
+    }
+
+    #[inline(always)]
+    pub fn at(self, value: i64) -> i64 {
+        self.start.wrapping_add(self.gain.wrapping_mul(value))
+    }
+
+    /// The part of `span` that some `limits` allow at this `value`. Each has the span's factor, and the rest.
+    #[inline(always)]
+    pub fn within(limits: &[(i64, Self)], span: Span, value: i64) -> Span {
+        (limits.iter()).fold(span, |own, (factor, rest)| {
+            own.limited(*factor, rest.at(value))
+        })
+    }
+}
+
 /// The variables that have slots, from the last slot down.
 #[derive(Default)]
 pub(super) struct Names(pub Vec<Term>);

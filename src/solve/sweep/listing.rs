@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::cells::{Cells, Marks, deep, run, wide};
-use super::form::{Form, Span};
+use super::form::{Form, Slope, Span};
 use super::grid::View;
 use super::kind::Kind;
 use super::layout::Layout;
@@ -41,8 +41,8 @@ pub(super) struct Scratch<K: Kind> {
     windows: Windows,
     rays: Rays<K>,
     batch: Box<Batch<K>>,
-    /// Those on a run: the column's factor, the rest, and what a turn adds.
-    limits: Vec<[i64; 3]>,
+    /// Those on a run, from turn to turn.
+    limits: Vec<(i64, Slope)>,
 }
 
 impl<K: Kind> Scratch<K> {
@@ -83,17 +83,20 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         Stack::new(self.layout, self.view)
     }
 
-    /// Adds to `sets`, or to the `stack` for them, the one option that a plain `scan` has for each of `columns`, from the `first` on.
-    /// The next row adds a `gain` to those.
+    /// Adds to `sets`, or to the `stack` for them, what a plain `scan` has for `columns` of a `row`, given the `option` of column 0.
     #[inline(always)]
     pub fn list_plain(
         &self,
         scan: &Scan,
-        (columns, first, gain): (Span, i64, i64),
+        (columns, row): (Span, i64),
+        option: Slope,
         sets: &mut Sets<'_, K>,
         stack: &mut Stack<'a, 'g, K>,
     ) {
-        let (view, step) = (self.view, scan.cells[0].1);
+        let (view, step, gain) = (self.view, scan.cells[0].1, option.gain);
+        let first = option
+            .at(row)
+            .wrapping_add(step.wrapping_mul(columns.first));
         let is_far = |distance: i64| distance.unsigned_abs() >= 32;
         // A short row ends before the processor has seen where its options lead.
         if is_far(gain) && columns.len() <= SHORT_ROW && (is_far(step) || step == 0) {
@@ -111,7 +114,8 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         );
     }
 
-    /// The same for any other `scan`, which has narrowed `columns` down. If their options are few, they come in progressions or in lockstep.
+    /// Adds to `sets`, or to the `stack` for them, the options that `scan` has for `columns`, which it has narrowed down.
+    /// If they are few, they come in progressions or in lockstep.
     #[inline(never)]
     pub fn list(
         &mut self,
@@ -202,25 +206,22 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             if columns.is_empty() {
                 return false;
             }
-            let limit =
-                |(factor, rest): &(i64, Form)| [*factor, rest.at(slots), rest.factor(outer.slot)];
+            let along = |form: &Form| Slope {
+                start: form.at(slots),
+                gain: form.factor(outer.slot),
+            };
             limits.clear();
-            limits.extend(inner.bounds.0.iter().map(limit));
-            let (origin, gain) = (cell.at(slots), cell.factor(outer.slot));
-            let own = |turn: i64| {
-                let limit = |own: Span, [factor, rest, gain]: &[i64; 3]| {
-                    own.limited(*factor, rest + gain * turn)
-                };
-                limits.iter().fold(columns, limit)
-            };
-            let first = |turn: i64, own: Span| {
-                (origin.wrapping_add(gain.wrapping_mul(turn)))
-                    .wrapping_add(step.wrapping_mul(own.first))
-            };
+            limits.extend((inner.bounds.0.iter()).map(|(factor, rest)| (*factor, along(rest))));
+            let (own, option) = (
+                |turn: i64| Slope::within(limits, columns, turn),
+                along(cell),
+            );
+            let first =
+                |turn: i64, own: Span| option.at(turn).wrapping_add(step.wrapping_mul(own.first));
             if step == 1
                 && scan.is_in_one_row
                 && turns.picks.is_none()
-                && limits.iter().all(|it| it[2] == 0)
+                && limits.iter().all(|it| it.1.gain == 0)
             {
                 let own = own(0);
                 let turns = 0..if own.is_empty() {

@@ -123,8 +123,11 @@ impl<'a> Sweep<'a> {
         });
         let (max, scans) = (task.board.max(), sweep.layout.scans());
         // Options that depend on the column lie far apart, and those that depend on the row side by side.
-        let is_scattered =
-            |it: &&Scan| !it.is_wide && max.len() == 2 || it.has_scattered_multiples();
+        let is_scattered = |it: &&Scan| {
+            !it.is_wide && max.len() == 2
+                || it.has_scattered_multiples()
+                || !it.is_wide && it.has_two_products
+        };
         // Flags at the end make for short rows.
         let flags = max
             .iter()

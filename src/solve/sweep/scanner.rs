@@ -39,7 +39,7 @@ impl Turns<'_> {
         }
     }
 
-    /// Whether one of them may be of some `cells`, if they are cells from the `first` on.
+    /// In a wide scan, where they are columns from the `first` on: whether they may include one of `cells`.
     #[inline(always)]
     pub fn meet(self, first: i64, cells: Span) -> bool {
         first <= cells.last && (self.picks.is_some() || cells.first < first + self.count as i64)

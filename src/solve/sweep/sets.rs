@@ -129,6 +129,7 @@ impl<'a, K: Kind> Sets<'a, K> {
         self.raise(columns);
         if !self.strays.is_empty() {
             let (mut strays, tall) = (std::mem::take(&mut self.strays), self.tall);
+            // One that reaches further stays whole, since joining it again does no harm.
             strays.retain(|&(columns, cell)| {
                 let own = columns.and(tall);
                 own.each()
@@ -213,7 +214,7 @@ impl<'a, K: Kind> Sets<'a, K> {
         }
     }
 
-    /// Gets ready for [`Self::is_empty`]. Settling might clear many words.
+    /// Gets ready for [`Self::is_empty`]. It settles only the strays of several columns, since that may clear many words.
     pub fn sort_strays(&mut self) {
         let wide = self.strays.iter().map(|it| it.0).filter(|it| it.len() > 1);
         self.complete(wide.fold(Span::NONE, Span::hull));
@@ -252,6 +253,7 @@ impl<'a, K: Kind> Sets<'a, K> {
 
     #[inline(always)]
     fn stray(&mut self, columns: Span, cell: K::Cell) {
+        debug_assert!(!columns.is_empty());
         self.strays.push((columns, cell));
         if self.strays.len() > self.pitch {
             self.settle();

@@ -4,7 +4,7 @@
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 
-use super::form::{Slots, Span};
+use super::form::{Slope, Slots, Span};
 use super::grid::View;
 use super::kind::{Kind, ZERO};
 use super::layout::Layout;
@@ -39,9 +39,8 @@ struct Run {
     /// A byte of ones for each of those cells, and how many come before the first.
     mask: Aligned,
     lead: usize,
-    /// The option of that one in row 0, and what a row adds.
-    origin: i64,
-    gain: i64,
+    /// The option of that one, from row to row.
+    option: Slope,
 }
 
 impl Short {
@@ -115,11 +114,11 @@ impl Short {
         for word in solved.pieces() {
             let moves = across.iter().chain(along).enumerate();
             for (place, kept) in moves.filter(|it| it.1.rows.holds(now)) {
-                let (mut columns, (origin, gain)) = (kept.columns(solved, now), kept.jump()?);
+                let (mut columns, option) = (kept.columns(solved, now), kept.jump()?);
                 if !kept.is_steady() {
                     self.rows.last = now;
                 }
-                let distance = address - origin.wrapping_add(gain.wrapping_mul(now));
+                let distance = address - option.at(now);
                 if place >= across.len() && distance < WORD && !columns.is_empty() {
                     let within = Span::new(solved.first + distance, solved.last);
                     (within.is_empty() || columns.and(within) == within).then_some(())?;
@@ -133,8 +132,10 @@ impl Short {
                     self.runs.push(Run {
                         mask: cast(mask),
                         lead,
-                        origin: origin.wrapping_add(own.first),
-                        gain,
+                        option: Slope {
+                            start: option.start.wrapping_add(own.first),
+                            ..option
+                        },
                     });
                 }
             }
@@ -181,7 +182,7 @@ impl<C: Cell> Vectorised for Work<'_, '_, C> {
         for (first, &end) in (solved.first..).step_by(WORD as usize).zip(ends) {
             let (mut any, mut banks) = (V::splat(0), [V::splat(0); 2]);
             for run in &runs[done..end] {
-                let place = view.place(run.origin.wrapping_add(run.gain.wrapping_mul(row)));
+                let place = view.place(run.option.at(row));
                 let cells = cast_slice(view.read(place.checked_sub(run.lead)?, 64));
                 let cells = V::from_raw(&cast(*cells.first_chunk::<64>()? as [u8; 64]));
                 let cells = cells.and(V::from_raw(&run.mask.0));

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use bytemuck::Zeroable;
 use smallvec::SmallVec;
 
-use super::form::{Form, Slots, Span};
+use super::form::{Form, Slope, Slots, Span};
 use super::kind::Kind;
 use super::listing::Lister;
 use super::scan::Scan;
@@ -163,18 +163,17 @@ impl Line {
 pub(super) struct Kept<K: Kind> {
     /// The rows of the current plane that it has options for.
     pub rows: Span,
-    /// If it gives each cell one option: that of cell 0 of the plane, and what a row adds.
-    option: (i64, i64),
+    /// If it gives each cell one option: that of column 0, from row to row.
+    option: Slope,
     /// Whether it does, and they lie side by side.
     is_jump: bool,
     /// The columns that it may have options for, and the limits on them that change from row to row.
-    /// Each of those has the column's factor, the rest in row 0, and what a row adds.
     columns: Span,
-    slopes: SmallVec<[[i64; 3]; 2]>,
+    slopes: SmallVec<[(i64, Slope); 2]>,
     /// How many sources after it are passed over in this plane: those with no option, and jumps for its own columns.
     passed: usize,
     /// Those jumps, each with its rows.
-    followers: Vec<(Span, i64, i64)>,
+    followers: Vec<(Span, Slope)>,
     bundles: Bundles<K>,
     /// While it works on a strip: the places of the shared sets that it has copies of, and those.
     copies: Option<(Span, Vec<Vec<K::Word>>)>,
@@ -196,7 +195,7 @@ impl<K: Kind> Kept<K> {
             let count = line.map_or(0, |line| line.bundles);
             Self {
                 rows: Span::NONE,
-                option: (0, 0),
+                option: Slope::default(),
                 is_jump: source.scan.is_jump(source.scan.column),
                 columns: Span::NONE,
                 slopes: SmallVec::new(),
@@ -227,24 +226,19 @@ impl<K: Kind> Kept<K> {
                 continue;
             }
             let (row, column) = (scan.column - 1, scan.column);
-            let in_row_0 = |form: &Form| {
-                let gain = form.factor(row);
-                (
-                    form.at(slots).wrapping_sub(gain.wrapping_mul(slots[row])),
-                    gain,
-                )
-            };
             kept.columns = Span::ALL;
             kept.slopes.clear();
-            for (factor, rest) in scan.column_limits() {
-                match in_row_0(rest) {
-                    (rest, 0) => kept.columns = kept.columns.limited(*factor, rest),
-                    (rest, gain) => kept.slopes.push([*factor, rest, gain]),
+            for &(factor, ref rest) in scan.column_limits() {
+                match Slope::of(rest, row, slots) {
+                    Slope { start, gain: 0 } => kept.columns = kept.columns.limited(factor, start),
+                    rest => kept.slopes.push((factor, rest)),
                 }
             }
             if scan.is_plain {
-                let ((first, gain), step) = (in_row_0(&scan.cells[0].0), scan.cells[0].1);
-                kept.option = (first.wrapping_sub(step.wrapping_mul(slots[column])), gain);
+                let (cell, step) = &scan.cells[0];
+                kept.option = Slope::of(cell, row, slots);
+                kept.option.start =
+                    (kept.option.start).wrapping_sub(step.wrapping_mul(slots[column]));
             }
             if let Some(line) = &source.line {
                 Self::open(&mut kept.inner, &line.sources, kept.rows, slots);
@@ -267,15 +261,13 @@ impl<K: Kind> Kept<K> {
         self.passed = later.iter().take_while(follows).count();
         let open = later[..self.passed].iter().filter(|it| !it.rows.is_empty());
         self.followers.clear();
-        (self.followers).extend(open.map(|it| (it.rows, it.option.0, it.option.1)));
+        (self.followers).extend(open.map(|it| (it.rows, it.option)));
     }
 
     /// A part of `columns` outside which it has no option in this `row`.
     #[inline(always)]
     pub fn columns(&self, columns: Span, row: i64) -> Span {
-        let limit =
-            |own: Span, [factor, rest, gain]: &[i64; 3]| own.limited(*factor, rest + gain * row);
-        self.slopes.iter().fold(columns.and(self.columns), limit)
+        Slope::within(&self.slopes, columns.and(self.columns), row)
     }
 
     /// Whether those are the same in all rows.
@@ -283,8 +275,8 @@ impl<K: Kind> Kept<K> {
         self.slopes.is_empty()
     }
 
-    /// If it is a jump: the option of cell 0 of the plane, and what a row adds.
-    pub fn jump(&self) -> Option<(i64, i64)> {
+    /// If it is a jump: the option of column 0, from row to row.
+    pub fn jump(&self) -> Option<Slope> {
         self.is_jump.then_some(self.option)
     }
 
@@ -318,6 +310,7 @@ impl<K: Kind> Kept<K> {
         depth: usize,
         visit: impl Fn(&mut Sets<'_, K>, &mut Sets<'_, K>, Span),
     ) {
+        debug_assert!(matches!(self.bundles, Bundles::Shared(_)));
         if let (Some((places, copies)), Bundles::Shared(bundles)) =
             (&mut self.copies, &self.bundles)
             && !places.is_empty()
@@ -390,24 +383,18 @@ impl<K: Kind> Kept<K> {
             if columns.is_empty() {
                 continue;
             }
-            let first = |origin: i64, gain: i64| {
-                let step = scan.cells[0].1;
-                (origin.wrapping_add(gain.wrapping_mul(row)))
-                    .wrapping_add(step.wrapping_mul(columns.first))
-            };
             if !kept.followers.is_empty() {
                 let open = kept.followers.iter().filter(|it| it.0.holds(row));
-                stack.push(columns, open.map(|it| first(it.1, it.2)), sets);
+                stack.push(
+                    columns,
+                    open.map(|it| it.1.at(row).wrapping_add(columns.first)),
+                    sets,
+                );
             }
             if !is_open {
                 continue;
             } else if scan.is_plain {
-                lister.list_plain(
-                    scan,
-                    (columns, first(kept.option.0, kept.option.1), kept.option.1),
-                    sets,
-                    &mut stack,
-                );
+                lister.list_plain(scan, (columns, row), kept.option, sets, &mut stack);
                 continue;
             }
             let line = match &source.line {

@@ -22,8 +22,8 @@ use crate::table::{Dtype, Layout, Table};
 const SYNC_EVERY: Duration = Duration::from_secs(10);
 /// A fast kernel's values are synced sooner, so that the disk works while the kernel does.
 const SYNC_BYTES: u64 = 32 << 20;
-/// Toward the end they are synced sooner still, down to this, since the last sync is waited for.
-const LEAST_SYNC_BYTES: u64 = 4 << 20;
+/// Toward the end they are synced up to so many times as often, since the last sync is waited for.
+const HASTE: u64 = 8;
 /// How many bytes are read and hashed at a time: they stay in cache between the two.
 const PIECE: usize = 1 << 16;
 /// Where the two records lie. They share a sector, so a disk never tears one from the other.
@@ -167,10 +167,11 @@ impl Journal {
     pub(super) fn wants_sync(&self, len: u64) -> bool {
         // A record hashes every block's hash, so a huge array must not get them too often.
         let usual = SYNC_BYTES.max(len / 256);
-        let left =
-            (self.whole.filter(|&it| it > SYNC_BYTES)).map_or(usual, |it| it.saturating_sub(len));
-        len >= self.synced.1 + left.clamp(usual / (SYNC_BYTES / LEAST_SYNC_BYTES), usual)
-            && self.syncing.is_idle()
+        let due = match self.whole {
+            Some(whole) if whole > usual => whole.saturating_sub(len).clamp(usual / HASTE, usual),
+            _ => usual,
+        };
+        len >= self.synced.1 + due && self.syncing.is_idle()
     }
 
     /// Records `checkpoint`, and now and then makes it durable while the work goes on.

@@ -18,7 +18,7 @@ use crate::solve::pipeline::lock;
 /// So many rows are turned at a time, while they are in cache. Rows whose length is a power of two crowd one another out.
 pub(super) const SLAT: usize = 32;
 /// The bytes of squares that are made at a time: a few huge pages, since they lie all over memory.
-const AT_A_TIME: usize = 4 << 20;
+pub(super) const AT_A_TIME: usize = 4 << 20;
 
 /// For each band, the squares to the left of its own, in order, as the bands above finish them.
 /// A square holds one slat of its columns after another.
@@ -45,8 +45,8 @@ impl<C: TileCell> Mirror<C> {
         if square == squares.len() {
             let mut spare = lock(&self.spare);
             if spare.is_empty() {
-                let count = (AT_A_TIME / size_of::<C>() / side.pow(2)).max(1);
-                let count = count.min(self.squares.len().pow(2) / 4);
+                let count = AT_A_TIME / size_of::<C>() / side.pow(2);
+                let count = count.min(self.squares.len().pow(2) / 4).max(1);
                 spare.extend(Lined::several(count, side * side));
             }
             squares.extend(spare.pop());
