@@ -46,19 +46,16 @@ pub(crate) fn zeckendorf(value: &BigInt) -> Vec<BigInt> {
 
 /// The `place`-th smallest Zeckendorf term of `value`, counted from 1, or 0 if it has fewer.
 pub(crate) fn small_zeckendorf(mut value: i64, place: usize) -> i64 {
+    let (mut terms, mut count) = ([0; SMALL_FIBS.len() / 2], 0);
     let below = SMALL_FIBS.partition_point(|&term| term <= value).max(2);
-    // A bit for each term from 1 up. A branch for each would mostly be mistaken.
-    let mut terms = 0_u128;
     for &term in SMALL_FIBS[2..below].iter().rev() {
-        terms = 2 * terms + u128::from(term <= value);
-        value = std::hint::select_unpredictable(term <= value, value - term, value);
+        if term <= value {
+            (terms[count], value, count) = (term, value - term, count + 1);
+        }
     }
-    for _ in 1..place.min(SMALL_FIBS.len()) {
-        terms &= terms.wrapping_sub(1);
-    }
-    *SMALL_FIBS
-        .get(2 + terms.trailing_zeros() as usize)
-        .unwrap_or(&0)
+    count
+        .checked_sub(place)
+        .map_or(0, |from_largest| terms[from_largest])
 }
 
 #[cfg(test)]

@@ -140,8 +140,9 @@ impl Move {
     fn has_no_turn(&self) -> bool {
         let clauses = conjuncts(&self.guard).into_iter();
         let plain = clauses.take_while(|it| Region::of(it).is_some());
+        let fails = Region::of(&Cond::all(plain.cloned().collect()).negated());
         (self.loops.iter()).all(|it| Reader::new().turns(it).is_some())
-            && (Facts::default().given(&Cond::all(plain.cloned().collect()))).is_empty()
+            && fails.is_some_and(|it| Facts::default().implies(&it))
     }
 
     /// The coordinates that are assigned.

@@ -138,6 +138,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn makes_its_table_only_for_many_numbers() {
+        let factors = Factors::up_to(100_000);
+        assert!(factors.is_prime(99_991) && factors.least.get().is_none());
+        assert_eq!(
+            (0..100_000).filter(|&it| factors.is_prime(it)).count(),
+            9592
+        );
+        assert!(factors.least.get().is_some());
+    }
+
+    #[test]
     fn lists_the_divisors_within_its_table_and_beyond() {
         let (factors, mut found) = (Factors::up_to(1000), Vec::new());
         for number in 1..3000 {

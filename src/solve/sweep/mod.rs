@@ -123,11 +123,8 @@ impl<'a> Sweep<'a> {
         });
         let (max, scans) = (task.board.max(), sweep.layout.scans());
         // Options that depend on the column lie far apart, and those that depend on the row side by side.
-        let is_scattered = |it: &&Scan| {
-            !it.is_wide && max.len() == 2
-                || it.has_scattered_multiples()
-                || !it.is_wide && it.has_two_products
-        };
+        let is_scattered =
+            |it: &&Scan| !it.is_wide && max.len() == 2 || it.has_scattered_multiples();
         // Flags at the end make for short rows.
         let flags = max
             .iter()

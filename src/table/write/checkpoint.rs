@@ -202,3 +202,27 @@ fn make_durable(disk: &Disk, checkpoint: Checkpoint) -> Result<()> {
     disk.sync()?;
     disk.write(DURABLE, &checkpoint.encode())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn syncs_come_closer_together_toward_a_known_end() {
+        let syncs = |whole: Option<u64>| {
+            let mut journal = Journal::new(whole.map(|it| it << 20));
+            Vec::from_iter((0..whole.unwrap_or(100)).filter(|mebibytes| {
+                let is_due = journal.wants_sync(mebibytes << 20);
+                journal.synced.1 = if is_due {
+                    mebibytes << 20
+                } else {
+                    journal.synced.1
+                };
+                is_due
+            }))
+        };
+        assert_eq!(syncs(Some(96)), [32, 64, 80, 88, 92]);
+        assert_eq!(syncs(None), [32, 64, 96]);
+        assert_eq!(syncs(Some(30)), [0; 0]);
+    }
+}

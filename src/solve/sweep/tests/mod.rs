@@ -1,3 +1,4 @@
+mod guards;
 mod jumps;
 mod lockstep;
 mod random;

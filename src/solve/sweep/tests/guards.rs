@@ -1,0 +1,130 @@
+//! Guards as papers write them, each beside near misses that mean something else.
+
+use super::rows::TABLES;
+use super::{ALL, layout, plan, task};
+use crate::shape::Shape;
+use crate::solve::testing::assert_agrees;
+
+fn is_declined(text: &str, bounds: &[u64]) -> bool {
+    task(text, bounds, ALL[0], |task, _| {
+        plan(task, &Shape::of(task.rules)).is_err()
+    })
+}
+
+#[test]
+fn a_ratio_that_a_multiple_lowers_needs_no_test() {
+    for (round, (guard, is_limit)) in [
+        ("p / q - k >= 1 / 3", true),
+        ("k - p / q < -0.25", true),
+        ("2 + p / q > k + 5 / 2", true),
+        ("p / q + 1 / 2 <= 2 + k", true),
+        ("(p - k * q) / q >= 2 / 3", true),
+        ("p >= (k + 1 / 3) * q", true),
+        ("p - q * k > q / 3", true),
+        ("(k * q - p) / -2 >= 0.3 * q", true),
+        ("p / q - k == 1 / 2", false),
+        ("p / q - k * k >= 1 / 3", false),
+        ("p // q - k >= 1 / 3", false),
+        ("p / q - k >= phi - 1", false),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let (play, values) = TABLES[round % TABLES.len()];
+        let text = format!(
+            "heaps q, p\nonly p > 0 and q > 0\nmove q -= 1
+            move p -= k * q for k in 1..floor(p / q) if {guard}{play}"
+        );
+        assert_agrees(&text, &[9, 70], values, plan);
+        let layout = layout(&text, &[9, 70], values);
+        let are_multiples = layout.along.iter().all(|it| it.scan.multiples().is_some());
+        assert!(are_multiples || !is_limit, "{text}");
+    }
+    let may_fail = "heaps q, p\nmove p -= k * q + 1 for k in 1..p if p / q - k >= 1 / 3";
+    assert!(is_declined(may_fail, &[9]));
+}
+
+#[test]
+fn a_search_of_a_short_list_is_written_out() {
+    for (round, guard) in [
+        "any(e % k == 0 for e in [n ** 2 + 1, n + 2])",
+        "all(p >= 2 for p in [k, n - k]) and any(p % 7 in [2, 3] for p in [k, n - k])",
+        "any(a == b + 1 for a in [k, n - k], b in [2 * a - n, 5])",
+        "not any(a > 9 for a in [k, n - 2 * k])",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let (play, values) = TABLES[round % TABLES.len()];
+        let text = format!("heaps n\nmove n -= k for k in 1..n if {guard}{play}");
+        assert_eq!(layout(&text, &[90], values).search_bytes(), 0, "{text}");
+        assert_agrees(&text, &[90], values, plan);
+    }
+    // The item fails at 5, though the search would not look at its value.
+    let may_fail = "heaps n\nmove n -= 1 if any(n > 7 for a in [1 // (n - 5), n])";
+    assert!(is_declined(may_fail, &[9]));
+}
+
+#[test]
+fn a_guard_may_keep_a_move_from_changing_one_heap_twice() {
+    let text = |guard: &str| {
+        format!("heaps x[3]\nmove x[i] -= 1, x[j] -= 2 for i in 1..3, j in 1..3 if {guard}")
+    };
+    for guard in [
+        "x[i] > x[j] > 0",
+        "x[i] != x[j]",
+        "x[j] < x[i] - 1 and is_prime(x[j])",
+    ] {
+        assert_agrees(&text(guard), &[7], ALL[0], plan);
+    }
+    for guard in [
+        "x[i] >= x[j]",
+        "x[i] > x[j] or x[i] == 6",
+        "1 // x[i] < 2 and x[i] > x[j]",
+    ] {
+        assert!(is_declined(&text(guard), &[7]), "{guard}");
+    }
+}
+
+#[test]
+fn each_union_within_only_bounds_the_rows() {
+    let text = "heaps x[4]\nlower 1 of x
+        only all(x[i + 1] > 0 implies x[i] - x[i + 1] >= 2 for i in 1..3)";
+    assert_eq!(layout(text, &[20], ALL[0]).span(3, &[7; _]).last, 7);
+    assert_agrees(text, &[9], ALL[0], plan);
+}
+
+#[test]
+fn a_loop_that_no_target_reads_is_dropped_if_its_ends_are_whole() {
+    for (round, (turns, is_dropped)) in [
+        ("k in y..x", true),
+        ("k in 3..x if k < y + 2 and k + x >= 12", true),
+        ("k in 0..x, l in k..y if k + l > 9", true),
+        ("k in 0..x if y <= 3 * k <= y + 1", false),
+        ("k in 0..x if k * k == y", false),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let (play, values) = TABLES[round % TABLES.len()];
+        let text = format!("heaps x, y\nmove y -= 1\nmove x -= 1, y = 0 for {turns}{play}");
+        let layout = layout(&text, &[300], values);
+        assert_eq!(
+            layout.scans().iter().all(|it| it.is_plain),
+            is_dropped,
+            "{text}"
+        );
+        assert_agrees(&text, &[14, 20], values, plan);
+    }
+}
+
+#[test]
+fn a_large_value_that_many_cells_share_need_not_deepen_their_sets() {
+    for play in ["", "\nmisere"] {
+        let text = format!(
+            "heaps a, b\nonly a >= 1 and b >= 1\nmove b -= k * a for k in 1..
+            move a = 1, b = 300 - a if a > 1 and b < 200\nmove a = 1, b = 70 if a > 1 and b > 150{play}"
+        );
+        assert_agrees(&text, &[5, 300], ALL[0], plan);
+    }
+}
