@@ -113,7 +113,6 @@ pub(super) fn of(layout: &Layout) -> f64 {
                             (1.0 + turns.max(options))
                                 * if is_shared { IN_LOCKSTEP } else { COMPUTED }
                         }
-                        _ if scan.has_two_products => COMPUTED * turns + SCATTERED * options,
                         _ if in_lockstep => IN_LOCKSTEP * (1.0 + options),
                         _ => CELL + RUN * runs + ITEM * options,
                     };
