@@ -19,6 +19,8 @@ pub(crate) struct Simplifier {
     turns_left: usize,
     /// The only heaps that are read, in order, if they are to be numbered anew.
     heaps: Option<Vec<usize>>,
+    /// A variable that is a place in comprehensions like this one, and the items that were taken from those.
+    places: Option<(usize, Items, Vec<Expr>)>,
 }
 
 impl Default for Simplifier {
@@ -27,6 +29,7 @@ impl Default for Simplifier {
             known: Vec::new(),
             turns_left: 1 << 14,
             heaps: None,
+            places: None,
         }
     }
 }
@@ -36,6 +39,17 @@ impl Simplifier {
     pub(crate) fn with(mut self, var: usize, value: Expr) -> Self {
         self.known.push((var, value));
         self
+    }
+
+    /// Replaces the item at the place `var` of each comprehension with the loops and guard of `list` by its formula.
+    pub(crate) fn at_each(mut self, var: usize, list: &Items) -> Self {
+        self.places = Some((var, list.clone(), Vec::new()));
+        self
+    }
+
+    /// The formulas that [`Self::at_each`] has put in so far.
+    pub(crate) fn items_taken(&self) -> &[Expr] {
+        self.places.as_ref().map_or(&[], |it| &it.2)
     }
 
     /// Numbers each of `heaps`, which rise, by its place among them. No other may be read.
@@ -79,6 +93,22 @@ impl Simplifier {
                 automaton.clone(),
                 arguments.iter().map(|x| self.expr(x)).collect(),
             ),
+            Expr::Item(items, index)
+                if let Some((
+                    var,
+                    Items::Each {
+                        loops: own,
+                        guard: same,
+                        ..
+                    },
+                    taken,
+                )) = &mut self.places
+                    && let Items::Each { loops, guard, item } = &**items
+                    && (&**index, loops, guard) == (&Expr::Var(*var), own, same) =>
+            {
+                taken.push(item.clone());
+                item.clone()
+            }
             Expr::Item(items, index) => item(self.items(items), self.expr(index)),
             Expr::Fold(fold, items) => {
                 let items = self.items(items);

@@ -4,6 +4,7 @@ use super::affine::{Affine, Term};
 use super::facts::{Facts, conjuncts};
 use super::one_heap::as_move;
 use super::region::{Reader, Region};
+use super::respell::flattened;
 use crate::formula::simplify::{Simplifier, listed};
 use crate::formula::{Analysis, Binary, Compare, Cond, Expr, Items, Loop, sorting};
 use crate::game::{Action, Rule, Rules};
@@ -48,6 +49,7 @@ impl Move {
             Action::Split(parts) if rules.heaps == 1 => {
                 Self::all(&as_move(rule, parts), parts.len(), longest)
             }
+            _ if let Some(rule) = flattened(rule) => return Self::unsorted(rules, &rule, longest),
             _ => Self::all(rule, rules.heaps, longest),
         };
         Some(all?.into_iter().map(|it| it.respelled(rules)).collect())
@@ -141,8 +143,13 @@ impl Move {
         let clauses = conjuncts(&self.guard).into_iter();
         let plain = clauses.take_while(|it| Region::of(it).is_some());
         let fails = Region::of(&Cond::all(plain.cloned().collect()).negated());
-        (self.loops.iter()).all(|it| Reader::new().turns(it).is_some())
-            && fails.is_some_and(|it| Facts::default().implies(&it))
+        let mut facts = Facts::default();
+        self.loops.iter().all(|each| {
+            let turns = Reader::new().turns(each);
+            turns
+                .map(|it| it.split(&mut facts.0, &mut Vec::new()))
+                .is_some()
+        }) && fails.is_some_and(|it| facts.implies(&it))
     }
 
     /// The coordinates that are assigned.

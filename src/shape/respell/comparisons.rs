@@ -68,6 +68,21 @@ impl Speller {
                     Compare::Eq | Compare::Ne => None,
                 };
             }
+            Expr::Binary(extreme @ (Binary::Min | Binary::Max), x, y) if !is_linear(ratio) => {
+                let is_above = match op {
+                    Compare::Lt | Compare::Le => false,
+                    Compare::Gt | Compare::Ge => true,
+                    Compare::Eq | Compare::Ne => return None,
+                };
+                let (x, y) = (
+                    self.multiplied_out(op, x, other)?,
+                    self.multiplied_out(op, y, other)?,
+                );
+                return Some(match is_above == (*extreme == Binary::Min) {
+                    true => x.and(y),
+                    false => x.or(y),
+                });
+            }
             Expr::Binary(sign @ (Binary::Add | Binary::Sub), x, y) => {
                 let joined = |op, x: &Expr, y: &Expr| {
                     Simplifier::default().expr(&Expr::binary(op, x.clone(), y.clone()))

@@ -1,5 +1,6 @@
-//! Targets with a division that their move shows to be exact, such as `n * (d - 1) / d` for a divisor `d`.
+//! Formulas with a division that their move shows to be exact, such as `n * (d - 1) / d` for a divisor `d`.
 
+use super::remainder;
 use crate::formula::{Analysis, Binary, Compare, Cond, Expr, Items};
 use crate::shape::parts::clauses;
 use crate::shape::{Affine, Move};
@@ -10,7 +11,9 @@ impl Move {
         let mut all = Vec::new();
         for each in &self.loops {
             match &each.items {
-                Items::Factoring(_, number) => all.push((number.clone(), Expr::Var(each.var))),
+                Items::Factoring(_, number) => {
+                    all.push((number.clone(), Expr::Var(each.var), true))
+                }
                 Items::Range(..) | Items::Open { .. } => {}
                 // Its variable may be no integer.
                 _ => return self,
@@ -18,13 +21,14 @@ impl Move {
         }
         for clause in clauses(self.guard.clone()) {
             if let Cond::Compare(Compare::Eq, Expr::Binary(Binary::Mod, x, y), rest) = clause {
-                all.extend((rest.as_i64() == Some(0)).then_some((*x, *y)));
+                all.extend((rest.as_i64() == Some(0)).then_some((*x, *y, false)));
             }
         }
-        for (number, divisor) in all {
+        for (number, divisor, mut is_known) in all {
             if Affine::of(&number).and(Affine::of(&divisor)).is_some() {
                 let exact = Exact { number, divisor };
                 (self.targets.iter_mut()).for_each(|it| *it = exact.expr(it));
+                self.guard = exact.guard(&self.guard, &mut is_known);
             }
         }
         self
@@ -50,6 +54,18 @@ impl Exact {
             _ => None,
         };
         cancelled.unwrap_or_else(|| Expr::binary(*op, x, y))
+    }
+
+    /// Cancels in the comparisons of a `guard` that are reached only once the division `is_known` to be exact.
+    fn guard(&self, guard: &Cond, is_known: &mut bool) -> Cond {
+        match guard {
+            Cond::And(a, b) => self.guard(a, is_known).and(self.guard(b, is_known)),
+            Cond::Compare(op, x, y) if *is_known => Cond::Compare(*op, self.expr(x), self.expr(y)),
+            _ => {
+                *is_known |= *guard == remainder(Compare::Eq, &self.number, &self.divisor);
+                guard.clone()
+            }
+        }
     }
 
     fn quotient(&self) -> Expr {

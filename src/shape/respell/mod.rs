@@ -5,9 +5,12 @@
 //! positive. So nothing that is dropped or added can fail.
 
 mod comparisons;
+mod comprehensions;
 mod counts;
 mod exact;
 mod searches;
+
+pub(super) use self::comprehensions::flattened;
 
 use self::comparisons::with_one_product;
 use self::searches::written_out;

@@ -77,6 +77,12 @@ fn a_guard_may_keep_a_move_from_changing_one_heap_twice() {
     ] {
         assert_agrees(&text(guard), &[7], ALL[0], plan);
     }
+    let from = |first: u8| {
+        let turns = format!("i in 1..3, j in 1..3, k in {first}..");
+        format!("heaps x[3]\nmove x[i] -= k, x[j] -= 1 for {turns} if x[i] - k >= x[j] + k")
+    };
+    assert_agrees(&from(1), &[7], ALL[0], plan);
+    assert!(is_declined(&from(0), &[7]));
     for guard in [
         "x[i] >= x[j]",
         "x[i] > x[j] or x[i] == 6",
@@ -127,4 +133,67 @@ fn a_large_value_that_many_cells_share_need_not_deepen_their_sets() {
         );
         assert_agrees(&text, &[5, 300], ALL[0], plan);
     }
+}
+
+#[test]
+fn a_last_loop_over_a_comprehension_is_its_own_loops() {
+    for (round, rule) in [
+        "x = a, y = b for (a, b) in [(k, x - 1 - k) for k in 0..x - 1]",
+        "[x, y] = v for v in [(k, y - k) for k in 0..x - 1 if k % 3 < 2]",
+        "x -= u, y -= v for (u, v) in [(a, b) for (a, b) in [(1, 2), (3, 0)] if a <= x - 2] if u < y",
+        "x -= j, y = k for j in 1..2, k in [s for s in 0..y if s not in [x, j]] if k != 3",
+        "x -= u, y -= v for (u, v) in [(k, l) for k in 1..x, l in k..2 * k] if v != 4",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let (play, values) = TABLES[round % TABLES.len()];
+        let text = format!("heaps x, y\nmove y -= 1\nmove {rule}{play}");
+        assert_agrees(&text, &[12, 15], values, plan);
+    }
+    for may_fail in [
+        "x = a for (a, b) in [(k, 1 // k) for k in 0..x - 1] if b > 0 or a > 0",
+        "x -= 1 for k in [1 // s for s in 0..y]",
+        "x -= j for j in 1..x // y, k in [s for s in 0..y if y > 0]",
+    ] {
+        assert!(
+            is_declined(&format!("heaps x, y\nmove {may_fail}"), &[9]),
+            "{may_fail}"
+        );
+    }
+}
+
+#[test]
+fn the_greater_of_two_ratios_bounds_a_cone() {
+    for guard in [
+        "max(k / l, l / k) <= 3 / 2",
+        "min(k / l, l / k) > 0.6",
+        "2 < max(k / l, l / k)",
+    ] {
+        let text = format!("heaps x, y\nmove x -= k, y -= l for k in 1..x, l in 1..y if {guard}");
+        let layout = layout(&text, &[60, 50], ALL[0]);
+        assert_eq!(layout.scans().iter().flat_map(|it| it.calls()).count(), 0);
+        assert_agrees(&text, &[14, 20], ALL[0], plan);
+    }
+}
+
+#[test]
+fn a_division_is_exact_only_after_the_clause_that_says_so() {
+    let text = |turns: &str| format!("heaps n\nmove n -= d for d in {turns}");
+    for turns in [
+        "divisors(n) if gcd(d, n / d) == 1",
+        "1..n if n % d == 0 and gcd(d, n / d) == 1",
+    ] {
+        assert_agrees(&text(turns), &[90], ALL[0], plan);
+    }
+    assert!(is_declined(
+        &text("1..n if gcd(d, n / d) == 1 and n % d == 0"),
+        &[9]
+    ));
+    assert_agrees(
+        &text("1..n if n / d > 2.2 and n % d == 0"),
+        &[90],
+        ALL[0],
+        plan,
+    );
 }
