@@ -24,6 +24,12 @@ impl Speller {
         let (number, divisor) = match operator {
             Binary::Mul => (y, orders.find(|(d, it)| is_quotient(it, y, d))?.0),
             Binary::Div if is_quotient(y, a, b) => (&**a, &**b),
+            Binary::Mod
+                if let (Expr::Binary(Binary::Div, a, by), Some(1), Some(0)) =
+                    (&**a, b.as_i64(), y.as_i64()) =>
+            {
+                (&**a, &**by)
+            }
             // The divisors of each number are the same for a whole row or column.
             Binary::Mod if let (Expr::Binary(Binary::Gcd, m, n), Some(0)) = (&**a, y.as_i64()) => {
                 let is_plain = [m, n, b].iter().all(|it| Affine::of(it).is_some());
@@ -48,7 +54,13 @@ impl Speller {
                 let is_never_zero = orders.any(|it| self.is_positive(it.0));
                 return is_never_zero.then(|| Cond::Compare(op, x.clone(), y.clone()));
             }
-            Binary::Gcd => orders.find(|(_, d)| *d == y)?,
+            Binary::Gcd => match orders.find(|(_, d)| *d == y)? {
+                (both @ Expr::Binary(Binary::Gcd, ..), divisor) => {
+                    let rest = Expr::binary(Binary::Mod, both.clone(), divisor.clone());
+                    return self.equation(op, &rest, &Expr::int(0));
+                }
+                pair => pair,
+            },
             _ => return None,
         };
         (Affine::of(number).and(Affine::of(divisor)).is_some() && self.is_positive(divisor))

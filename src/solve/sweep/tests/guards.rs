@@ -197,3 +197,23 @@ fn a_division_is_exact_only_after_the_clause_that_says_so() {
         plan,
     );
 }
+
+#[test]
+fn a_whole_ratio_and_a_gcd_of_three_name_divisors() {
+    for (guard, is_named) in [
+        ("(x / d) % 1 == 0", true),
+        ("gcd(x, y, d) == d", true),
+        ("(x / d) % 2 == 0", false),
+        ("gcd(x, y, d) == 2 * d - 3", false),
+    ] {
+        let text = format!("heaps y, x\nmove y -= 1\nmove x -= d for d in 1..x if {guard}");
+        let layout = layout(&text, &[900], ALL[0]);
+        let mut scopes = layout.scans().into_iter().flat_map(|it| &it.scopes);
+        assert_eq!(
+            scopes.any(|it| it.turn_of_divisor.is_some()),
+            is_named,
+            "{text}"
+        );
+        assert_agrees(&text, &[14, 40], ALL[0], plan);
+    }
+}
