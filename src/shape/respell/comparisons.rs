@@ -80,7 +80,9 @@ impl Speller {
                     Compare::Eq | Compare::Ne => None,
                 };
             }
-            Expr::Binary(extreme @ (Binary::Min | Binary::Max), x, y) if !is_linear(ratio) => {
+            Expr::Binary(extreme @ (Binary::Min | Binary::Max), x, y)
+                if is_ratio(x) && is_ratio(y) =>
+            {
                 let is_above = match op {
                     Compare::Lt | Compare::Le => false,
                     Compare::Gt | Compare::Ge => true,
@@ -106,6 +108,9 @@ impl Speller {
                     (_, true, false) => (op.mirrored(), y, joined(Binary::Sub, x, other)),
                     _ => return None,
                 };
+                // Two different roots fail where they meet, so a root must not pass another.
+                let is_root = |it: &Expr| matches!(it, Expr::Const(it) if it.to_surd().d != 0);
+                (is_ratio(ratio) || !is_root(x) && !is_root(y)).then_some(())?;
                 return self.multiplied_out(op, ratio, &other);
             }
             Expr::Binary(Binary::Div, a, b) => (a, b, false),
@@ -159,6 +164,10 @@ pub(super) fn with_one_product(op: Compare, x: &Expr, y: &Expr) -> Option<Cond> 
     let product = Expr::binary(Binary::Mul, Expr::Const(times.clone()), product);
     let rest = Affine::of(&sum.to_expr())?.times(-1)?;
     Some(Cond::Compare(op, product, rest.to_expr()))
+}
+
+fn is_ratio(expr: &Expr) -> bool {
+    matches!(expr, Expr::Binary(Binary::Div, ..))
 }
 
 fn is_linear(expr: &Expr) -> bool {

@@ -38,6 +38,7 @@ pub(in crate::shape) fn flattened(rule: &Rule) -> Option<Rule> {
     let is_left = |leaf| leaf == Leaf::Var(last.var);
     let cannot_fail = |it: &Expr| Analysis::default().inside(&all).of(it).is_total();
     let is_plain = |it: &Loop| Reader::new().turns(it).is_some();
+    // The binder keeps these variables free only for a loop over the comprehension, and not for a count of it.
     (loops.iter().all(|it| it.var < last.var)
         && all.split_last()?.1.iter().all(is_plain)
         && known.items_taken().iter().chain([item]).all(cannot_fail)

@@ -109,7 +109,9 @@ impl Exact {
 /// Whether it only adds and multiplies affine formulas, and so is an integer and cannot fail.
 pub(super) fn is_polynomial(expr: &Expr) -> bool {
     match expr {
-        Expr::Binary(Binary::Pow, x, y) if matches!(y.as_i64(), Some(2 | 3)) => is_polynomial(x),
+        Expr::Binary(Binary::Pow, x, y) if matches!(y.as_i64(), Some(2 | 3)) => {
+            Affine::of(x).is_some()
+        }
         Expr::Binary(Binary::Add | Binary::Sub | Binary::Mul, x, y) => {
             is_polynomial(x) && is_polynomial(y)
         }

@@ -7,8 +7,8 @@ use crate::formula::{Binary, Compare, Cond, Expr, Factoring, Items, Leaf, Loop, 
 use crate::shape::Affine;
 use crate::shape::parts::clauses;
 
-/// A search of a longer list stays one.
-const LONGEST_LIST: usize = 8;
+/// A search that would be written out as more comparisons stays one.
+const MOST_COMPARISONS: usize = 16;
 
 /// Whether a turn of `loops` meets `cond`, with a case for each item of the first, if that is a short list whose items cannot fail.
 pub(super) fn written_out(loops: &[Loop], cond: &Cond) -> Option<Cond> {
@@ -16,7 +16,8 @@ pub(super) fn written_out(loops: &[Loop], cond: &Cond) -> Option<Cond> {
     let Items::List(list) = &first.items else {
         return None;
     };
-    (list.len() <= LONGEST_LIST && list.iter().all(is_polynomial)).then_some(())?;
+    let whole = Cond::Any(loops.into(), cond.clone().into());
+    (comparisons(&whole) <= MOST_COMPARISONS && list.iter().all(is_polynomial)).then_some(())?;
     let rest = match inner {
         [] => cond.clone(),
         _ => Cond::Any(inner.into(), cond.clone().into()),
@@ -27,6 +28,19 @@ pub(super) fn written_out(loops: &[Loop], cond: &Cond) -> Option<Cond> {
             .cond(&rest)
     };
     Some(Cond::any(list.iter().map(case).collect()))
+}
+
+/// How many `cond` has once all its searches of lists are written out.
+fn comparisons(cond: &Cond) -> usize {
+    match cond {
+        Cond::Not(a) => comparisons(a),
+        Cond::And(a, b) | Cond::Or(a, b) => comparisons(a).saturating_add(comparisons(b)),
+        Cond::Any(loops, a) => (loops.iter()).fold(comparisons(a), |all, each| match &each.items {
+            Items::List(list) => all.saturating_mul(list.len()),
+            _ => all,
+        }),
+        _ => 1,
+    }
 }
 
 impl Speller {

@@ -217,3 +217,23 @@ fn a_whole_ratio_and_a_gcd_of_three_name_divisors() {
         assert_agrees(&text, &[14, 40], ALL[0], plan);
     }
 }
+
+#[test]
+fn respelling_keeps_roots_that_meet_and_powers_that_are_too_large() {
+    let tower = (0..11).fold("(x + 2)".to_string(), |it, _| format!("({it} ** 3)"));
+    for guard in [
+        "max(x / (y + 1) + sqrt(2), y / (x + 1) + sqrt(3)) > 2",
+        "x / (y + 1) + sqrt(2) + sqrt(3) > sqrt(3)",
+        &format!("any(x > 1 for e in [{tower}, x])"),
+    ] {
+        let text = format!("heaps x, y\nmove y -= 1\nmove x -= 1 if {guard}");
+        assert!(is_declined(&text, &[7]), "{guard}");
+    }
+}
+
+#[test]
+fn searches_within_searches_are_not_all_written_out() {
+    let text = "heaps x, y\nlet L(k) = [x - i * k for i in 1..8]\nmove y -= 1
+        move x -= k for k in 1..x if any(any(a + b + c == y for c in L(k)) for a in L(k), b in L(k))";
+    assert!(layout(text, &[4], ALL[0]).search_bytes() > 0);
+}
