@@ -1,14 +1,13 @@
 //! The two widths in which values wait for the sink, and their way from lanes into rows.
 
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::cast_slice;
 
 use super::family::{Place, STEPS};
-use super::lined::Lined;
 use super::sweep::Cells;
 use super::tiling::Tiling;
-use crate::simd::lanes::{LANES, Lanes};
+use crate::simd::lanes::{Aligned, LANES, Lanes};
 use crate::simd::prefetch;
 use crate::table::{self, Slab};
 
@@ -31,6 +30,39 @@ impl TileCell for u32 {
     }
 }
 
+/// Cells that begin on a line of the cache, so that no vector of them lies in two.
+pub(super) struct Lined<C> {
+    store: Vec<C>,
+    own: Range<usize>,
+}
+
+impl<C: TileCell> Lined<C> {
+    pub fn new(len: usize) -> Self {
+        let store = vec![C::zeroed(); len + C::RUN];
+        let first = store.as_ptr().align_offset(size_of::<Aligned>()) % C::RUN;
+        Self {
+            store,
+            own: first..first + len,
+        }
+    }
+}
+
+impl<C> Deref for Lined<C> {
+    type Target = [C];
+
+    #[inline(always)]
+    fn deref(&self) -> &[C] {
+        &self.store[self.own.clone()]
+    }
+}
+
+impl<C> DerefMut for Lined<C> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [C] {
+        &mut self.store[self.own.clone()]
+    }
+}
+
 /// Consecutive whole rows of consecutive planes.
 pub(super) struct BandRows<C> {
     pub planes: Range<i64>,
@@ -48,7 +80,7 @@ impl<C: TileCell> BandRows<C> {
             plane: 0,
             rows: 0..0,
             width: tiling.max[2] as usize + 1,
-            cells: Lined::empty(),
+            cells: Lined::new(0),
         }
     }
 
@@ -63,10 +95,10 @@ impl<C: TileCell> BandRows<C> {
         self.plane = plane;
         let rows = (self.planes.end - plane) * (self.rows.end - top);
         let len = rows as usize * self.width;
-        if len != self.cells.len() {
-            self.cells = Lined::empty();
-            self.cells = Lined::several(1, len).next().expect("one was asked for");
+        if len > self.cells.len() {
+            self.cells = Lined::new(len);
         }
+        self.cells.own.end = self.cells.own.start + len;
     }
 
     /// Where row `x` begins.

@@ -2,7 +2,6 @@
 
 use super::carried::{COLUMNS, ROWS};
 use super::family::{Family, STEPS, STRIP};
-use super::mirror::AT_A_TIME;
 use super::ring::Ring;
 use super::sheet::{Room, Sheet, WORD};
 use super::tiling::Tiling;
@@ -149,8 +148,7 @@ impl Tiling {
         let mut cells = bands * self.band_cells() as f64;
         if self.symmetric && !self.has_planes() && self.bands() > 1 {
             let half = (self.max[1] + self.height) as f64 / 2.0;
-            let kept = half * (half + bands * self.height as f64);
-            cells += kept + kept.min(AT_A_TIME as f64 / 2.0);
+            cells += half * (half + bands * self.height as f64);
         }
         (bytes + cells * if self.is_wide() { 4.0 } else { 2.0 }) as u64
     }

@@ -6,9 +6,8 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::cell::{BandRows, TileCell};
+use super::cell::{BandRows, Lined, TileCell};
 use super::family::{Family, Line};
-use super::lined::Lined;
 use super::ring::Ring;
 use super::transpose::Transpose;
 use crate::simd::lanes::LANES;
@@ -17,8 +16,6 @@ use crate::solve::pipeline::lock;
 
 /// So many rows are turned at a time, while they are in cache. Rows whose length is a power of two crowd one another out.
 pub(super) const SLAT: usize = 32;
-/// The bytes of squares that are made at a time: a few huge pages, since they lie all over memory.
-pub(super) const AT_A_TIME: usize = 4 << 20;
 
 /// For each band, the squares to the left of its own, in order, as the bands above finish them.
 /// A square holds one slat of its columns after another.
@@ -43,13 +40,8 @@ impl<C: TileCell> Mirror<C> {
         let (side, first, mut squares) = (self.side, band * self.side, lock(&self.squares[band]));
         let (square, column) = (top as usize / side, top as usize % side);
         if square == squares.len() {
-            let mut spare = lock(&self.spare);
-            if spare.is_empty() {
-                let count = AT_A_TIME / size_of::<C>() / side.pow(2);
-                let count = count.min(self.squares.len().pow(2) / 4).max(1);
-                spare.extend(Lined::several(count, side * side));
-            }
-            squares.extend(spare.pop());
+            let spare = lock(&self.spare).pop();
+            squares.push(spare.unwrap_or_else(|| Lined::new(side * side)));
         }
         level.vectorise(Transpose {
             source: (&rows.cells[rows.start(top) + first..], rows.width),

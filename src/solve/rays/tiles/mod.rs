@@ -23,7 +23,6 @@ mod buffered;
 mod carried;
 mod cell;
 mod family;
-mod lined;
 mod memory;
 mod mirror;
 mod rebuild;
