@@ -1,15 +1,8 @@
 //! Guards as papers write them, each beside near misses that mean something else.
 
 use super::rows::TABLES;
-use super::{ALL, layout, plan, task};
-use crate::shape::Shape;
+use super::{ALL, is_swept, layout, plan};
 use crate::solve::testing::assert_agrees;
-
-fn is_declined(text: &str, bounds: &[u64]) -> bool {
-    task(text, bounds, ALL[0], |task, _| {
-        plan(task, &Shape::of(task.rules)).is_err()
-    })
-}
 
 #[test]
 fn a_ratio_that_a_multiple_lowers_needs_no_test() {
@@ -41,7 +34,7 @@ fn a_ratio_that_a_multiple_lowers_needs_no_test() {
         assert!(are_multiples || !is_limit, "{text}");
     }
     let may_fail = "heaps q, p\nmove p -= k * q + 1 for k in 1..p if p / q - k >= 1 / 3";
-    assert!(is_declined(may_fail, &[9]));
+    assert!(!is_swept(may_fail, &[9], ALL[0]));
 }
 
 #[test]
@@ -62,7 +55,7 @@ fn a_search_of_a_short_list_is_written_out() {
     }
     // The item fails at 5, though the search would not look at its value.
     let may_fail = "heaps n\nmove n -= 1 if any(n > 7 for a in [1 // (n - 5), n])";
-    assert!(is_declined(may_fail, &[9]));
+    assert!(!is_swept(may_fail, &[9], ALL[0]));
 }
 
 #[test]
@@ -82,13 +75,13 @@ fn a_guard_may_keep_a_move_from_changing_one_heap_twice() {
         format!("heaps x[3]\nmove x[i] -= k, x[j] -= 1 for {turns} if x[i] - k >= x[j] + k")
     };
     assert_agrees(&from(1), &[7], ALL[0], plan);
-    assert!(is_declined(&from(0), &[7]));
+    assert!(!is_swept(&from(0), &[7], ALL[0]));
     for guard in [
         "x[i] >= x[j]",
         "x[i] > x[j] or x[i] == 6",
         "1 // x[i] < 2 and x[i] > x[j]",
     ] {
-        assert!(is_declined(&text(guard), &[7]), "{guard}");
+        assert!(!is_swept(&text(guard), &[7], ALL[0]), "{guard}");
     }
 }
 
@@ -157,7 +150,7 @@ fn a_last_loop_over_a_comprehension_is_its_own_loops() {
         "x -= j for j in 1..x // y, k in [s for s in 0..y if y > 0]",
     ] {
         assert!(
-            is_declined(&format!("heaps x, y\nmove {may_fail}"), &[9]),
+            !is_swept(&format!("heaps x, y\nmove {may_fail}"), &[9], ALL[0]),
             "{may_fail}"
         );
     }
@@ -186,9 +179,10 @@ fn a_division_is_exact_only_after_the_clause_that_says_so() {
     ] {
         assert_agrees(&text(turns), &[90], ALL[0], plan);
     }
-    assert!(is_declined(
+    assert!(!is_swept(
         &text("1..n if gcd(d, n / d) == 1 and n % d == 0"),
-        &[9]
+        &[9],
+        ALL[0]
     ));
     assert_agrees(
         &text("1..n if n / d > 2.2 and n % d == 0"),
@@ -227,7 +221,7 @@ fn respelling_keeps_roots_that_meet_and_powers_that_are_too_large() {
         &format!("any(x > 1 for e in [{tower}, x])"),
     ] {
         let text = format!("heaps x, y\nmove y -= 1\nmove x -= 1 if {guard}");
-        assert!(is_declined(&text, &[7]), "{guard}");
+        assert!(!is_swept(&text, &[7], ALL[0]), "{guard}");
     }
 }
 

@@ -200,6 +200,12 @@ fn agrees_on_each_kind_of_rule() {
     }
 }
 
+fn is_swept(text: &str, bounds: &[u64], values: Values) -> bool {
+    task(text, bounds, values, |task, _| {
+        plan(task, &Shape::of(task.rules)).is_ok()
+    })
+}
+
 /// The layout of a game on two threads, in bands of one row.
 fn layout(text: &str, bounds: &[u64], values: Values) -> Layout {
     task(text, bounds, values, |task, _| {
@@ -612,9 +618,8 @@ fn declines_rules_that_may_fail_or_go_on_for_ever() {
         "move x -= 1\nonly 9 // y > 0",
         "move x -= 1\nblock 1",
     ] {
-        task(&format!("heaps x, y\n{rules}"), &[9], ALL[1], |task, _| {
-            assert!(plan(task, &Shape::of(task.rules)).is_err(), "{rules}")
-        });
+        let text = format!("heaps x, y\n{rules}");
+        assert!(!is_swept(&text, &[9], ALL[1]), "{rules}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! The ways in which options are listed for a row, on boards that are wide enough for each.
 
-use super::{ALL, layout, plan, task};
+use super::{ALL, is_swept, layout, plan, task};
 use crate::formula::Binary;
 use crate::shape::Shape;
 use crate::shape::patches::First;
@@ -483,12 +483,8 @@ fn a_layer_is_solved_twice_if_no_two_moves_in_a_row_stay_in_it() {
     }
     // Here a part may be empty, or tokens move on.
     for more in ["h", "h - 1\nmove x -= 1, y += 1"] {
-        task(
-            &format!("heaps x, y\n{splits}{more}"),
-            &[9],
-            ALL[0],
-            |task, _| assert!(plan(task, &Shape::of(task.rules)).is_err(), "{more}"),
-        );
+        let text = format!("heaps x, y\n{splits}{more}");
+        assert!(!is_swept(&text, &[9], ALL[0]), "{more}");
     }
 }
 

@@ -1,9 +1,8 @@
 //! Each way to write a rule gets the method of its kind.
 
 use super::rows::TABLES;
-use super::{ALL, EUCLID, layout, plan, task};
+use super::{ALL, EUCLID, is_swept, layout, plan};
 use crate::formula::Binary;
-use crate::shape::Shape;
 use crate::shape::patches::First;
 use crate::solve::sweep::form::Span;
 use crate::solve::sweep::layout::Layout;
@@ -12,16 +11,10 @@ use crate::solve::sweep::sources::Source;
 use crate::solve::testing::assert_agrees;
 use crate::table::Values;
 
-fn is_swept(text: &str, max: u64) -> bool {
-    task(text, &[max], ALL[0], |task, _| {
-        plan(task, &Shape::of(task.rules)).is_ok()
-    })
-}
-
 /// Checks whether the sweep takes a game of one heap, and then its values.
 #[track_caller]
 fn assert_read(text: &str, is_read: bool) {
-    assert_eq!(is_swept(text, 60), is_read, "{text}");
+    assert_eq!(is_swept(text, &[60], ALL[0]), is_read, "{text}");
     if is_read {
         assert_agrees(text, &[60], ALL[0], plan);
     }
@@ -279,7 +272,7 @@ fn the_end_of_a_range_shows_that_a_ratio_has_a_value() {
         let text = format!(
             "heaps x, y\nmove x = u, y = v for u in 0..{last}, v in 0..y - 1 if {or_else} or 3/4 <= (y - v) / (x - u) <= 5/2"
         );
-        assert_eq!(is_swept(&text, 80), has_value, "{text}");
+        assert_eq!(is_swept(&text, &[80], ALL[0]), has_value, "{text}");
         if has_value {
             let across = layout(&text, &[80], ALL[0]).across;
             assert!(across.iter().all(|it| it.line.is_some()), "{text}");
@@ -355,7 +348,7 @@ fn a_bar_may_have_a_roof_in_pieces() {
         assert_agrees(&text, &[12, 8, 13], ALL[0], plan);
     }
     let fails = "heaps x, y\nlower 1 of [x, y]\nonly y <= (0 if x == 1 else 9 // x)";
-    assert!(!is_swept(fails, 9));
+    assert!(!is_swept(fails, &[9], ALL[0]));
 }
 
 #[test]
