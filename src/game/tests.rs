@@ -187,6 +187,34 @@ fn moves_list_their_options() {
 }
 
 #[test]
+fn a_move_may_scale_and_add_vectors() {
+    for action in [
+        "x -= k * v",
+        "x -= v * k",
+        "x -= [k * e for e in v]",
+        "x = x - k * v",
+        "(x1, x2) += 2 * (k * v) - 3 * k * v",
+    ] {
+        let text = format!("heaps x[2]\nmove {action} for v in [(1, 2), (0, 3)], k in 1..2");
+        assert_eq!(options(&text, &[2, 5]), [[0, 1], [1, 3], [2, 2]], "{text}");
+    }
+    let open = "heaps x[2]\nmove x -= k * v for v in [(1, 0), (1, 1)], k in 1..";
+    assert_eq!(options(open, &[2, 1]), [[0, 1], [1, 0], [1, 1]]);
+    for (action, cause) in [
+        ("x = [0] * 2", "length 2, but this list has length 1"),
+        ("x = [0] + [1]", "length 2, but this list has length 1"),
+        ("x = x - (1, 2, 3)", "expected 2 coordinates"),
+        ("x = x * x", "expected a number"),
+        ("x = x - 1", "expected a number"),
+        ("x1 -= k for k in 2 * [1, 2]", "expected a number"),
+        ("x = x - [zz for k in 1..2]", "unknown name `zz`"),
+    ] {
+        let error = Game::parse(&format!("heaps x[2]\nmove {action}")).unwrap_err();
+        assert!(error.to_string().contains(cause), "{action}: {error}");
+    }
+}
+
+#[test]
 fn bad_files_point_at_their_fault() {
     for (text, cause) in [
         ("heaps x\nmove z -= 1", "unnamed.game:2:6"),

@@ -3,9 +3,9 @@
 
 use std::cell::Cell;
 
-use super::{Binder, Value};
+use super::{Binder, Value, vectors};
 use crate::formula::simplify::{self, Simplifier};
-use crate::formula::{Compare, Cond, Expr, Fold, Items, sorting};
+use crate::formula::{Binary, Compare, Cond, Expr, Fold, Items, sorting};
 use crate::lang::syntax::{Clauses, Form, Name, Term};
 use crate::lang::{Parsed, Span};
 
@@ -68,10 +68,42 @@ impl Binder<'_> {
 
     /// The items of a list, or else the number that `term` is.
     pub(super) fn spread(&mut self, term: &Term) -> Parsed<Result<Vec<Expr>, Expr>> {
-        match self.value(term)? {
+        match self.summed(term)? {
             Value::Numbers(items) => self.fixed_list(items, term.span).map(Ok),
             other => other.number(term.span).map(Err),
         }
+    }
+
+    /// The value of `term`, which may add, subtract and scale lists.
+    ///
+    /// That is allowed only where the length is checked, so nobody gets a wrong list who meant to join or repeat them.
+    fn summed(&mut self, term: &Term) -> Parsed<Value> {
+        let (op, left, right) = match &term.form {
+            Form::Infix("+", left, right) => (Binary::Add, left, right),
+            Form::Infix("-", left, right) => (Binary::Sub, left, right),
+            Form::Infix("*", left, right) => (Binary::Mul, left, right),
+            _ => return self.value(term),
+        };
+        let operands = self.deeper(term, |at| Ok((at.summed(left)?, at.summed(right)?)))?;
+        let (lefts, rights) = match (operands, op) {
+            ((Value::Numbers(x), Value::Numbers(y)), Binary::Add | Binary::Sub) => (
+                self.fixed_list(x, left.span)?,
+                self.fixed_list(y, right.span)?,
+            ),
+            ((Value::Number(times), Value::Numbers(list)), Binary::Mul)
+            | ((Value::Numbers(list), Value::Number(times)), Binary::Mul) => {
+                let list = self.fixed_list(list, term.span)?;
+                self.spend(list.len() * leaves(&times), term.span)?;
+                (vec![times; list.len()], list)
+            }
+            ((x, y), _) => {
+                return self.joined(op, (x.number(left.span)?, y.number(right.span)?), term.span);
+            }
+        };
+        vectors::as_wide_as_left(lefts.len(), rights.len(), right.span)?;
+        let item = |pair| self.joined(op, pair, term.span)?.number(term.span);
+        let items = lefts.into_iter().zip(rights).map(item);
+        Ok(Value::Numbers(Items::List(items.collect::<Parsed<_>>()?)))
     }
 
     /// The items of a list that must have the same length at every position.
@@ -88,7 +120,11 @@ impl Binder<'_> {
 
     /// The items of a list, rising.
     pub(super) fn sorted(&mut self, list: &Term) -> Parsed<Items> {
-        let known = written_out(&self.numbers(list)?);
+        let items = self.numbers(list)?;
+        let known = written_out(&items);
+        if known.is_none() && matches!(items, Items::Range(..) | Items::Factoring(..)) {
+            return Ok(items);
+        }
         if let Some(items) = known.clone().filter(|it| it.len() <= LONGEST_NETWORK) {
             return self.network(items, list.span).map(Items::List);
         }
@@ -173,11 +209,22 @@ fn written_out(items: &Items) -> Option<Vec<Expr>> {
             guard: guard.clone(),
             item: item.clone(),
         };
-        matches!(value, Expr::Const(_) | Expr::Heap(_) | Expr::Var(_)).then_some(())?;
+        is_plain(&value).then_some(())?;
         list.extend(written_out(
             &Simplifier::default().with(outer.var, value).items(&rest),
         )?);
         (list.len() <= LONGEST).then_some(())?;
     }
     Some(list)
+}
+
+/// Whether it is a constant, a heap, a variable, or a coordinate of a loop's vector.
+fn is_plain(expr: &Expr) -> bool {
+    let is_leaf = |it: &Expr| matches!(it, Expr::Const(_) | Expr::Heap(_) | Expr::Var(_));
+    match expr {
+        Expr::Item(items, place) if let Items::List(list) = &**items => {
+            list.iter().all(is_leaf) && is_leaf(place)
+        }
+        _ => is_leaf(expr),
+    }
 }

@@ -26,6 +26,15 @@ const OPERATORS: [(&str, Binary); 12] = [
 
 impl Binder<'_> {
     pub(super) fn value(&mut self, term: &Term) -> Parsed<Value> {
+        self.deeper(term, |at| at.by_form(term))
+    }
+
+    /// Calls `bind` for the parts of `term`, within the limits on size and depth.
+    pub(super) fn deeper<T>(
+        &mut self,
+        term: &Term,
+        bind: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
         self.spend(1, term.span)?;
         if self.depth + self.vars.len() > MAX_DEPTH {
             return Err(term.span.error(format!(
@@ -33,7 +42,13 @@ impl Binder<'_> {
             )));
         }
         self.depth += 1;
-        let value = match &term.form {
+        let bound = bind(self);
+        self.depth -= 1;
+        bound
+    }
+
+    fn by_form(&mut self, term: &Term) -> Parsed<Value> {
+        match &term.form {
             Form::Number(number) => Ok(Value::Number(Expr::Const(number.clone()))),
             Form::Name(name) => self.name(name, term.span),
             Form::Index(list, index) => self.index(list, index),
@@ -53,9 +68,7 @@ impl Binder<'_> {
             }
             Form::Chain(first, rest) => self.chain(first, rest).map(Value::Truth),
             Form::If { test, yes, no } => self.choice(test, yes, no),
-        };
-        self.depth -= 1;
-        value
+        }
     }
 
     fn name(&mut self, name: &str, span: Span) -> Parsed<Value> {
@@ -226,7 +239,11 @@ impl Binder<'_> {
         right: &Term,
         span: Span,
     ) -> Parsed<Value> {
-        let (x, y) = (self.number(left)?, self.number(right)?);
+        let operands = (self.number(left)?, self.number(right)?);
+        self.joined(op, operands, span)
+    }
+
+    pub(super) fn joined(&mut self, op: Binary, (x, y): (Expr, Expr), span: Span) -> Parsed<Value> {
         let value = if let (Expr::Const(x), Expr::Const(y)) = (&x, &y) {
             Some(ops::binary(op, x, y))
         } else {

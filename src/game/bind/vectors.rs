@@ -74,14 +74,18 @@ pub(super) fn item(columns: Vec<Items>, place: &Expr) -> Value {
 
 /// `left == right`, where the second has this `span`.
 pub(super) fn equal(left: Vec<Expr>, right: Vec<Expr>, span: Span) -> Parsed<Cond> {
-    let (wanted, found) = (left.len(), right.len());
-    if wanted != found {
-        return Err(span.error(format!(
-            "expected {wanted} coordinates, as on the left, but found {found}"
-        )));
-    }
+    as_wide_as_left(left.len(), right.len(), span)?;
     let equal = |(x, y)| settle(Cond::Compare(Compare::Eq, x, y));
     Ok(Cond::all(left.into_iter().zip(right).map(equal).collect()))
+}
+
+pub(super) fn as_wide_as_left(wanted: usize, found: usize, span: Span) -> Parsed<()> {
+    if wanted == found {
+        return Ok(());
+    }
+    Err(span.error(format!(
+        "expected {wanted} coordinates, as on the left, but found {found}"
+    )))
 }
 
 pub(super) fn same_width(wanted: usize, found: usize, span: Span) -> Parsed<()> {
