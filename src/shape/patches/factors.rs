@@ -1,6 +1,7 @@
 //! Reads the guards that ask whether one number divides another, or is coprime to it.
 
-use super::read::{Reader, choice};
+use super::choices::choice;
+use super::read::Reader;
 use super::{Call, Function, Patch};
 use crate::formula::{Binary, Compare, Cond, Expr, Leaf, Unary};
 use crate::shape::Affine;

@@ -4,7 +4,9 @@
 //! Whatever else is not linear stays a [`Call`], of which only the inputs and the range are known.
 
 mod call;
+mod choices;
 mod curves;
+mod extremes;
 mod factors;
 mod game;
 mod inputs;

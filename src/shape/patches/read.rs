@@ -5,9 +5,12 @@
 
 use std::cmp::Ordering;
 
+use super::choices::{branches, choice, divided_choice};
 use super::{Call, Function, Patch, opposite, slopes};
 use crate::formula::simplify::Simplifier;
-use crate::formula::{Analysis, Binary, Compare, Cond, Expr, Items, Known, Leaf, Loop, Unary};
+use crate::formula::{
+    Analysis, Binary, Compare, Cond, Expr, Factoring, Items, Known, Leaf, Loop, Unary,
+};
 use crate::shape::fractions::quotient;
 use crate::shape::respell::is_factor;
 use crate::shape::{Affine, Facts, Move, Region, Term};
@@ -49,7 +52,9 @@ impl<'a> Reader<'a> {
                 patch
             };
             patches = self.each(patches, |at, patch| {
-                Some(at.value(patch, target)?.into_iter().map(aimed).collect())
+                let cases = at.value(patch.clone(), target);
+                let cases = cases.or_else(|| Some(vec![at.capped(patch, target)?]))?;
+                Some(cases.into_iter().map(aimed).collect())
             })?;
         }
         for patch in &mut patches {
@@ -205,7 +210,8 @@ impl<'a> Reader<'a> {
                 self.each(patches, |at, patch| at.open(patch, each.var, until))
             }
             Items::Factoring(kind, heap @ Expr::Heap(_)) => {
-                let (var, items) = (each.var, Items::Range(Expr::int(1), heap.clone()));
+                let least = Expr::int(1 + i64::from(*kind == Factoring::Primes));
+                let (var, items) = (each.var, Items::Range(least, heap.clone()));
                 self.passing(
                     vec![patch],
                     &[Loop { var, items }],
@@ -414,6 +420,9 @@ impl<'a> Reader<'a> {
             Expr::Binary(Binary::Mul, ..) if let Some(products) = choice(expr) => {
                 self.by_cases(&patch, products, Self::value)
             }
+            Expr::Fold(fold, items) if let Some(end) = self.extreme(&patch, *fold, items) => {
+                self.value(patch, &end)
+            }
             _ if let Some(cases) = divided_choice(expr) => {
                 self.by_cases(&patch, cases, Self::value)
             }
@@ -583,12 +592,6 @@ fn is_piecewise(op: Binary, x: &Expr, y: &Expr) -> bool {
 ///
 /// With a call of its own for that, the options are plain multiples.
 fn with_curved_unit(expr: &Expr) -> Option<(Expr, Expr)> {
-    fn factors(expr: &Expr) -> Vec<Expr> {
-        match expr {
-            Expr::Binary(Binary::Mul, x, y) => [factors(x), factors(y)].concat(),
-            _ => vec![expr.clone()],
-        }
-    }
     let turns = |it: &Expr| it.mentions(&Leaf::is_var);
     let (other, unit) = match expr {
         Expr::Binary(Binary::FloorDiv, x, y) => ((**x).clone(), (**y).clone()),
@@ -611,54 +614,10 @@ fn curved_tests(expr: &Expr) -> usize {
     }
 }
 
-/// A linear test, and what `expr` is where that holds and where it does not, by its first `if`.
-fn branches(expr: &Expr) -> Cases<Cond> {
-    in_two(expr, &|part| match part {
-        Expr::If(test, yes, no) if Region::of(test).is_some() => {
-            Some(((**test).clone(), [(**yes).clone(), (**no).clone()]))
-        }
-        _ => None,
-    })
-}
-
-/// A form, and what `expr` is where that is at least 0 and where it is not, by one `min`, `max` or `abs` of affine forms.
-pub(super) fn choice(expr: &Expr) -> Cases<Affine> {
-    in_two(expr, &|part| {
-        if let Expr::Unary(Unary::Abs, x) = part {
-            let form = Affine::of(x)?;
-            return Some((form.clone(), [form.to_expr(), form.times(-1)?.to_expr()]));
-        }
-        let Expr::Binary(op @ (Binary::Min | Binary::Max), x, y) = part else {
-            return None;
-        };
-        let gap = Affine::of(y)?.plus(-1, &Affine::of(x)?)?;
-        let wins = gap.times(if *op == Binary::Min { 1 } else { -1 })?;
-        Some((wins, [(**x).clone(), (**y).clone()]))
-    })
-}
-
-/// The same within a division by a number, which is then linear in each case.
-fn divided_choice(expr: &Expr) -> Cases<Affine> {
-    in_two(expr, &|part| match part {
-        Expr::Binary(Binary::Mod | Binary::FloorDiv, _, by) if by.as_i64().is_some() => {
-            choice(part)
-        }
-        _ => None,
-    })
-}
-
-/// What tells some cases apart, and a formula for each.
-type Cases<T> = Option<(T, [Expr; 2])>;
-
-/// `expr` in both cases of its first operand that can be `cut` in two.
-fn in_two<T>(expr: &Expr, cut: &dyn Fn(&Expr) -> Cases<T>) -> Cases<T> {
-    let within = |operand, whole: &dyn Fn(Expr) -> Expr| {
-        in_two(operand, cut).map(|(test, cases)| (test, cases.map(whole)))
-    };
-    cut(expr).or_else(|| match expr {
-        Expr::Unary(op, x) => within(x, &|x| Expr::unary(*op, x)),
-        Expr::Binary(op, x, y) => within(x, &|x| Expr::binary(*op, x, (**y).clone()))
-            .or_else(|| within(y, &|y| Expr::binary(*op, (**x).clone(), y))),
-        _ => None,
-    })
+/// The operands of a product, or else the formula itself.
+pub(super) fn factors(expr: &Expr) -> Vec<Expr> {
+    match expr {
+        Expr::Binary(Binary::Mul, x, y) => [factors(x), factors(y)].concat(),
+        _ => vec![expr.clone()],
+    }
 }

@@ -195,6 +195,13 @@ impl Speller {
                 (is_plain && self.is_natural(number) && self.is_positive(divisor))
                     .then(|| has_some.and(is_factor(*kind, number, divisor)))
             }
+            Cond::In(x, Items::Each { loops, guard, item }) if **guard == Cond::TRUE => {
+                let is_it = Cond::Compare(Compare::Eq, item.clone(), x.clone());
+                match &loops[..] {
+                    [each] => self.cofactor(each, &is_it).map(|it| it.0),
+                    _ => None,
+                }
+            }
             Cond::Any(loops, a) if let Some(cases) = written_out(loops, a) => {
                 Some(self.cond(&cases))
             }

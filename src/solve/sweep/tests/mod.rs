@@ -1,3 +1,4 @@
+mod extremes;
 mod guards;
 mod jumps;
 mod lockstep;
