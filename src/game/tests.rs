@@ -1,6 +1,7 @@
 //! The language, from text to options and values.
 
 use super::{Game, catalogue};
+use crate::context::Context;
 use crate::formula::Evaluator;
 use crate::math::Number;
 
@@ -212,6 +213,24 @@ fn a_move_may_scale_and_add_vectors() {
         let error = Game::parse(&format!("heaps x[2]\nmove {action}")).unwrap_err();
         assert!(error.to_string().contains(cause), "{action}: {error}");
     }
+}
+
+#[test]
+fn lists_are_added_in_a_claim_on_many_heaps_and_in_a_rule_that_is_off() {
+    let many = "heaps x[17]\nunordered x\nlower 1 of x\nconjecture c: G(2 * x - x) == G";
+    assert_eq!(
+        Game::parse(many).map(drop).map_err(|it| it.to_string()),
+        Ok(())
+    );
+    let off = "param n = 3\nheaps x[n]\nmove x = x - (1, 1) if n == 2\nmove x1 -= 1";
+    assert_eq!(options(off, &[2, 2, 2]), [[1, 2, 2]]);
+}
+
+#[test]
+fn sorting_hides_no_index_outside_a_list() {
+    let game = Game::parse("heaps x\nmove x -= sorted([1 for t in [[1, 2][x], 3]])[1]").unwrap();
+    let error = game.options(&[3], &Context::default()).unwrap_err();
+    assert!(error.to_string().contains("outside"), "{error}");
 }
 
 #[test]

@@ -54,16 +54,27 @@ impl Binder<'_> {
     fn each_coordinate(&mut self, terms: &[Term]) -> Parsed<Vec<Term>> {
         let mut each = Vec::new();
         for term in terms {
-            let item = |number: u64| {
-                let index = in_place_of(term, Form::Number(number.into()));
-                in_place_of(term, Form::Index(term.clone().into(), index.into()))
-            };
-            match self.spread(term)? {
-                Ok(list) => each.extend((1..=list.len() as u64).map(item)),
-                Err(_) => each.push(term.clone()),
+            for number in 1..=self.spread(term)?.map_or(1, |list| list.len()) {
+                each.push(self.coordinate(term, number as u64)?);
             }
         }
         Ok(each)
+    }
+
+    /// A term for one item of `term`, unless that is a number.
+    fn coordinate(&mut self, term: &Term, number: u64) -> Parsed<Term> {
+        let form = match (&term.form, self.spread(term)?) {
+            (_, Err(_)) => return Ok(term.clone()),
+            (Form::Infix(op @ ("+" | "-" | "*"), left, right), _) => {
+                let [left, right] = [left, right].map(|it| self.coordinate(it, number));
+                Form::Infix(op, left?.into(), right?.into())
+            }
+            _ => {
+                let index = in_place_of(term, Form::Number(number.into()));
+                Form::Index(term.clone().into(), index.into())
+            }
+        };
+        Ok(in_place_of(term, form))
     }
 
     /// The items of a list, or else the number that `term` is.
@@ -100,7 +111,9 @@ impl Binder<'_> {
                 return self.joined(op, (x.number(left.span)?, y.number(right.span)?), term.span);
             }
         };
-        vectors::as_wide_as_left(lefts.len(), rights.len(), right.span)?;
+        if !self.unreachable {
+            vectors::as_wide_as_left(lefts.len(), rights.len(), right.span)?;
+        }
         let item = |pair| self.joined(op, pair, term.span)?.number(term.span);
         let items = lefts.into_iter().zip(rights).map(item);
         Ok(Value::Numbers(Items::List(items.collect::<Parsed<_>>()?)))
@@ -108,7 +121,7 @@ impl Binder<'_> {
 
     /// The items of a list that must have the same length at every position.
     fn fixed_list(&mut self, items: Items, span: Span) -> Parsed<Vec<Expr>> {
-        let list = written_out(&items).ok_or_else(|| {
+        let list = written_out(&items, is_coordinate).ok_or_else(|| {
             span.error(format!(
                 "this list needs a length that only the parameters decide, of at most {LONGEST}"
             ))
@@ -121,7 +134,7 @@ impl Binder<'_> {
     /// The items of a list, rising.
     pub(super) fn sorted(&mut self, list: &Term) -> Parsed<Items> {
         let items = self.numbers(list)?;
-        let known = written_out(&items);
+        let known = written_out(&items, is_leaf);
         if known.is_none() && matches!(items, Items::Range(..) | Items::Factoring(..)) {
             return Ok(items);
         }
@@ -195,15 +208,15 @@ fn in_place_of(term: &Term, form: Form) -> Term {
     other
 }
 
-/// The items one by one, if the parameters decide how many there are.
-fn written_out(items: &Items) -> Option<Vec<Expr>> {
+/// The items one by one, if the parameters decide how many there are. Each value of a loop must be plain, since it is copied.
+fn written_out(items: &Items, is_plain: fn(&Expr) -> bool) -> Option<Vec<Expr>> {
     let items = Simplifier::default().items(items);
     let Items::Each { loops, guard, item } = &items else {
         return simplify::listed(&items, LONGEST);
     };
     let (outer, inner) = loops.split_first()?;
     let mut list = Vec::new();
-    for value in written_out(&outer.items)? {
+    for value in written_out(&outer.items, is_plain)? {
         let rest = Items::Each {
             loops: inner.to_vec(),
             guard: guard.clone(),
@@ -212,18 +225,22 @@ fn written_out(items: &Items) -> Option<Vec<Expr>> {
         is_plain(&value).then_some(())?;
         list.extend(written_out(
             &Simplifier::default().with(outer.var, value).items(&rest),
+            is_plain,
         )?);
         (list.len() <= LONGEST).then_some(())?;
     }
     Some(list)
 }
 
-/// Whether it is a constant, a heap, a variable, or a coordinate of a loop's vector.
-fn is_plain(expr: &Expr) -> bool {
-    let is_leaf = |it: &Expr| matches!(it, Expr::Const(_) | Expr::Heap(_) | Expr::Var(_));
+fn is_leaf(expr: &Expr) -> bool {
+    matches!(expr, Expr::Const(_) | Expr::Heap(_) | Expr::Var(_))
+}
+
+/// Whether it is a leaf, or has the form of a coordinate of a loop's vector.
+fn is_coordinate(expr: &Expr) -> bool {
     match expr {
         Expr::Item(items, place) if let Items::List(list) = &**items => {
-            list.iter().all(is_leaf) && is_leaf(place)
+            list.iter().all(is_leaf) && matches!(**place, Expr::Var(_))
         }
         _ => is_leaf(expr),
     }
