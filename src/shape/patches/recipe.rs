@@ -17,6 +17,19 @@ pub(crate) struct Recipe {
     pub stops: Vec<Nest>,
 }
 
+impl Recipe {
+    /// If every option comes from a constant set, on a line through all layers: how many of those it takes to find all the sets.
+    pub(crate) fn layers_for_constants(&self) -> Option<i64> {
+        (self.along.is_empty() && self.holes.is_empty() && self.stops.is_empty()).then_some(())?;
+        self.across
+            .iter()
+            .try_fold(1, |layers, source| match source {
+                Source::Line(line) if line.step[0] == 1 => Some(layers.max(line.last_entry? + 1)),
+                _ => None,
+            })
+    }
+}
+
 impl Patches {
     /// What to do at the positions that have no heap above the next where `swaps` says so.
     /// Costly options that lie `far` layers back or more are set apart.

@@ -35,6 +35,8 @@ pub(crate) struct Line {
     /// The positions at which `sources` can have any.
     pub extent: Nest,
     pub sources: Vec<Source>,
+    /// If such lines gain options only where they enter the domain: the last layer in which one does.
+    pub last_entry: Option<i64>,
 }
 
 /// The sources of the options of `patches`, which lie `along` the row or else in earlier rows.
@@ -146,11 +148,15 @@ impl Finder<'_> {
                     None => waiting.push(entry),
                 }
             }
+            let last_entry = self
+                .last_entry(&margins, &step)
+                .filter(|_| place.is_empty());
             let extent = Patch::default().with(place);
             sources.push(Source::Line(Line {
                 step,
                 extent: Nest::new(&extent, self.domain, self.sides, false)?,
                 sources: self.sources(margins, depth - 1)?,
+                last_entry,
             }));
         }
         // For outcomes, a position that a line or a jump has won needs no list. Jumps for the same cells are joined at once.
@@ -164,6 +170,20 @@ impl Finder<'_> {
             },
         });
         Some(sources)
+    }
+
+    /// The last layer with a point of some `margins`, if each lies where a `step` back leaves the domain.
+    fn last_entry(&self, margins: &[Patch], step: &[i64]) -> Option<i64> {
+        margins.iter().try_fold(0, |last, margin| {
+            let facts = margin.facts(self.domain);
+            let is_crossed = |side: &Affine| {
+                let gain = i64::try_from(self.gain(side, &[], step)).ok();
+                let outside = gain.and_then(|gain| opposite(&side.shifted(-gain)?));
+                outside.is_some_and(|it| facts.ensures(&it))
+            };
+            self.domain.0.iter().any(is_crossed).then_some(())?;
+            Some(last.max(facts.bounds(&heap(0)).1?))
+        })
     }
 
     fn list(&self, patch: Patch) -> Option<Source> {

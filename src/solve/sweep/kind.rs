@@ -15,7 +15,7 @@ pub(super) const ZERO: u32 = 1;
 /// What is kept of a position, and of a set of them.
 pub(super) trait Kind: 'static {
     type Cell: Cell + Send + Sync;
-    type Word: Pod + Send + Into<u64> + BitAnd<Output = Self::Word>;
+    type Word: Pod + Send + Sync + Into<u64> + BitAnd<Output = Self::Word>;
     /// Otherwise a set is one word: of outcomes, as the values 0 and 1, or a rank.
     const GRUNDY: bool;
     const RANKS: bool = false;
@@ -91,7 +91,7 @@ impl<W> Small<W> {
     pub const LARGEST: i64 = 8 * size_of::<W>() as i64 - 2;
 }
 
-impl<W: Cell + PrimInt + Send + Into<u64>> Kind for Small<W> {
+impl<W: Cell + PrimInt + Send + Sync + Into<u64>> Kind for Small<W> {
     type Cell = u8;
     type Word = W;
     const GRUNDY: bool = true;

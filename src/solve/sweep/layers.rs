@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 use std::thread;
 
+use super::constants::Constants;
 use super::factors::Factors;
 use super::form::Span;
 use super::grid::Grid;
@@ -63,7 +64,19 @@ impl<K: Kind> Run for Layers<'_, K> {
             self.grid.as_mut().map_err(|error| error.clone())?,
         );
         if self.next == layout.sides[0] {
-            self.output.gather(layout, (&grid.view(), self.next), out)?;
+            if layout.has_constants {
+                let (board, lines, top) = (self.task.board, &self.solvers[0].across[..], self.top);
+                let constants = Constants {
+                    layout,
+                    board,
+                    lines,
+                    top,
+                };
+                let read = |first, cells: &mut _| constants.read(first, cells);
+                self.output.rows(layout, (board.cells(), &read), out)?;
+            } else {
+                self.output.gather(layout, (&grid.view(), self.next), out)?;
+            }
             return self.output.flush(out);
         }
         let may_go_on = || self.task.context.proceed().is_ok();

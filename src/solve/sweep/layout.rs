@@ -79,6 +79,8 @@ pub(super) struct Layout {
     pub twice: bool,
     /// Whether the grid's order is the table's, so that each layer can be pushed as it is done.
     pub streams: bool,
+    /// Whether its layers serve only to find [constant sets](super::constants), from which the table then follows.
+    pub has_constants: bool,
     /// The type of a cell, or `None` for outcomes.
     pub dtype: Option<Dtype>,
     /// How the cells rank lengths of play, if they hold those.
@@ -100,7 +102,7 @@ pub(super) struct Layout {
 impl Layout {
     /// `None` if a number is too large. It uses the exchanges of heaps in `swaps`. A `band` is at most [`BAND`] rows.
     pub fn new(task: Task<'_>, game: &Patches, swaps: &[bool], band: i64) -> Option<Self> {
-        let (sides, has_numbers) = (
+        let (mut sides, has_numbers) = (
             game.frame.sides.clone(),
             task.values.has_numbers() || game.splits,
         );
@@ -114,6 +116,7 @@ impl Layout {
         let far =
             (is_lone && task.context.threads() > 1).then(|| heaps * task.context.threads() as i64);
         let recipe = game.recipe(swaps, !has_numbers && !game.twice, far)?;
+        let needed = (recipe.layers_for_constants()).filter(|_| game.frame.first == First::Total);
         let mut strides = vec![1_i64; sides.len()];
         for axis in (1..sides.len()).rev() {
             strides[axis - 1] = strides[axis].checked_mul(sides[axis])?;
@@ -161,6 +164,9 @@ impl Layout {
         };
         let (holes, stops) = (lists(&recipe.holes)?, lists(&recipe.stops)?);
 
+        // With one layer more, the bounds on their values hold for all later ones too.
+        let has_constants = needed.is_some();
+        sides[0] = needed.map_or(sides[0], |it| sides[0].min(it + 1));
         // No value exceeds the number of options, nor the length of the longest play.
         let longest: i64 = sides.iter().map(|side| side - 1).sum();
         let only_lowers = (1..sides.len()).all(|axis| game.never_raises(axis, false));
@@ -192,6 +198,7 @@ impl Layout {
         let is_shared = is_large
             && task.context.threads() > 1
             && !game.twice
+            && !has_constants
             && match sides.len() {
                 2 => {
                     let is_plain_ray = recipe.is_ray && stops.is_empty();
@@ -213,7 +220,7 @@ impl Layout {
             _ => batch_of(strides[0]),
         };
         let reach = reach(&recipe.across)
-            .filter(|_| streams && !swaps.contains(&true) && !is_lone)
+            .filter(|_| has_constants || streams && !swaps.contains(&true) && !is_lone)
             // A ring has no room for un-moves, so it must be worth having.
             .filter(|&reach| reach < sides[0] - sides[0] / 8)
             .unwrap_or(sides[0]);
@@ -250,6 +257,7 @@ impl Layout {
             first: game.frame.first,
             twice: game.twice,
             streams,
+            has_constants,
             dtype: has_numbers.then_some(dtype.min(Dtype::Uint32)),
             ranks,
             largest: bound.unwrap_or(longest),
@@ -486,7 +494,8 @@ impl Layout {
         let [shared, each] = self.bytes(depth);
         // At least a whole row of the board is gathered at a time, while another is pushed.
         let gathered = (self.sides.iter()).fold(GATHERED, |most, &side| most.max(side as u64));
-        let gathered = shared.min(gathered * self.dtype.map_or(1, Dtype::bytes));
+        let most = if self.has_constants { u64::MAX } else { shared };
+        let gathered = most.min(gathered * self.dtype.map_or(1, Dtype::bytes));
         shared
             .saturating_add(u64::from(!self.streams) * 2 * gathered)
             .saturating_add(each.saturating_mul(self.threads as u64))

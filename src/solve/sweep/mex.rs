@@ -2,6 +2,8 @@
 
 use super::form::Span;
 use super::kind::{ABSENT, Kind, ZERO};
+use super::layout::Layout;
+use super::lengths;
 use super::row::HOLE;
 use super::sets::Sets;
 use super::vectors::low_bits;
@@ -17,6 +19,25 @@ impl Mex {
     /// Fills `cells` from the first of `sets`, and gives a bound on them that is right to the word.
     ///
     /// With the values `before` them, each cell also has all earlier ones as options.
+    pub fn solve<K: Kind>(
+        &mut self,
+        layout: &Layout,
+        sets: &mut Sets<'_, K>,
+        kinds: &[u8],
+        before: Option<&[u64]>,
+        cells: &mut [K::Cell],
+    ) -> u32 {
+        if K::RANKS {
+            let best = before.map(|it| it.first().map_or(ABSENT, |&rank| rank as u32));
+            return lengths::fill(layout, sets, kinds, best, cells);
+        }
+        if layout.misere {
+            end_misere(sets, cells.len(), kinds, before);
+        }
+        self.fill(layout.level, sets, kinds, before, cells)
+    }
+
+    /// The same for values or outcomes, once misère play is provided for.
     pub fn fill<K: Kind>(
         &mut self,
         level: Level,

@@ -15,6 +15,7 @@ mod banks;
 mod blocks;
 mod calls;
 mod cells;
+mod constants;
 mod effort;
 mod factors;
 mod form;

@@ -83,16 +83,33 @@ impl<K: Kind> Output<K> {
             view.read(0, (solved * layout.strides[0]) as usize),
         );
         let gatherer = Gatherer::new(layout, &board, grid);
-        let (end, len) = (gatherer.end(solved), board.row_len());
+        let read = |first, cells: &mut _| gatherer.read(first, cells);
+        self.rows(layout, (gatherer.end(solved), &read), out)
+    }
+
+    /// Adds the cells up to `end`, unless it is time to save them. From any cell on, `read` gives whole rows.
+    pub fn rows(
+        &mut self,
+        layout: &Layout,
+        (end, read): (u64, &(dyn Fn(u64, &mut [K::Cell]) + Sync)),
+        out: &mut Outlet<'_>,
+    ) -> Result<()> {
+        let len = self.board.row_len();
         // Each slab is pushed while the next is read.
         let (mut slab, mut ready, mut waiting) = (Vec::new(), Vec::new(), 0);
-        while self.done + (waiting as u64) < end {
+        while self.done + (waiting as u64) < end
+            && (waiting == 0 || !layout.has_constants || out.flow() == Flow::Continue)
+        {
+            if layout.has_constants {
+                // Finding the sets counts as a third of the work.
+                out.meter.count_from(end / 2 + self.done, end / 2 + end);
+            }
             let next = self.done + waiting as u64;
             let count = ((GATHERED / len).max(1) * len).min(end - next) as usize;
             slab.resize(count + OVERRUN, K::Cell::truncate(ABSENT));
             let (pushed, ()) = rayon::join(
                 || self.add(layout, &ready, waiting, out),
-                || gatherer.read(next, &mut slab[..count]),
+                || read(next, &mut slab[..count]),
             );
             pushed?;
             (ready, slab, waiting) = (slab, ready, count);

@@ -6,11 +6,10 @@ use bytemuck::Zeroable;
 
 use super::form::{Slots, Span};
 use super::grid::{OVERRUN, View};
-use super::kind::{ABSENT, Kind};
+use super::kind::Kind;
 use super::layout::Layout;
-use super::lengths;
 use super::listing::{Lister, Scratch};
-use super::mex::{Mex, end_misere};
+use super::mex::Mex;
 use super::pending::Stretch;
 use super::progressions::Progression;
 use super::scan::Scan;
@@ -259,14 +258,7 @@ impl<K: Kind> Solver<K> {
         }
         let before = is_ray.then_some(&self.before[..]);
         let cells = view.write(start + earlier.len(), len);
-        if K::RANKS {
-            let best = before.map(|it| it.first().map_or(ABSENT, |&rank| rank as u32));
-            return lengths::fill(layout, &sets, kinds, best, cells);
-        }
-        if layout.misere {
-            end_misere(&mut sets, len, kinds, before);
-        }
-        self.mex.fill(level, &mut sets, kinds, before, cells)
+        self.mex.solve(layout, &mut sets, kinds, before, cells)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The sources of a row's options, compiled, and the sets that their lines keep.
 
+use std::iter;
 use std::sync::{Arc, Mutex};
 
 use bytemuck::Zeroable;
@@ -7,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::form::{Form, Slope, Slots, Span};
 use super::kind::Kind;
+use super::layout::Layout;
 use super::listing::Lister;
 use super::scan::Scan;
 use super::sets::Sets;
@@ -145,6 +147,12 @@ impl Line {
             columns.last - origin(rows.first),
         )
         .and(all)
+    }
+
+    /// The bundle of the line through the cell in `slots`, and its place there. Its step is one layer.
+    fn locate(&self, slots: &mut Slots, column: usize) -> [i64; 2] {
+        slots[Self::STEPS] = slots[0];
+        [self.bundle.at(slots), slots[column] - self.origin.at(slots)]
     }
 
     /// The bytes of its sets when they have `bytes` each.
@@ -334,6 +342,42 @@ impl<K: Kind> Kept<K> {
                 bundles.iter_mut().for_each(|(epoch, _)| *epoch = -1);
             }
             Self::forget(&mut kept.inner, &line.sources);
+        }
+    }
+
+    /// Adds to `sets` what the lines of one thread hold for some `columns` of the table.
+    /// The `cells` are the first two of those, and the others go on alike.
+    #[inline(always)]
+    pub fn recall(
+        all: &[Self],
+        layout: &Layout,
+        (columns, cells): (Span, &mut [Slots; 2]),
+        sets: &mut Sets<'_, K>,
+    ) {
+        for (kept, source) in all.iter().zip(&layout.across) {
+            let (Bundles::Own(bundles), Some(line)) = (&kept.bundles, &source.line) else {
+                unreachable!("constant sets lie on the lines of one thread")
+            };
+            let [[bundle, place], next] =
+                (cells.each_mut()).map(|it| line.locate(it, layout.sides.len() - 1));
+            let (across, along) = (next[0] - bundle, next[1] - place);
+            for word in 0..sets.depth {
+                let start = sets.place(word, columns.first);
+                let words = sets.words[start..][..columns.len()].iter_mut();
+                // A bundle holds only the words that values had reached when it was last met.
+                let held = |turn: i64| {
+                    let (_, store) = &bundles[(bundle + across * turn) as usize];
+                    let first = word * line.pitch + (place + along * turn) as usize;
+                    store.get(first..).unwrap_or(&[])
+                };
+                let one = |turn| held(turn).first().copied().unwrap_or(K::Word::zeroed());
+                let join = |(word, other): (&mut K::Word, K::Word)| *word = K::union(*word, other);
+                match (across, along) {
+                    (0, 0) => words.zip(iter::repeat(one(0))).for_each(join),
+                    (0, 1) => words.zip(held(0).iter().copied()).for_each(join),
+                    _ => words.zip((0..).map(one)).for_each(join),
+                }
+            }
         }
     }
 

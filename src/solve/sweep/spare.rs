@@ -21,8 +21,13 @@ fn wants_pages(layout: &Layout) -> bool {
     layout.sides.len() == 2 && !layout.is_ring()
 }
 
+/// In order of the total, the first rows of the table are solved long before the last.
+fn pushes_early(layout: &Layout) -> bool {
+    layout.first == First::Total && !layout.has_constants
+}
+
 pub(super) fn has_work(layout: &Layout) -> bool {
-    layout.threads == 1 && (wants_pages(layout) || layout.first == First::Total)
+    layout.threads == 1 && (wants_pages(layout) || pushes_early(layout))
 }
 
 /// Provides the grid's pages, and then pushes the rows of the table as they are solved, if they do not stream anyway.
@@ -37,7 +42,7 @@ pub(super) fn work<K: Kind>(
         pages.provide(|| Some(taken()? as f64 / layout.sides[0] as f64));
     }
     let mut gathered = 0;
-    while layout.first == First::Total
+    while pushes_early(layout)
         && let Some(taken) = taken()
     {
         let solved = (taken - layout.batch).min(layout.sides[0]);

@@ -397,8 +397,8 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         if layout.streams {
             output.layers(layout, layers, &self.view, out)?;
         } else {
-            out.meter
-                .count_from(layers.end as u64, layout.sides[0] as u64);
+            let parts = if layout.has_constants { 3 } else { 1 };
+            (out.meter).count_from(layers.end as u64, parts * layout.sides[0] as u64);
         }
         self.team
             .pausing

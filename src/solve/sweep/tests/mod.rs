@@ -1,3 +1,4 @@
+mod constants;
 mod extremes;
 mod guards;
 mod jumps;
@@ -622,23 +623,4 @@ fn declines_rules_that_may_fail_or_go_on_for_ever() {
         let text = format!("heaps x, y\n{rules}");
         assert!(!is_swept(&text, &[9], ALL[1]), "{rules}");
     }
-}
-
-#[test]
-fn rows_that_a_spare_thread_pushes_early_are_right() {
-    // The board is too large for the reference solver, but the values have a closed form.
-    let game = Game::parse(DELETE).unwrap();
-    let (board, context) = (
-        &Board::new(&[900], 2).unwrap(),
-        &Context::default().with_threads(2),
-    );
-    let value = |place: u32| (((place / 901) | (place % 901)) + 1).trailing_zeros();
-    let task = Task::new(game.rules(), board, Values::Grundy, context);
-    assert_gives(
-        task,
-        &plan,
-        &Vec::from_iter((0..901 * 901).map(value)),
-        0,
-        DELETE,
-    );
 }
