@@ -57,6 +57,12 @@ fn numbers_the_positions_that_exist_in_table_order() {
         }
         assert_eq!(walk.place(), index.len());
 
+        let mut walk = index.walk(0);
+        for place in (0..all.len()).filter(|_| rng.u8(..5) == 0) {
+            walk.seek(place as u64);
+            assert_eq!(walk.position(), all[place], "{board}\n{text}");
+        }
+
         let mut probe = Probe::new(&index);
         for _ in 0..300 {
             let heap = rng.usize(..heaps);

@@ -20,14 +20,15 @@ impl Index {
             index: self,
             position: vec![0; heaps],
             path: vec![(&self.root, 0); heaps],
-            point: self
-                .holes
-                .as_ref()
-                .map_or(place, |holes| holes.point(place)),
+            point: self.point(place),
             place,
         };
         walk.descend(0);
         walk
+    }
+
+    fn point(&self, place: u64) -> u64 {
+        (self.holes.as_ref()).map_or(place, |holes| holes.point(place))
     }
 }
 
@@ -59,6 +60,18 @@ impl Walk<'_> {
         if let Some(holes) = &self.index.holes {
             self.point = holes.next(self.point);
         }
+        self.catch_up();
+    }
+
+    /// Moves on to a later `place`, the faster the nearer it is.
+    pub(crate) fn seek(&mut self, place: u64) {
+        (self.place, self.point) = (place, self.index.point(place));
+        self.catch_up();
+    }
+
+    /// Finds the position, after the point has moved on.
+    #[inline]
+    fn catch_up(&mut self) {
         let holds = |&(node, first): &(&Node, u64)| self.point < first + node.count;
         self.descend(self.path.iter().rposition(holds).unwrap_or(0));
     }

@@ -45,8 +45,12 @@ impl<'a> Listing<'a> {
         for words in words.chunks(BATCH) {
             let mut listed = Vec::new();
             self.cursor.rows.list(self.level, words, &mut listed);
-            if let Some(index) = self.index {
-                listed = Vec::from_iter(listed.iter().flat_map(|&place| index.position(place)));
+            if let (Some(index), Some(&first)) = (self.index, listed.first()) {
+                let mut walk = index.walk(first);
+                for place in std::mem::take(&mut listed) {
+                    walk.seek(place);
+                    listed.extend_from_slice(walk.position());
+                }
             }
             if self.sink.push(Slab::Positions(&listed))? == Flow::Stop {
                 return Ok(Flow::Stop);
