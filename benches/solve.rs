@@ -15,6 +15,7 @@ const WORK: &[(&str, &str, u64, Values, u64)] = &[
     ("sieve", "wythoff", 2047, PList, 1565),
     ("sieve", "a-wythoff", 100_000, PList, 58_579),
     ("fronts", "chomp3", 127, Outcomes, 2925),
+    ("tails", SLOW, 15, Grundy, 131_141),
     ("row words", "wythoff3", 255, Outcomes, 47_101),
     ("tiles", "wythoff", 1023, Grundy, 669_469_906),
     ("tiles", "maharaja", 1023, Grundy, 669_272_794),
@@ -34,6 +35,7 @@ const WORK: &[(&str, &str, u64, Values, u64)] = &[
     ("retrograde", "epstein", 100_000, Results, 440),
 ];
 const SQUARES: &str = "game squares\nheaps x[3]\nmove x[i] -= k * k for i in 1..3, k in 1..";
+const SLOW: &str = "game slow\nheaps x[6]\nunordered x\nlower 1..2 of x by 1";
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();

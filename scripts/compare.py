@@ -38,6 +38,7 @@ CLASSICS = [
     ("moore --max 31", "plain moore 31", SUM),
     ("fibonacci --max 20000", "plain fibonacci 20000", SUM),
     ("chomp3 --max 255", "plain chomp3 255", SUM),
+    ("slow-moore.game --max 63", "plain slow-moore 63", SUM),
     ("subtract-a-square --max 1e6 --values remoteness", "plain squares-remoteness 1000000", LENGTH),
     ("wythoff --max 8191 --values remoteness", "plain wythoff-remoteness 8191", LENGTH),
     ("chomp3 --max 255 --values remoteness", "plain chomp3-remoteness 255", LENGTH),
@@ -72,6 +73,7 @@ THREADS = [
     "chocolate.game --max 450,450,225",
     "wythoff3-sorted.game --max 300",
     "slow-nim.game --max 25",
+    "slow-moore.game --max 80",
     "chomp4 --max 700 --values p-list",
     "officers --max 4e6",
 ]

@@ -3,9 +3,8 @@
 //! The heaps fall from first to last. A *bite* lowers one heap by any amount, and with it each later
 //! heap that would be larger. The rules must allow every bite whose result exists, and nothing else.
 
-use super::hull::linear_part;
 use super::region::Reader;
-use super::{Affine, Cause, Facts, Move, Read, Region, Shape, Term};
+use super::{Affine, Cause, Facts, Move, Read, Region, Shape, Staircase, Term};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{Binary, Compare, Cond, Expr};
 use crate::game::Board;
@@ -15,50 +14,17 @@ const LEFT: usize = 1 << 20;
 /// The most moves that are read for each heap, since each takes a proof.
 const MOST_MOVES: usize = 8;
 
-/// The least and the greatest size of each heap. Both fall from heap to heap.
-pub(crate) struct Bites {
-    pub least: Vec<u64>,
-    pub most: Vec<u64>,
-}
-
 impl Shape<'_> {
-    pub(crate) fn bites(&self, board: &Board) -> Read<Bites> {
+    pub(crate) fn bites(&self, board: &Board) -> Read<Staircase> {
         (self.read_bites(board)).ok_or(Cause::Family.because("bites out of falling heaps"))
     }
 
-    fn read_bites(&self, board: &Board) -> Option<Bites> {
+    fn read_bites(&self, board: &Board) -> Option<Staircase> {
         let (rules, heaps) = (&*self.rules, self.rules.heaps);
         (heaps > 2 && rules.only != Cond::TRUE && rules.block.is_none()).then_some(())?;
-        let natural = Facts::of_position(heaps, &Cond::TRUE);
-        let (only, is_exact) = linear_part(rules, &natural);
-        let (domain, mut staircase) = (natural.with(&only), Facts::default());
-        let falls = |heap| Affine::new([(Term::Heap(heap - 1), 1), (Term::Heap(heap), -1)], 0);
-        (is_exact && !domain.is_empty()).then_some(())?;
-        staircase.0.extend((1..heaps).map(falls));
-        staircase
-            .0
-            .iter()
-            .all(|it| domain.ensures(it))
-            .then_some(())?;
-
-        let (mut least, mut most) = (Vec::<u64>::new(), Vec::<u64>::new());
-        for (heap, &max) in board.max().iter().enumerate() {
-            let own = Term::Heap(heap);
-            let (low, high) = domain.bounds(&Affine::term(own));
-            staircase.0.push(Affine::new([(own, 1)], -low?));
-            staircase
-                .0
-                .extend(high.map(|it| Affine::new([(own, -1)], it)));
-            least.push(low?.try_into().ok()?);
-            let ends = high
-                .map(i64::unsigned_abs)
-                .into_iter()
-                .chain(most.last().copied());
-            most.push(ends.fold(max, u64::min));
-        }
-        let is_whole = only.iter().all(|it| staircase.ensures(it));
-        let has_positions = least.iter().zip(&most).all(|(least, most)| least <= most);
-        (is_whole && has_positions && least.is_sorted_by(|a, b| a >= b)).then_some(())?;
+        let (bounds, staircase) = Staircase::of(rules, board)?;
+        let least = &bounds.least;
+        bounds.gaps.iter().all(|&it| it == 0).then_some(())?;
 
         // The least position has no bite, so `stop` may hold there.
         let is_least = (0..heaps).map(|it| compare(Compare::Le, Expr::Heap(it), least[it]));
@@ -81,7 +47,7 @@ impl Shape<'_> {
             let bites = staircase.with(&[above, Affine::new([(own, 1), (left, -1)], -1)]);
             proves(&bites, &Cond::any(ways))
         });
-        has_every_bite.then_some(Bites { least, most })
+        has_every_bite.then_some(bounds)
     }
 }
 

@@ -20,6 +20,7 @@ mod quota;
 mod rays;
 mod region;
 mod respell;
+mod staircase;
 mod subsets;
 #[cfg(test)]
 mod tests;
@@ -28,7 +29,6 @@ use std::borrow::Cow;
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) use affine::{Affine, Term};
-pub(crate) use bites::Bites;
 pub(crate) use declined::{Cause, Declined, Read, blame};
 pub(crate) use facts::{Facts, conjuncts};
 pub(crate) use hull::Hull;
@@ -37,6 +37,7 @@ pub(crate) use parts::Part;
 pub(crate) use quota::Quota;
 pub(crate) use rays::{Jump, Lines, Ray, Rays};
 pub(crate) use region::Region;
+pub(crate) use staircase::Staircase;
 
 use self::normal::{Normal, Risk};
 use self::patches::{First, Patches};
@@ -150,13 +151,16 @@ impl<'a> Shape<'a> {
     pub(crate) fn mirrored(&self, board: &Board) -> Option<Patches> {
         let rules = &*self.rules;
         (!rules.unordered.is_empty() && !rules.loopy && rules.block.is_none()).then_some(())?;
-        // Its moves neither sort their targets nor ask whether those exist.
-        let free = Shape::owning(Rules {
+        Patches::mirrored(rules, &self.free().moves()?, board)
+    }
+
+    /// That of moves which neither sort their targets nor ask whether those exist.
+    fn free(&self) -> Shape<'static> {
+        Shape::owning(Rules {
             only: Cond::TRUE,
             unordered: Vec::new(),
-            ..rules.clone()
-        });
-        Patches::mirrored(rules, &free.moves()?, board)
+            ..(*self.rules).clone()
+        })
     }
 
     /// Declines an `only` or a `stop` that makes a difference, and any `block` or `loopy`.

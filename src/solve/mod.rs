@@ -22,6 +22,7 @@ pub(crate) mod search;
 mod subsets;
 mod sum;
 mod sweep;
+mod tails;
 #[cfg(test)]
 pub(crate) mod testing;
 mod unordered;

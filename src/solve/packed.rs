@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::plan::{Plan, check_convention, plan_with};
 use super::reference::Reference;
-use super::{Engine, Kernel, Task, fronts, general, plan_existing};
+use super::{Engine, Kernel, Task, fronts, general, plan_existing, tails};
 use crate::error::Result;
 use crate::shape::Shape;
 use crate::table::Index;
@@ -40,9 +40,15 @@ pub(crate) fn plan_packed<'a>(
     if let Some(fronts) = fronts.filter(|it| is_allowed(&**it)) {
         return Ok(packed(fronts));
     }
-    let own = packed(match is_allowed(&*general) {
-        true => general,
-        false => Box::new(Reference(task, Some(index))),
+    let tails = tails::plan(task, shape).filter(|it| is_allowed(&**it));
+    let is_better = |it: &dyn Kernel| match fits(it.memory()) {
+        true => !fits(general.memory()) || it.work() < general.work(),
+        false => it.memory() < general.memory(),
+    };
+    let own = packed(match tails {
+        Some(tails) if is_better(&*tails) => tails,
+        _ if is_allowed(&*general) => general,
+        _ => Box::new(Reference(task, Some(index))),
     });
     let (work, cells) = (own.needs().work as f64, task.board.cells());
     let is_small = work < WORTH_PLANNING * task.rules.heaps as f64;

@@ -3,7 +3,7 @@
 //! A row is whole lines of `W` words, and its bits past the last position are ones. The front whose
 //! heaps are at most m is the start of the one whose heaps are at most m + 1.
 
-use crate::shape::Bites;
+use crate::shape::Staircase;
 
 pub(super) type Line<const W: usize> = [u64; W];
 
@@ -19,7 +19,7 @@ pub(super) struct Geometry {
 
 impl Geometry {
     /// Sizes that overflow become `usize::MAX`.
-    pub fn new(bites: &Bites, line_bits: usize) -> Self {
+    pub fn new(bites: &Staircase, line_bits: usize) -> Self {
         let most = Vec::from_iter(bites.most.iter().map(|&it| it as usize));
         let last = most.len() - 1;
         let sums = |row: &dyn Fn(usize) -> usize| {

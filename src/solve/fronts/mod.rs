@@ -22,7 +22,7 @@ use memmap2::MmapMut;
 use crate::error::{Error, Result};
 use crate::game::Board;
 use crate::machine;
-use crate::shape::{Bites, Cause, Shape};
+use crate::shape::{Cause, Shape, Staircase};
 use crate::solve::pipeline::{self, FINISHED, Stage};
 use crate::solve::{Candidate, Kernel, Outlet, Run, Task};
 use crate::table::{Flow, Index, Tape, Values};
@@ -111,7 +111,7 @@ const GIVES: &[Values] = &[Values::Outcome, Values::PList];
 struct Fronts<'a> {
     task: Task<'a>,
     index: Option<&'a Index>,
-    bites: Bites,
+    bites: Staircase,
     /// The words of a line.
     words: usize,
     geometry: Geometry,
@@ -139,7 +139,7 @@ impl Fronts<'_> {
 
     /// Moves to the next `prefix` of its layer, and gives the heap that it raised.
     fn raise(&self, prefix: &mut [u64]) -> Option<usize> {
-        let (Bites { least, most }, len) = (&self.bites, prefix.len());
+        let (Staircase { least, most, .. }, len) = (&self.bites, prefix.len());
         let heap = (1..len).rfind(|&heap| prefix[heap] < prefix[heap - 1].min(most[heap]))?;
         prefix[heap] += 1;
         prefix[heap + 1..].copy_from_slice(&least[heap + 1..len]);
@@ -245,7 +245,7 @@ impl<'a, const W: usize> Layers<'a, W> {
 impl<const W: usize> Run for Layers<'_, W> {
     fn advance(&mut self, out: &mut Outlet<'_>) -> Result<Flow> {
         let (kernel, [first, inner]) = (self.kernel, self.kernel.lines());
-        let (Bites { least, most }, geometry) = (&kernel.bites, &kernel.geometry);
+        let (Staircase { least, most, .. }, geometry) = (&kernel.bites, &kernel.geometry);
         let words: &mut [u64] = cast_slice_mut(self.map.as_mut().map_err(|it| it.clone())?);
         let (front, mut others) = words.as_chunks_mut::<W>().0.split_at_mut(first);
         if self.layer == least[0] {

@@ -1,0 +1,157 @@
+use std::sync::Arc;
+
+use super::Tails;
+use crate::context::Context;
+use crate::game::{Board, Game};
+use crate::shape::Shape;
+use crate::simd::Level;
+use crate::solve::testing::{assert_fills, reference_table};
+use crate::solve::{Engine, Kernel, Plan, Task, plan_packed};
+use crate::table::{Index, Sink, Values};
+
+const SLOW: &str = "heaps x[6]\nunordered x\nlower 1..2 of x by 1";
+
+/// Holds the kernel to the reference solver, with any length of head. Gives the largest value, unless it declines.
+fn largest(text: &str, bounds: &[u64], values: Values, rng: &mut fastrand::Rng) -> Option<u32> {
+    let game = Game::parse(text).unwrap_or_else(|error| panic!("{error}"));
+    let (rules, level) = (
+        game.rules(),
+        rng.choice(Vec::from_iter(Level::available()))?,
+    );
+    let (board, shape) = (&Board::new(bounds, rules.heaps).unwrap(), &Shape::of(rules));
+    let context = &Context::default()
+        .with_level(level)
+        .with_threads(rng.usize(1..4));
+    let task = Task::new(rules, board, values, context);
+    Tails::new(task, shape, 0)?;
+
+    let index = &Index::new(rules, board, context).unwrap();
+    let kind = if values.is_length() {
+        values
+    } else {
+        Values::Grundy
+    };
+    let mut expected = reference_table(&game, board, kind).unwrap();
+    expected.retain(|&it| values == Values::PList || it != u32::MAX);
+    let grid = if values == Values::PList {
+        board
+    } else {
+        index.flat()
+    };
+    for head in [2, rng.usize(3..=rules.heaps)] {
+        let solve = |task: Task<'_>, sink: &mut dyn Sink| {
+            let mut kernel = Tails::with_every_cut(task, shape, 0).unwrap();
+            kernel.cuts.retain(|it| it.head >= head);
+            Plan::packed(task, Box::new(kernel), index).run(sink)
+        };
+        let about = format!("{values} on {board}, heads of {head}:\n{text}");
+        assert_fills((task, grid), &solve, &expected, 0, &about);
+    }
+    expected.into_iter().max()
+}
+
+#[test]
+fn random_jumps_agree_and_near_misses_are_declined() {
+    const FALLING: &str = "only all(x[i] >= x[i + 1] for i in 1..n - 1)";
+    let boards = [
+        "unordered x",
+        "unordered x\nmisere",
+        "unordered x\nonly x[n] >= 1 and x2 <= 5",
+        "unordered x\nonly all(x[i] != x[i + 1] for i in 1..n - 1)",
+        "unordered x\nonly x2 >= x3 + 2\nmisere",
+        FALLING,
+        &format!("{FALLING} and x1 > x2 and x[n - 1] > 1"),
+    ];
+    let misses = [
+        "only sum(x) <= 9",
+        "only x1 != 3",
+        "only x1 <= x3 + 2",
+        "stop x3 == 2",
+        "move x1 -= 17",
+        "move x1 -= 2, x4 += 1",
+        "move x2 -= 1 if x1 > 5",
+        "move x1 -= 1 if x1 % 2 == 0",
+        "move x4 = x4 // 2",
+        "lower 1 of [x4]",
+    ];
+    let rng = &mut fastrand::Rng::with_seed(7);
+    for round in 0..70 {
+        let heaps = rng.usize(4..=6);
+        let mut text = format!(
+            "param n = {heaps}\nheaps x[n]\n{}",
+            boards[round % boards.len()]
+        );
+        for _ in 0..rng.u8(1..5) {
+            let take =
+                Vec::from_iter((0..heaps).map(|_| rng.u8(..6).saturating_sub(3).to_string()));
+            text += &match rng.u8(..4) {
+                0 => format!("\nlower {} of x by {}", rng.usize(1..=heaps), rng.u8(1..3)),
+                _ => format!("\nmove x -= [{}]", take.join(", ")),
+            };
+        }
+        text += "\nmove x[n] -= 3";
+        let (max, values) = ([9, 7, 6][heaps - 4], rng.choice(Values::ACYCLIC).unwrap());
+        assert!(largest(&text, &[max], *values, rng).is_some(), "{text}");
+        let miss = format!("{text}\n{}", misses[round % misses.len()]);
+        let is_plain = round % boards.len() < 2;
+        assert!(
+            !is_plain || largest(&miss, &[max], Values::Outcome, rng).is_none(),
+            "{miss}"
+        );
+    }
+}
+
+#[test]
+fn a_guard_may_ask_for_what_landing_does() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let corner =
+        "move a -= 1 if a > b\nmove b -= 1 if b > c\nmove c -= 2 if c > d\nmove d -= 1 if d > 0";
+    let text = format!("heaps a, b, c, d\nonly a >= b >= c >= d\n{corner}");
+    assert!(largest(&text, &[12, 9, 10, 4], Values::Grundy, rng).is_some());
+    // If heaps are sorted, those moves could land without their guards.
+    let text = format!("heaps a, b, c, d\nunordered a, b, c, d\n{corner}");
+    assert_eq!(largest(&text, &[6], Values::Grundy, rng), None);
+    let text =
+        "heaps a, b, c, d\nonly a >= b >= c >= d\nunordered b, c\nlower 1 of [a, b, c, d] by 2";
+    assert_eq!(largest(text, &[6], Values::Grundy, rng), None);
+}
+
+#[test]
+fn large_values_take_further_passes() {
+    let rng = &mut fastrand::Rng::with_seed(2);
+    let text = "heaps x[4]\nunordered x\nmove x -= [i, j, k, l] for i in 0..3, j in 0..3, k in 0..3, l in 0..2";
+    for play in ["", "\nmisere"] {
+        assert!(largest(&format!("{text}{play}"), &[15], Values::Grundy, rng) > Some(31));
+    }
+    // A value might then outgrow a byte.
+    let more = text.replace("l in 0..2", "l in 0..4");
+    assert_eq!(largest(&more, &[5], Values::Grundy, rng), None);
+    assert!(largest(&more, &[5], Values::Outcome, rng).is_some());
+}
+
+#[test]
+fn slow_nim_is_planned_so_and_holds_a_few_layers() {
+    let (game, context) = (
+        Game::parse(SLOW).unwrap(),
+        &Context::default().with_threads(2),
+    );
+    let (rules, board) = (game.rules(), &Board::new(&[200], 6).unwrap());
+    let (shape, index) = (
+        &Shape::of(rules),
+        &Arc::new(Index::new(rules, board, context).unwrap()),
+    );
+    let context = &context.clone().with_memory(index.len() / 10);
+    let task = Task::new(rules, board, Values::Grundy, context);
+    let plan = plan_packed(task, shape, index, Engine::Auto, false).unwrap();
+    assert_eq!(
+        (plan.name(), plan.memory() <= context.memory()),
+        ("tails", true)
+    );
+    let alone = &context.clone().with_threads(1);
+    let work = |context| {
+        Tails::new(Task { context, ..task }, shape, 0)
+            .unwrap()
+            .work()
+    };
+    assert_eq!(work(context), work(alone));
+}
