@@ -21,11 +21,7 @@ pub(crate) struct Hull {
 
 impl Hull {
     pub(crate) fn of(rules: &Rules, board: &Board) -> Self {
-        let walls = board.max().iter().enumerate().flat_map(|(heap, &max)| {
-            let own = Term::Heap(heap);
-            [Affine::term(own), Affine::new([(own, -1)], max as i64)]
-        });
-        let walls = Facts(walls.collect());
+        let walls = walls(board);
         let (forms, is_exact) = linear_part(rules, &walls);
         let mut shadow = walls.with(&forms);
         if shadow.is_empty()
@@ -52,6 +48,15 @@ impl Hull {
         }
         let limits = Some(limits);
         Self { limits, is_exact }
+    }
+
+    /// A box within `board` that holds all its positions.
+    pub(crate) fn least_box(rules: &Rules, board: &Board) -> Option<Board> {
+        let walls = walls(board);
+        let facts = walls.with(&linear_part(rules, &walls).0);
+        let most = |heap| u64::try_from(facts.bounds(&Affine::term(Term::Heap(heap))).1?).ok();
+        let max: Vec<_> = (0..rules.heaps).map(most).collect::<Option<_>>()?;
+        Board::new(&max, rules.heaps).ok()
     }
 
     /// Whether the board has a position, if a proof or a short search tells.
@@ -85,6 +90,14 @@ impl Hull {
         }
         (heap == rules.heaps).then_some(true)
     }
+}
+
+fn walls(board: &Board) -> Facts {
+    let walls = board.max().iter().enumerate().flat_map(|(heap, &max)| {
+        let own = Term::Heap(heap);
+        [Affine::term(own), Affine::new([(own, -1)], max as i64)]
+    });
+    Facts(walls.collect())
 }
 
 /// Forms that are at least 0 at each position that meets `known`, and whether they say all that `only` does.

@@ -182,6 +182,13 @@ impl Estimate {
             .then(|| packing::no_position(&self.game, board).worded(self.request.context.wording()))
     }
 
+    /// What to say of bounds that only add cells at which nothing exists.
+    pub(super) fn slack(&self) -> Option<String> {
+        (!self.options.is_inner && self.request.values != Values::PList).then_some(())?;
+        let advice = packing::slack(&self.game, &self.request.board)?;
+        Some(advice.worded(self.request.context.wording()))
+    }
+
     pub(super) fn choice(&self) -> Choice {
         let is_forced = self.engine == "general" && self.options.engine == Engine::Auto;
         let reason = self.reason.as_ref();

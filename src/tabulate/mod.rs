@@ -200,8 +200,8 @@ pub(crate) fn standard_work(game: &Game, options: &SolveOptions) -> Option<u64> 
 
 /// Does the work that `estimate` found to fit.
 pub(crate) fn solve_as_estimated(mut estimate: Estimate, context: &Context) -> Result<Table> {
-    if let Some(warning) = estimate.warning() {
-        context.note(&warning);
+    for note in [estimate.warning(), estimate.slack()].into_iter().flatten() {
+        context.note(&note);
     }
     estimate.emptiness().inspect(|it| context.warn(it));
     let game = &estimate.game;

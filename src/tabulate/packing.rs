@@ -14,6 +14,8 @@ use crate::table::{Index, Packing, Values};
 const SPARSE: u64 = 16;
 /// A smaller box costs nothing to keep whole.
 const SMALL_BOX: u64 = 1 << 16;
+/// A smaller box is solved in a moment, however little of it exists.
+const SLOW_BOX: u64 = 1 << 22;
 /// At so many points `only` is tested in a moment, so an estimate does that.
 const FEW_POINTS: u64 = 1 << 18;
 
@@ -78,6 +80,17 @@ pub(super) fn no_position(game: &Game, board: &Board) -> Error {
         Some(bound) => error.advise("; `{}` has some", [Remedy::Max(vec![bound])]),
         None => error,
     }
+}
+
+/// What to say if `only` keeps heaps well below their bounds, as it may a pass.
+pub(super) fn slack(game: &Game, board: &Board) -> Option<Error> {
+    let rules = game.rules();
+    (rules.only != Cond::TRUE && rules.unordered.is_empty() && board.cells() > SLOW_BOX)
+        .then_some(())?;
+    let least = Hull::least_box(rules, board)?;
+    let times = Some(board.cells() / least.cells()).filter(|&it| it >= 2)?;
+    let fact = format!("`only` keeps every position within a box that is {times} times smaller");
+    Some(Error::invalid(fact).advise("; use `{}`", [Remedy::Max(least.max().to_vec())]))
 }
 
 /// Refuses different bounds for heaps that can change places.

@@ -160,6 +160,20 @@ fn the_advice_in_a_refusal_works() {
 }
 
 #[test]
+fn a_bound_that_only_adds_empty_cells_gets_a_note() {
+    let folder = Folder::new();
+    let rules = "heaps x, y, pass\nonly pass <= 1 and 2 * y <= x\nlower 1 of [x, y, pass]";
+    folder.write("pass.game", rules);
+    let solve = |max| folder.run(&format!("solve pass.game --max {max} --values outcome"));
+    let said = solve("199").exits(0).stderr;
+    assert!(
+        said.contains("200 times smaller; use `--max 199,99,1`"),
+        "{said}"
+    );
+    assert!(!solve("2999,1499,1").exits(0).stderr.contains("smaller"));
+}
+
+#[test]
 fn a_board_that_makes_no_sense_is_refused() {
     let folder = Folder::new();
     folder.write("coins.game", COINS);
