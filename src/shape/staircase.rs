@@ -33,7 +33,9 @@ impl Staircase {
                 let fall = Affine::term(Term::Heap(before)).plus(-1, &own)?;
                 let lowest = domain.bounds(&fall).0.filter(|&it| it >= 0)?;
                 // The bounds alone may keep two heaps apart.
-                gap = lowest * i64::from(!facts.ensures(&fall.shifted(-lowest)?));
+                if !facts.ensures(&fall.shifted(-lowest)?) {
+                    gap = lowest;
+                }
                 facts.0.push(fall.shifted(-gap)?);
             }
             let (low, gap) = (u64::try_from(low?).ok()?, gap as u64);
@@ -51,7 +53,7 @@ impl Staircase {
 
 impl Shape<'_> {
     /// What each move takes, if all are jumps that raise no heap and can be made wherever they land on a staircase.
-    /// Either all the heaps are sorted after a move, or none are.
+    /// Each takes something. Either all the heaps are sorted after a move, or none are.
     pub(crate) fn falling_jumps(&self, board: &Board) -> Option<(Staircase, Vec<Vec<u64>>)> {
         let rules = self.rules();
         let is_sorted = rules

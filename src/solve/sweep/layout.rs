@@ -164,8 +164,8 @@ impl Layout {
         };
         let (holes, stops) = (lists(&recipe.holes)?, lists(&recipe.stops)?);
 
-        // With one layer more, the bounds on their values hold for all later ones too.
         let has_constants = needed.is_some();
+        // The lines above span every layer, as the table needs. With one more solved, the bounds below hold for all too.
         sides[0] = needed.map_or(sides[0], |it| sides[0].min(it + 1));
         // No value exceeds the number of options, nor the length of the longest play.
         let longest: i64 = sides.iter().map(|side| side - 1).sum();

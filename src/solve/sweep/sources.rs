@@ -345,7 +345,7 @@ impl<K: Kind> Kept<K> {
         }
     }
 
-    /// Adds to `sets` what the lines of one thread hold for some `columns` of the table.
+    /// Adds to `sets` what constant lines hold for some `columns` of the table. Each runs through all layers, one at a step.
     /// The `cells` are the first two of those, and the others go on alike.
     #[inline(always)]
     pub fn recall(

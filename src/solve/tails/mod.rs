@@ -35,6 +35,11 @@ const FEWEST_HEAPS: usize = 4;
 const PIECE_HEAPS: usize = 2;
 /// Where a jump takes more from a heap, few tails lie far enough below their heads.
 const LONGEST_JUMP: u64 = 16;
+/// Each is kept for every length of head.
+const MOST_JUMPS: usize = 1 << 10;
+/// The nanoseconds to find a piece that is within reach of another, and the bytes of a piece beside its cells.
+const PIECE_WORK: f64 = 11.0;
+const PIECE_BYTES: u64 = 64;
 /// A layer with fewer positions is not worth sharing out.
 const LEAST_SHARED: usize = 1 << 14;
 
@@ -71,8 +76,11 @@ impl<'a> Tails<'a> {
         (rules.heaps >= FEWEST_HEAPS).then_some(())?;
         let (staircase, takes) = shape.falling_jumps(task.board)?;
         let reach = *takes.iter().flatten().max()?;
-        let is_narrow = task.values != Values::Grundy || takes.len() <= Nimbers::LARGEST;
-        (reach <= LONGEST_JUMP && is_narrow).then_some(())?;
+        let most_jumps = match task.values {
+            Values::Grundy => Nimbers::LARGEST,
+            _ => MOST_JUMPS,
+        };
+        (reach <= LONGEST_JUMP && takes.len() <= most_jumps).then_some(())?;
         let order = Order::new(&staircase, !rules.unordered.is_empty())?;
         let is_shared = threads > 1 && order.tails(1, i32::MAX) >= least_shared;
         Some(Self {
@@ -92,12 +100,14 @@ impl<'a> Tails<'a> {
             blocks = order.heads(cut.head).min(blocks * f64::from(self.reach));
             blocks * cut.work_of_head() + cut.work_of_tables(order)
         });
-        heads.sum::<f64>() + positions * cuts[0].work_of_tail()
+        let pieces = order.heads(PIECE_HEAPS) * f64::from(self.reach + 1).powi(PIECE_HEAPS as i32);
+        heads.sum::<f64>() + positions * cuts[0].work_of_tail() + pieces * PIECE_WORK
     }
 
     fn layer_bytes(&self) -> u64 {
         let cell = if self.task.values.is_length() { 4 } else { 1 };
-        cell * self.order.tails(1, i32::MAX) as u64
+        let pieces = *self.order.sizes(&[i32::MAX]).end() as u64 + 1;
+        cell * self.order.tails(1, i32::MAX) as u64 + PIECE_BYTES * pieces
     }
 }
 

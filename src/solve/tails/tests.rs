@@ -130,28 +130,20 @@ fn large_values_take_further_passes() {
 }
 
 #[test]
-fn slow_nim_is_planned_so_and_holds_a_few_layers() {
-    let (game, context) = (
-        Game::parse(SLOW).unwrap(),
-        &Context::default().with_threads(2),
-    );
-    let (rules, board) = (game.rules(), &Board::new(&[200], 6).unwrap());
-    let (shape, index) = (
-        &Shape::of(rules),
-        &Arc::new(Index::new(rules, board, context).unwrap()),
-    );
-    let context = &context.clone().with_memory(index.len() / 10);
-    let task = Task::new(rules, board, Values::Grundy, context);
-    let plan = plan_packed(task, shape, index, Engine::Auto, false).unwrap();
-    assert_eq!(
-        (plan.name(), plan.memory() <= context.memory()),
-        ("tails", true)
-    );
-    let alone = &context.clone().with_threads(1);
-    let work = |context| {
-        Tails::new(Task { context, ..task }, shape, 0)
-            .unwrap()
-            .work()
-    };
-    assert_eq!(work(context), work(alone));
+fn it_is_planned_where_it_pays_and_holds_a_few_layers() {
+    let thin = "heaps x[4]\nunordered x\nonly x3 == 0\nlower 1 of x by 16";
+    for (text, max, is_planned) in [(SLOW, 200, true), (thin, 1500, false)] {
+        let (game, context) = (Game::parse(text).unwrap(), Context::default());
+        let rules = game.rules();
+        let (board, shape) = (&Board::new(&[max], rules.heaps).unwrap(), &Shape::of(rules));
+        let index = &Arc::new(Index::new(rules, board, &context).unwrap());
+        let context = &context.with_memory((index.len() / 10).max(1 << 26));
+        let [alone, shared] = [1, 2].map(|it| context.clone().with_threads(it));
+        let task = Task::new(rules, board, Values::Grundy, &shared);
+        let plan = plan_packed(task, shape, index, Engine::Auto, false).unwrap();
+        assert_eq!(plan.name() == "tails", is_planned, "{text}");
+        assert!(plan.memory() <= context.memory(), "{text}");
+        let work = |context| Tails::new(Task { context, ..task }, shape, 0).map(|it| it.work());
+        assert_eq!(work(&shared), work(&alone));
+    }
 }
