@@ -73,7 +73,7 @@ impl<K: Kind> Run for Layers<'_, K> {
                     top,
                 };
                 let read = |first, cells: &mut _| constants.read(first, cells);
-                self.output.rows(layout, (board.cells(), &read), out)?;
+                self.output.rows(layout, board.cells(), &read, out)?;
             } else {
                 self.output.gather(layout, (&grid.view(), self.next), out)?;
             }

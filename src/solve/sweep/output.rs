@@ -84,14 +84,16 @@ impl<K: Kind> Output<K> {
         );
         let gatherer = Gatherer::new(layout, &board, grid);
         let read = |first, cells: &mut _| gatherer.read(first, cells);
-        self.rows(layout, (gatherer.end(solved), &read), out)
+        self.rows(layout, gatherer.end(solved), &read, out)
     }
 
-    /// Adds the cells up to `end`, unless it is time to save them. From any cell on, `read` gives whole rows.
+    /// Adds the cells up to `end`. From any cell on, `read` gives whole rows.
+    /// Reading constant sets is most of the work, so that reports progress and pauses to be saved.
     pub fn rows(
         &mut self,
         layout: &Layout,
-        (end, read): (u64, &(dyn Fn(u64, &mut [K::Cell]) + Sync)),
+        end: u64,
+        read: &(impl Fn(u64, &mut [K::Cell]) + Sync),
         out: &mut Outlet<'_>,
     ) -> Result<()> {
         let len = self.board.row_len();
