@@ -5,6 +5,7 @@ use super::read::Reader;
 use super::{Call, Function, Patch};
 use crate::formula::{Binary, Compare, Cond, Expr, Leaf, Unary};
 use crate::shape::Affine;
+use crate::shape::respell::of_gcd;
 
 impl Reader<'_> {
     /// The parts of `patch` where a comparison has the value `truth`, if it is such a guard.
@@ -66,7 +67,7 @@ impl Reader<'_> {
         Some(vec![patch])
     }
 
-    /// The same in each case of a divisor such as `abs(x - y)`, or for both numbers of a gcd that it must divide.
+    /// The same in each case of a divisor such as `abs(x - y)`, or for all the numbers of a gcd that it must divide.
     pub fn about_parts(
         &mut self,
         patch: &Patch,
@@ -86,7 +87,7 @@ impl Reader<'_> {
             if truth { test } else { test.negated() }
         };
         if let Expr::Binary(Binary::Gcd, a, b) = &**number
-            && Affine::of(a).and(Affine::of(b)).is_some()
+            && of_gcd(number).iter().all(|it| Affine::of(it).is_some())
             && matches!(
                 (op, truth),
                 (Compare::Eq | Compare::Le, true) | (Compare::Ne | Compare::Gt, false)

@@ -1,7 +1,7 @@
 //! Comparisons that speak of a divisor or of a ratio.
 
 use super::exact::is_polynomial;
-use super::{Speller, remainder};
+use super::{Speller, of_gcd, remainder};
 use crate::formula::simplify::Simplifier;
 use crate::formula::{Analysis, Binary, Compare, Cond, Expr, Unary, ops};
 use crate::shape::fractions::fraction;
@@ -31,10 +31,14 @@ impl Speller {
                 (&**a, &**by)
             }
             // The divisors of each number are the same for a whole row or column.
-            Binary::Mod if let (Expr::Binary(Binary::Gcd, m, n), Some(0)) = (&**a, y.as_i64()) => {
-                let is_plain = [m, n, b].iter().all(|it| Affine::of(it).is_some());
-                let both = remainder(Compare::Eq, m, b).and(remainder(Compare::Eq, n, b));
-                return (is_plain && op == Compare::Eq && self.is_positive(b)).then_some(both);
+            Binary::Mod if let (numbers @ [_, _, ..], Some(0)) = (&of_gcd(a)[..], y.as_i64()) => {
+                let is_plain = numbers
+                    .iter()
+                    .chain([&&**b])
+                    .all(|it| Affine::of(it).is_some());
+                let each = numbers.iter().map(|it| remainder(Compare::Eq, it, b));
+                let all = each.reduce(Cond::and);
+                return all.filter(|_| is_plain && op == Compare::Eq && self.is_positive(b));
             }
             Binary::Mod if op == Compare::Eq && y.as_i64().is_some_and(|it| it > 0) => {
                 let is_plain = Affine::of(a).is_some() && Affine::of(b)?.has_vars();

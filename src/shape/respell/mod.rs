@@ -105,16 +105,16 @@ impl Move {
         };
         trial.guard = is_factor(kind, &size, &Expr::Var(self.loops[place].var)).and(trial.guard);
         // A sum bounds the divisors of a gcd too, and takes no call.
-        let last = match x {
-            Expr::Binary(Binary::Gcd, a, b)
-                if [a, b].iter().all(|it| {
-                    Affine::of(it).is_some() && is_natural(it) && analysis.of(it).is_integer()
-                }) =>
-            {
-                Expr::Binary(Binary::Add, a.clone(), b.clone())
-            }
-            _ => size,
-        };
+        let operands = of_gcd(x);
+        let is_plain =
+            |it: &&Expr| Affine::of(it).is_some() && is_natural(it) && analysis.of(it).is_integer();
+        let sum = || Expr::joined(Binary::Add, operands.iter().copied().cloned());
+        let last = operands
+            .iter()
+            .all(is_plain)
+            .then(sum)
+            .flatten()
+            .unwrap_or(size);
         trial.loops[place].items = Items::Range(Expr::int(1), last);
         trial
     }
@@ -124,6 +124,14 @@ impl Move {
 pub(super) fn cond(cond: &Cond, heaps: usize) -> Cond {
     let known = Cond::TRUE;
     Speller { known, heaps }.cond(&Simplifier::default().cond(cond))
+}
+
+/// The numbers that `expr` is the gcd of, or else itself.
+pub(super) fn of_gcd(expr: &Expr) -> Vec<&Expr> {
+    match expr {
+        Expr::Binary(Binary::Gcd, a, b) => [of_gcd(a), of_gcd(b)].concat(),
+        _ => vec![expr],
+    }
 }
 
 /// That a positive `factor` is one of this `kind` of a `number`.

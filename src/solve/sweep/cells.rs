@@ -156,7 +156,7 @@ pub(super) fn wide<K: Kind>(
 }
 
 #[inline(always)]
-fn wide_in_vectors<K: Kind>(
+pub(super) fn wide_in_vectors<K: Kind>(
     cells: Cells<'_, '_, K::Cell>,
     turns: Turns<'_>,
     column: i64,

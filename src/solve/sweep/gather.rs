@@ -85,6 +85,13 @@ impl<'a, C: Cell + Send + Sync> Gatherer<'a, C> {
         let (len, [down, across]) = (self.board.row_len() as usize, self.steps());
         self.each_run(first, cells.len() / len, |_, address, count| {
             let own = cells.split_off_mut(..count * len).unwrap_or_default();
+            // Vectors interleave the two cases of a flag.
+            if (len, down) == (2, 1) {
+                let [a, b] =
+                    [address, address + across].map(|it| &self.grid[it as usize..][..count]);
+                let pairs = own.as_chunks_mut().0.iter_mut().zip(a.iter().zip(b));
+                return pairs.for_each(|(pair, (&a, &b))| *pair = [a, b]);
+            }
             for column in 0..len {
                 let start = (address + column as i64 * across) as usize;
                 let source = &self.grid[start..][..=(count - 1) * down as usize];

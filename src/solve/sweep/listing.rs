@@ -2,7 +2,8 @@
 
 use bytemuck::Zeroable;
 
-use super::cells::{Cells, Marks, deep, run, wide};
+use super::calls::TOTAL;
+use super::cells::{Cells, Marks, deep, run, wide, wide_in_vectors};
 use super::form::{Form, Slope, Span};
 use super::grid::View;
 use super::kind::Kind;
@@ -10,12 +11,13 @@ use super::layout::Layout;
 use super::rays::Rays;
 use super::reader::{Batch, Reader};
 use super::sample::Sample;
-use super::scan::Scan;
-use super::scanner::Scanner;
+use super::scan::{Code, Compiled, Scan};
+use super::scanner::{Scanner, Turns};
 use super::sets::Sets;
 use super::stack::Stack;
 use super::sums::{self, Pairs};
 use super::window::Windows;
+use crate::formula::ops;
 use crate::simd::Level;
 
 /// Scattered options of up to so many cells are fetched a row ahead.
@@ -43,6 +45,8 @@ pub(super) struct Scratch<K: Kind> {
     batch: Box<Batch<K>>,
     /// Those on a run, from turn to turn.
     limits: Vec<(i64, Slope)>,
+    /// The same if each turn has a value too: their start, and what they gain with either.
+    planes: Vec<(i64, [i64; 3])>,
 }
 
 impl<K: Kind> Scratch<K> {
@@ -54,6 +58,7 @@ impl<K: Kind> Scratch<K> {
             rays: Rays::new(layout.ray_bytes() as usize),
             batch: Box::new([K::Cell::zeroed(); _]),
             limits: Vec::new(),
+            planes: Vec::new(),
         }
     }
 }
@@ -127,8 +132,11 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         columns = sets.open(columns);
         if columns.is_empty() {
             return;
-        } else if scan.loops_over_runs {
-            return self.list_runs(scan, columns, sets, stack);
+        } else if let Some(place) = scan.loop_over_runs {
+            return match &scan.scopes[place + 1].value {
+                None => self.list_runs(scan, columns, sets, stack),
+                Some(call) => self.list_computed_runs((scan, call), columns, sets),
+            };
         }
         let is_short = columns.len() < self.layout.fewest_in_lockstep;
         // With two products, lockstep would take each turn that comes before the first multiple within the limits.
@@ -147,7 +155,9 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
             ((self.column, columns), self.reader(scan, sets, stack));
         if are_few {
             return scanner.list(scan, cells, &mut reader);
-        } else if scan.multiples().is_some() || is_short && !scan.is_wide && scan.is_single() {
+        } else if scan.multiples().is_some()
+            || is_short && (scan.has_common_divisors() || !scan.is_wide && scan.is_single())
+        {
             columns = scanner.progressions(scan, cells, &mut reader);
         }
         if !columns.is_empty() {
@@ -201,52 +211,132 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         let ((cell, step), limits) = (&scan.cells[0], &mut self.scratch.limits);
         let (view, layout, step) = (self.view, self.layout, *step);
         self.scanner.slots[inner.slot] = 0;
-        self.scanner.scan_runs(scan, &mut |slots, turns| {
-            columns = sets.open(columns);
-            if columns.is_empty() {
-                return false;
-            }
-            let along = |form: &Form| Slope {
-                start: form.at(slots),
-                gain: form.factor(outer.slot),
-            };
-            limits.clear();
-            limits.extend((inner.bounds.0.iter()).map(|(factor, rest)| (*factor, along(rest))));
-            let (own, option) = (
-                |turn: i64| Slope::within(limits, columns, turn),
-                along(cell),
-            );
-            let first =
-                |turn: i64, own: Span| option.at(turn).wrapping_add(step.wrapping_mul(own.first));
-            if step == 1
-                && scan.is_in_one_row
-                && turns.picks.is_none()
-                && limits.iter().all(|it| it.1.gain == 0)
-            {
-                let own = own(0);
-                let turns = 0..if own.is_empty() {
-                    0
-                } else {
-                    turns.count as i64
-                };
-                stack.push(own, turns.map(|turn| first(turn, own)), sets);
-                return true;
-            }
-            turns.each(|turn| {
-                let own = own(turn as i64);
-                if !own.is_empty() {
-                    let first = first(turn as i64, own);
-                    run(
-                        Cells { view, first, step },
-                        (own, layout),
-                        sets,
-                        stack,
-                        scan.is_in_one_row,
-                    );
+        self.scanner
+            .scan_runs(scan, scan.scopes.len() - 2, &mut |slots, turns| {
+                columns = sets.open(columns);
+                if columns.is_empty() {
+                    return false;
                 }
+                let along = |form: &Form| Slope {
+                    start: form.at(slots),
+                    gain: form.factor(outer.slot),
+                };
+                limits.clear();
+                limits.extend((inner.bounds.0.iter()).map(|(factor, rest)| (*factor, along(rest))));
+                let (own, option) = (
+                    |turn: i64| Slope::within(limits, columns, turn),
+                    along(cell),
+                );
+                let first = |turn: i64, own: Span| {
+                    option.at(turn).wrapping_add(step.wrapping_mul(own.first))
+                };
+                if step == 1
+                    && scan.is_in_one_row
+                    && turns.picks.is_none()
+                    && limits.iter().all(|it| it.1.gain == 0)
+                {
+                    let own = own(0);
+                    let turns = 0..if own.is_empty() {
+                        0
+                    } else {
+                        turns.count as i64
+                    };
+                    stack.push(own, turns.map(|turn| first(turn, own)), sets);
+                    return true;
+                }
+                turns.each(|turn| {
+                    let own = own(turn as i64);
+                    if !own.is_empty() {
+                        let first = first(turn as i64, own);
+                        run(
+                            Cells { view, first, step },
+                            (own, layout),
+                            sets,
+                            stack,
+                            scan.is_in_one_row,
+                        );
+                    }
+                });
+                true
             });
-            true
-        });
+    }
+
+    /// The same, where each turn first makes the `call` of an operator, as in `i xor j`.
+    fn list_computed_runs(
+        &mut self,
+        (scan, call): (&'g Scan, &Compiled),
+        mut columns: Span,
+        sets: &mut Sets<'_, K>,
+    ) {
+        let ([.., outer, middle, inner], &Code::Operator(op)) = (&scan.scopes[..], &call.code)
+        else {
+            unreachable!("the scan loops over runs, with an operator")
+        };
+        let ((cell, step), limits) = (&scan.cells[0], &mut self.scratch.planes);
+        let (view, level, most) = (self.view, self.level, middle.too_large());
+        (
+            self.scanner.slots[middle.slot],
+            self.scanner.slots[inner.slot],
+        ) = (0, 0);
+        self.scanner
+            .scan_runs(scan, scan.scopes.len() - 3, &mut |slots, turns| {
+                columns = sets.open(columns);
+                let plane = |form: &Form| {
+                    [
+                        form.at(slots),
+                        form.factor(outer.slot),
+                        form.factor(middle.slot),
+                    ]
+                };
+                limits.clear();
+                limits.extend(middle.limits.iter().map(|it| (0, plane(it))));
+                limits.extend(
+                    inner
+                        .bounds
+                        .0
+                        .iter()
+                        .map(|(factor, rest)| (*factor, plane(rest))),
+                );
+                let [x, y, option] = [&call.inputs[0], &call.inputs[1], cell].map(plane);
+                level.run(
+                    #[inline(always)]
+                    || {
+                        turns.each(
+                            #[inline(always)]
+                            |turn| {
+                                let at = |[start, by_turn, by_value]: [i64; 3], value: i64| {
+                                    let gain = by_turn.wrapping_mul(turn as i64);
+                                    start
+                                        .wrapping_add(gain)
+                                        .wrapping_add(by_value.wrapping_mul(value))
+                                };
+                                let value =
+                                    ops::checked_binary(op, at(x, 0), at(y, 0)).expect(TOTAL);
+                                let (value, mut own) = (value.clamp(-most, most), columns);
+                                for &(factor, rest) in limits.iter() {
+                                    own = own.narrowed(factor, at(rest, value));
+                                    if own.is_empty() {
+                                        return;
+                                    }
+                                }
+                                let (first, step) = (
+                                    at(option, value).wrapping_add(step.wrapping_mul(own.first)),
+                                    *step,
+                                );
+                                let turns = Turns::first(own.len(), step);
+                                wide_in_vectors(
+                                    Cells { view, first, step },
+                                    turns,
+                                    own.first,
+                                    sets,
+                                    level,
+                                );
+                            },
+                        )
+                    },
+                );
+                !columns.is_empty()
+            });
     }
 
     #[inline(never)]

@@ -219,6 +219,16 @@ impl Vectorised for Pack<'_> {
         let ((rows, len), known) = (self.shape, self.words.len());
         let width = len.div_ceil(64);
         self.words.resize(known + rows * width, 0);
+        if len <= 32 {
+            // Several rows share a word of bits, since their padding may hold any.
+            let parts = self.words[known..].chunks_mut(64 / len);
+            for (words, first) in parts.zip((0..).step_by(64 / len * len)) {
+                let cells = &self.cells[first..][..64].as_chunks().0[0];
+                let bits = V::Bytes::bits(cells, ZERO as u8);
+                (words.iter_mut().zip(0..)).for_each(|(word, row)| *word = bits >> (row * len));
+            }
+            return;
+        }
         for (row, words) in self.words[known..].chunks_exact_mut(width).enumerate() {
             let cells = self.cells[row * len..][..64 * width].as_chunks().0;
             for (word, cells) in words.iter_mut().zip(cells) {

@@ -187,6 +187,33 @@ impl<F: FnMut(Progression) -> Span> Row<'_, F> {
         }
     }
 
+    /// One for each divisor of a `common` number, with the cells whose own `number` it divides too.
+    pub fn common_divisors(
+        &mut self,
+        common: i64,
+        [number, divisor]: [Linear; 2],
+        cells: Span,
+    ) -> Span {
+        if common == 0 {
+            return self.divisors(number, divisor, cells);
+        }
+        let is_large = common.max(number.rest.abs()).max(divisor.rest.abs()) > LARGEST_NUMBER;
+        if is_large || common.isqrt() as usize > FEW * cells.len() {
+            return cells;
+        }
+        let smalls = (1..=common.isqrt()).filter(|it| common % it == 0);
+        let larges = smalls.clone().map(|it| common / it);
+        let mut all = smalls.chain(larges.filter(|&it| it > common.isqrt()));
+        all.all(|own| {
+            let lacking = -number.factors[CELL] * number.at([cells.first, 0, 0]);
+            let cell = cells.first + lacking.rem_euclid(own);
+            let point = [cell, divisor.factors[VAR] * (own - divisor.rest), 0];
+            let turns = Span::new(0, (cells.last - cell).div_euclid(own));
+            self.show(point, [own, 0, 0], turns)
+        });
+        Span::NONE
+    }
+
     /// One for each cell at the end that has many options, and for the other cells one for each multiplier.
     pub fn multiples(
         &mut self,

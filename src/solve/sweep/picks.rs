@@ -11,9 +11,10 @@ use crate::shape::patches::Call;
 const LEAST_BATCH: usize = 32;
 /// With more turns than this, the runs between divisors are long enough to take whole.
 const LEAST_GAPPED: usize = 128;
+const MOST_GAPS: usize = 1 << 15;
 
 impl<'a> Scanner<'a> {
-    /// The runs of `span` between divisors, if the scope asks only for turns that are none.
+    /// The runs of `span` between divisors or a few multiples, if the scope asks only for turns that are none.
     #[inline(always)]
     pub fn gaps(&mut self, scope: &Scope, span: Span) -> Option<Vec<Span>> {
         let ([test], slot) = (&scope.tests[..], scope.slot % SLOTS) else {
@@ -21,10 +22,16 @@ impl<'a> Scanner<'a> {
         };
         (matches!(test.code, Code::Divides(false)) && span.len() > LEAST_GAPPED).then_some(())?;
         self.slots[slot] = span.first;
-        let (start, sign, number) = self.counted(test, 1, slot)?;
-        let turn = |&divisor: &u64| span.first + (divisor as i64 - start) * sign;
-        let turns = self.divisors(number).iter().map(turn);
-        let mut ends = Vec::from_iter(turns.filter(|&it| span.holds(it)));
+        let mut ends = if let Some((start, sign, divisor)) = self.counted(test, 0, slot) {
+            (divisor as usize >= LEAST_GAPPED.max(span.len() / MOST_GAPS)).then_some(())?;
+            let first = span.first + (-start * sign).rem_euclid(divisor as i64);
+            Vec::from_iter((first..=span.last).step_by(divisor as usize))
+        } else {
+            let (start, sign, number) = self.counted(test, 1, slot)?;
+            let turn = |&divisor: &u64| span.first + (divisor as i64 - start) * sign;
+            let turns = self.divisors(number).iter().map(turn);
+            Vec::from_iter(turns.filter(|&it| span.holds(it)))
+        };
         ends.extend([span.first - 1, span.last + 1]);
         ends.sort_unstable();
         Some(

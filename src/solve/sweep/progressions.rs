@@ -4,6 +4,8 @@
 //! A multiplier may come within another, as in `i * y + j * z`.
 //! Along a progression every limit is linear, so it is met once for all the cells.
 
+use num_integer::Integer;
+
 use super::form::{Form, Names, Slots, Span};
 use super::multiples::Multiples;
 use super::patterns::{CELL, LARGEST_MULTIPLIER, Linear, Point, Row, VAR};
@@ -11,7 +13,7 @@ use super::scan::{Code, Scan, Scope};
 use super::scanner::Scanner;
 use super::taker::Taker;
 use crate::formula::Binary;
-use crate::shape::patches::{Call, Nest};
+use crate::shape::patches::{Call, Function, Nest};
 use crate::shape::{Affine, Term};
 
 const MOST_LIMITS: usize = 12;
@@ -66,6 +68,8 @@ enum Pattern {
     Quotients(Vec<(Split, i64)>),
     /// The second divides the first, which goes up or down by one with the cell.
     Divisors([Split; 2]),
+    /// The same, but the second does not depend on the cell, and also divides some numbers that do not.
+    CommonDivisors([Split; 2], Vec<Form>),
     /// The product is of these. The first does not depend on the cell, nor the second on the variable.
     Multiples([Split; 2]),
     /// The variable is the first over the second, or the remainder. The first goes up by one with the cell, and the second stays.
@@ -153,6 +157,20 @@ impl Progressions {
                 let inputs = inputs(&written.tests[0])?;
                 (inputs[0].factors[CELL].abs() == 1).then_some(Pattern::Divisors(inputs))?
             }
+            ([], 2..) => {
+                let divides =
+                    |it: &Call| inputs(it).filter(|_| it.function == Function::Divides(true));
+                let mut all: Vec<_> = written.tests.iter().map(divides).collect::<Option<_>>()?;
+                all.sort_by_key(|[number, _]| number.factors != [0; 3]);
+                let own = all.pop()?;
+                let is_alike = |it: &Call| it.inputs[1] == written.tests[0].inputs[1];
+                let sizes = own.each_ref().map(|it| it.factors.map(i64::abs));
+                let suits = sizes == [[1, 0, 0], [0, 1, 0]]
+                    && all.iter().all(|[number, _]| number.factors == [0; 3])
+                    && written.tests.iter().all(is_alike);
+                let others = all.into_iter().map(|[number, _]| number.rest);
+                suits.then(|| Pattern::CommonDivisors(own, others.collect()))?
+            }
             ([(product, _)], 0) => {
                 let mut inputs =
                     inputs(product.value.as_ref().filter(|it| it.factors().is_some())?)?;
@@ -186,6 +204,10 @@ impl Progressions {
 
     pub fn are_multiples(&self) -> bool {
         matches!(self.pattern, Pattern::Multiples(_))
+    }
+
+    pub fn are_of_common_divisors(&self) -> bool {
+        matches!(self.pattern, Pattern::CommonDivisors(..))
     }
 
     /// The scope whose value seldom changes, if that is the pattern.
@@ -265,6 +287,10 @@ impl Progressions {
             }
             Pattern::Division([number, by], op) => row.division([at(number), at(by)], *op, cells),
             Pattern::Divisors([number, divisor]) => row.divisors(at(number), at(divisor), cells),
+            Pattern::CommonDivisors([number, divisor], others) => {
+                let common = others.iter().fold(0, |all, it| it.at(slots).gcd(&all));
+                row.common_divisors(common, [at(number), at(divisor)], cells)
+            }
             Pattern::Multiples([times, unit]) => {
                 row.multiples([at(times), at(unit)], cells, self.is_wide)
             }

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::form::{Slots, Span};
 use super::grid::{OVERRUN, View};
-use super::kind::Kind;
+use super::kind::{Kind, ZERO};
 use super::layout::Layout;
 use super::listing::{Lister, Scratch};
 use super::mex::Mex;
@@ -18,8 +18,10 @@ use super::sets::Sets;
 use super::short::Short;
 use super::sources::{Kept, Source};
 use super::stretches::Mixture;
+use super::unmoves::Unmoves;
 use super::within::Within;
 use crate::error::Result;
+use crate::table::Cell;
 
 /// What a cell is, if it is not an ordinary position.
 pub(super) const HOLE: u8 = 1;
@@ -106,12 +108,15 @@ impl<K: Kind> Solver<K> {
     pub fn prepare<'g>(
         &mut self,
         layout: &'g Layout,
-        depth: usize,
+        (depth, unmoves): (usize, &Unmoves),
         scanner: &mut Scanner<'g>,
         view: &View<'g, K::Cell>,
     ) {
         let lone = Span::new(0, 0);
         let mut sets = Sets::<K>::whole(&mut self.sets, lone, depth);
+        if unmoves.have_begun() {
+            sets.insert(0, view.get(scanner.slots[0]));
+        }
         let mut lister = Lister::new(layout, scanner, view, &mut self.scratch, false);
         Kept::gather(&mut self.far, &layout.far, lone, &mut sets, &mut lister);
         (self.far_sets).extend((0..depth).map(|word| sets.words[sets.place(word, 0)]));
@@ -169,7 +174,7 @@ impl<K: Kind> Solver<K> {
     pub fn solve<'g>(
         &mut self,
         layout: &'g Layout,
-        (row, is_marked): (Row, bool),
+        (row, unmoves): (Row, &Unmoves),
         scanner: &mut Scanner<'g>,
         view: &mut View<'g, K::Cell>,
     ) -> u32 {
@@ -181,6 +186,13 @@ impl<K: Kind> Solver<K> {
             }
         }
         let (column, level, len) = (layout.sides.len() - 1, layout.level, row.solved.len());
+        if len == 1 && unmoves.settle_cells && self.far_sets.is_empty() {
+            let cell = &mut view.write((row.address + row.solved.first) as usize, 1)[0];
+            if (*cell).into() == ZERO {
+                *cell = K::Cell::truncate(ZERO + 1);
+                return ZERO + 1;
+            }
+        }
         let mut sets = Sets::<K>::cleared(
             &mut self.sets,
             row.solved,
@@ -191,7 +203,8 @@ impl<K: Kind> Solver<K> {
             },
             layout.is_sparse,
         );
-        if is_marked {
+        let is_marked = !unmoves.are_over();
+        if unmoves.have_begun() {
             let marks = view.read((row.address + row.solved.first) as usize, len + OVERRUN);
             sets.insert_each(row.solved.first, marks, len, level);
         }

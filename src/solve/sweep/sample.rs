@@ -46,7 +46,8 @@ impl Sample {
         self.cells += 1;
         for scan in scans {
             let slots = &scanner.slots;
-            if !(scan.gate.within(Span::ALL, slots)).holds(slots[scan.column - 1]) {
+            let is_open = (scan.gate.within(Span::ALL, slots)).holds(slots[scan.column - 1]);
+            if !is_open || scan.has_common_divisors() {
                 continue;
             }
             let (before, mut runs) = (scanner.budget.spent, 0);

@@ -41,8 +41,8 @@ pub(super) struct Scan {
     pub is_in_one_row: bool,
     /// Whether each cell has one loop, and there is no call.
     pub is_one_loop: bool,
-    /// Whether it ends with a loop, each turn of which gives every cell of a run one option.
-    pub loops_over_runs: bool,
+    /// The place of its last loop, if each turn of that gives every cell of a run one option. An operator may come between.
+    pub loop_over_runs: Option<usize>,
     /// Whether it ends with a multiplier and its product, so that its options are evenly spaced.
     pub ends_in_multiple: bool,
     /// Whether it ends so, and an outer loop works out a value at each turn too, as in `i * y + j * z`.
@@ -205,8 +205,7 @@ impl Scan {
             is_one_loop: matches!(&scopes[..], [first, last] if first.slot == column && last.value.is_none())
                 && !cells.is_empty()
                 && is_untested,
-            loops_over_runs: cells.len() == 1
-                && matches!(&scopes[..], [.., outer, last] if outer.value.is_none() && last.slot == column && last.tests.is_empty()),
+            loop_over_runs: loop_over_runs(&scopes, column).filter(|_| cells.len() == 1),
             is_masked: nest.is_masked && matches!(cells[..], [(_, 1)]),
             ends_in_multiple,
             has_two_products: ends_in_multiple
@@ -260,6 +259,12 @@ impl Scan {
     pub fn multiples(&self) -> Option<&Progressions> {
         self.progressions(self.column)
             .filter(|it| it.are_multiples())
+    }
+
+    /// Whether a row has only a few progressions, since they are of divisors that its cells must share with it.
+    #[inline(always)]
+    pub fn has_common_divisors(&self) -> bool {
+        (self.progressions.as_ref()).is_some_and(Progressions::are_of_common_divisors)
     }
 
     /// Whether it multiplies something for each cell, so that its options lie far apart.
@@ -430,6 +435,21 @@ fn is_multiplier(scopes: &[patches::Scope]) -> bool {
                 .is_some_and(|it| it < LARGEST_PRODUCT)
     };
     own.tests.is_empty() && product.tests.is_empty() && product.value.iter().any(is_multiple)
+}
+
+fn loop_over_runs(scopes: &[Scope], column: usize) -> Option<usize> {
+    let (last, others) = scopes.split_last()?;
+    let place = others.iter().rposition(|it| it.value.is_none())?;
+    let suits = match &others[place..] {
+        [_] => true,
+        [own, value] => {
+            matches!(value.value.as_ref()?.code, Code::Operator(_))
+                && !(own.is_multiplier || value.ends_loop)
+                && value.tests.is_empty()
+        }
+        _ => false,
+    };
+    (suits && last.slot == column && last.tests.is_empty()).then_some(place)
 }
 
 fn computing_loop(scopes: &[Scope], column: usize) -> Option<usize> {

@@ -45,11 +45,20 @@ impl Turns<'_> {
         first <= cells.last && (self.picks.is_some() || cells.first < first + self.count as i64)
     }
 
+    /// A `for_each` might not be inlined, and would then lack the caller's vectors.
     #[inline(always)]
     pub fn each(self, mut visit: impl FnMut(usize)) {
         match self.picks {
-            Some(picks) => picks.iter().for_each(|&turn| visit(turn as usize)),
-            None => (0..self.count).for_each(visit),
+            Some(picks) => {
+                for &turn in picks {
+                    visit(turn as usize)
+                }
+            }
+            None => {
+                for turn in 0..self.count {
+                    visit(turn)
+                }
+            }
         }
     }
 }
@@ -149,16 +158,16 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// The same for a scan that [`Scan::loops_over_runs`], but it shows the turns of that loop.
-    /// Such a scan is not masked and does not end in a multiple, so its last scope can be left off.
-    pub fn scan_runs(&mut self, scan: &'a Scan, visit: &mut dyn FnMut(&Slots, Turns<'_>) -> bool) {
+    /// The same for a scan with a [`Scan::loop_over_runs`] at this `place`, but it shows the turns of that loop.
+    /// Such a scan is not masked and does not end in a multiple, so its later scopes can be left off.
+    pub fn scan_runs(
+        &mut self,
+        scan: &'a Scan,
+        place: usize,
+        visit: &mut dyn FnMut(&Slots, Turns<'_>) -> bool,
+    ) {
         if scan.tests.iter().all(|test| self.passes(test)) {
-            self.scope(
-                &scan.scopes[..scan.scopes.len() - 1],
-                scan,
-                Span::NONE,
-                visit,
-            );
+            self.scope(&scan.scopes[..=place], scan, Span::NONE, visit);
         }
     }
 
@@ -218,7 +227,7 @@ impl<'a> Scanner<'a> {
             picks,
             ..Turns::first(count, scan.cells.first().map_or(0, |cell| cell.1))
         };
-        let is_outer = scan.loops_over_runs && scope.slot != scan.column;
+        let is_outer = scan.loop_over_runs.is_some() && scope.slot != scan.column;
         count == 0 || (!is_outer || self.budget.spend(count)) && visit(&self.slots, turns)
     }
 

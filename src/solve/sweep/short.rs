@@ -11,7 +11,7 @@ use super::layout::Layout;
 use super::row::Row;
 use super::sources::Kept;
 use crate::simd::bytes::{Bytes, PAIR_OF_BANKS};
-use crate::simd::lanes::{Aligned, Lanes, Vectorised};
+use crate::simd::lanes::{Lanes, Vectorised};
 use crate::solve::jumps::Planes;
 use crate::table::Cell;
 
@@ -36,9 +36,9 @@ pub(super) struct Short {
 
 /// An option for some cells of a word.
 struct Run {
-    /// A byte of ones for each of those cells, and how many come before the first.
-    mask: Aligned,
-    lead: usize,
+    /// How many cells come before the first of those, and before their end.
+    lead: u8,
+    end: u8,
     /// The option of that one, from row to row.
     option: Slope,
 }
@@ -127,11 +127,9 @@ impl Short {
                 }
                 let own = columns.and(word);
                 if !own.is_empty() {
-                    let (lead, mut mask) = ((own.first - word.first) as usize, [0_u8; 64]);
-                    mask[lead..][..own.len()].fill(!0);
                     self.runs.push(Run {
-                        mask: cast(mask),
-                        lead,
+                        lead: (own.first - word.first) as u8,
+                        end: (own.last + 1 - word.first) as u8,
                         option: Slope {
                             start: option.start.wrapping_add(own.first),
                             ..option
@@ -143,6 +141,14 @@ impl Short {
         }
         Some(())
     }
+}
+
+/// Ones in each byte from the `first` on, which is 64 at most.
+#[inline(always)]
+fn bytes_from<V: Lanes>(first: u8) -> V {
+    static EDGE: [[u8; 64]; 3] = [[0; 64], [!0; 64], [!0; 64]];
+    let bytes = &EDGE.as_flattened()[usize::from(64_u8.wrapping_sub(first) % 128)..][..64];
+    V::from_raw(&cast(bytes.as_chunks::<64>().0[0]))
 }
 
 struct Work<'a, 'g, C> {
@@ -183,9 +189,9 @@ impl<C: Cell> Vectorised for Work<'_, '_, C> {
             let (mut any, mut banks) = (V::splat(0), [V::splat(0); 2]);
             for run in &runs[done..end] {
                 let place = view.place(run.option.at(row));
-                let cells = cast_slice(view.read(place.checked_sub(run.lead)?, 64));
+                let cells = cast_slice(view.read(place.checked_sub(run.lead.into())?, 64));
                 let cells = V::from_raw(&cast(*cells.first_chunk::<64>()? as [u8; 64]));
-                let cells = cells.and(V::from_raw(&run.mask.0));
+                let cells = cells.and(bytes_from::<V>(run.lead).without(bytes_from(run.end)));
                 any = any.or(cells);
                 for (bank, table) in banks.iter_mut().zip(BANKS) {
                     let bits = V::Bytes::translate(cast(cells.to_raw()), table);

@@ -1,7 +1,7 @@
 //! Un-moves: each P-position marks the later cells that can move to it, so they list no options.
 //!
 //! That pays while P-positions are few, which only solving tells. So it has a budget, and once that
-//! is spent the options are listed after all. The marks so far stay true.
+//! is spent the options are listed after all. The marks so far stay true, and spare their cells that.
 //! Threads share a board only if no option lies ahead of its position in the layer, so no mark lands where another thread has begun.
 
 use std::sync::atomic::AtomicBool;
@@ -32,6 +32,8 @@ pub(super) struct Unmoves {
     /// The turns that they may take for each cell, and those that a thread may borrow, since the first rows have the most marks to make.
     allowance: i64,
     loan: i64,
+    /// Whether a marked cell needs no more work, since it is sure to be an ordinary position and no line runs through it.
+    pub settle_cells: bool,
 }
 
 /// One thread's means to mark.
@@ -57,11 +59,20 @@ impl Unmoves {
         // One P-position may mark most of the board, and still spare far more than that.
         let sixteenths = (turns / TURN_COST).min(TURNS_PER_CELL * LARGEST_LOAN);
         let loan = (cells / TURNS_PER_CELL).saturating_mul(sixteenths);
+        let are_ordinary = layout.holes.is_empty() && layout.stops.is_empty();
+        let has_lines = layout.across.iter().any(|it| it.line.is_some());
         Self {
+            settle_cells: allowance > 0 && are_ordinary && !has_lines,
             are_over: (allowance == 0).into(),
             allowance: allowance as i64,
             loan: (loan / layout.threads as u64).min(i64::MAX as u64) as i64,
         }
+    }
+
+    /// Whether any cell may be marked.
+    #[inline]
+    pub fn have_begun(&self) -> bool {
+        self.allowance > 0
     }
 
     /// Until they are, each cell that can move to a solved P-position, by a source that is undone, holds P's bit.

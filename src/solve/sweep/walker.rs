@@ -154,7 +154,7 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         for heap in heaps.each() {
             team.task.context.proceed()?;
             self.scanner.slots[0] = heap;
-            (self.solver).prepare(layout, depth, &mut self.scanner, &self.view);
+            (self.solver).prepare(layout, (depth, team.unmoves), &mut self.scanner, &self.view);
         }
         self.wait(SOLVED)
     }
@@ -342,7 +342,7 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
             solved,
             depth: layout.depth(known),
         };
-        let row = (row, !team.unmoves.are_over());
+        let row = (row, team.unmoves);
         let top = (self.solver).solve(layout, row, &mut self.scanner, &mut self.view);
         self.mark(column, address);
         self.note(top, known)

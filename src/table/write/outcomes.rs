@@ -160,6 +160,11 @@ impl RowCursor {
     /// Stores whole words and lets each row overwrite the padding of the one before.
     fn pack_short_rows(&mut self, words: &[u64], blocks: &mut Blocks) -> Result<()> {
         let (mut bytes, mut len) = ([0; PACKED_WORDS * 8], 0);
+        if (self.words, self.last_bytes) == (1, 1) {
+            let pairs = bytes.iter_mut().zip(words);
+            pairs.for_each(|(byte, word)| *byte = (word & self.last_mask) as u8);
+            return blocks.append(&bytes[..words.len()]);
+        }
         for &word in words {
             let (bits, ends_row) = self.step(word);
             bytes[len..len + 8].copy_from_slice(&bits.to_le_bytes());

@@ -1,3 +1,4 @@
+mod common;
 mod constants;
 mod extremes;
 mod guards;

@@ -36,6 +36,7 @@ const RULES: Grammar = &[
         | move X -= k, Y = min(Y, (X - k + @(0..1)) // @(2..3)) for k in 1..12 | lower 1 of [X, Y] by (X + Y) % @(3..5) + 1
         | move X -= k * Y for k in 1..X // Y if @(Y > 0 | Y != 0 and X > 3 | 0 < Y < X and k != 2)
         | move X -= k, Y = l for k in 1..@(2 | 5), l in 0..@(2 | 5)
+        | move X -= k, Y -= @(k xor X | k & X | gcd(k, X) | X % k) for k in 1..X
         | move X -= k, Y += k - @(0..1) for k in 1..@(X | 2)"),
     ("curve", "3:@name | @name // @(2..3) | @name + @(1..2) | 2 * @name | isqrt(@name) | floor(@name / phi) | (@name + Y) // 2
         | (X if X < 3 else 2 + X // 3) | (X * X // (X + Y) if X + Y @(> | != | >=) @(0..1) else 0)"),

@@ -242,6 +242,45 @@ fn one_multiplier_within_another_has_progressions() {
 }
 
 #[test]
+fn an_operator_of_the_turns_may_come_before_the_run() {
+    for (round, (rule, is_computed)) in [
+        (
+            "x -= i, y -= j, z -= i xor j for i in 0..x, j in 0..y",
+            true,
+        ),
+        (
+            "x -= i, y -= j, z -= gcd(i, j) for i in 1..x, j in 1..y if gcd(i, j) < 4",
+            true,
+        ),
+        ("x -= i, y = i & y, z -= j for i in 1..x, j in 0..2", true),
+        ("x -= i, y -= j, z -= i % j for i in 1..x, j in 1..y", true),
+        (
+            "x -= i, y -= j, z -= i xor j for i in 0..x, j in 0..y if is_prime((i xor j) + z)",
+            false,
+        ),
+        ("x -= i, z -= i xor z for i in 1..x", false),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let text = format!("heaps x, y, z\nlower 1 of [y, z]\nmove {rule}");
+        let layout = layout(&text, &[9, 8, 40], ALL[0]);
+        let has_operator = |it: &&Scan| {
+            it.loop_over_runs
+                .is_some_and(|place| place + 3 == it.scopes.len())
+        };
+        assert_eq!(
+            layout.scans().iter().any(has_operator),
+            is_computed,
+            "{text}"
+        );
+        for (play, values) in [TABLES[round % 5], TABLES[(round + 1) % 5]] {
+            assert_agrees(&format!("{text}{play}"), &[9, 8, 40], values, plan);
+        }
+    }
+}
+
+#[test]
 fn a_guard_on_two_loops_does_not_keep_a_value_from_ending_the_first() {
     let text = "heaps x, y\nmove x -= 1, y -= i * i + j * j for i in 0..y, j in 0..y if i + j > 0";
     let layout = layout(text, &[3, 900], ALL[0]);

@@ -2,9 +2,10 @@
 
 use super::{layout, plan, task};
 use crate::shape::Shape;
+use crate::solve::Task;
 use crate::solve::sweep::layout::Layout;
 use crate::solve::sweep::unmoves::Unmoves;
-use crate::solve::testing::assert_agrees;
+use crate::solve::testing::{assert_agrees, assert_gives};
 use crate::table::Values;
 
 #[test]
@@ -39,6 +40,40 @@ fn they_agree_whether_or_not_their_budget_lasts() {
         for play in ["", "\nmisere"] {
             assert_agrees(&format!("{text}{play}"), &bounds, Values::Outcome, plan);
         }
+    }
+}
+
+#[test]
+fn marks_win_a_lone_heap_even_after_their_budget_is_spent() {
+    let rule = "heaps n\nmove n = m for m in 1..n - 1 if";
+    for guard in [
+        "n % m != 0",
+        "(n + 1) % (m + 130) != 0 and n - m > 40",
+        "m & n == 0",
+    ] {
+        for more in [
+            "",
+            "misere",
+            "stop n % 50 == 7",
+            "only n % 9 != 4",
+            "move n -= 3 * k for k in 1..",
+        ] {
+            assert_agrees(
+                &format!("{rule} {guard}\n{more}"),
+                &[600],
+                Values::Outcome,
+                plan,
+            );
+        }
+    }
+    // The P-positions are 0 and the powers of two, and the last few have no un-moves.
+    let expected = Vec::from_iter((0..1_500_000_u32).map(|it| u32::from(it.count_ones() > 1)));
+    let text = format!("{rule} n % m != 0");
+    for threads in [1, 2] {
+        task(&text, &[1_499_999], Values::Outcome, |task, _| {
+            let context = &task.context.clone().with_threads(threads);
+            assert_gives(Task { context, ..task }, &plan, &expected, 0, &text);
+        });
     }
 }
 
