@@ -137,7 +137,7 @@ impl Finder<'_> {
                 (
                     lead != Some(axes - 1),
                     shared,
-                    -step.iter().sum::<i64>(),
+                    -step.iter().map(|it| it.abs()).sum::<i64>(),
                     lead,
                 )
             })?;
@@ -208,25 +208,33 @@ impl Finder<'_> {
             .map(Margin::sides)
             .collect::<Option<Vec<_>>>()?
             .concat();
-        let mut directions = self.directions(patch, &patch.limits);
+        let mut directions = self.directions(patch, &patch.limits, false);
         if directions.is_empty() && patch.edges.is_empty() && patch.limits.iter().any(is_steep) {
             // The steps along the sides of this cone are too long, but one between them may do.
             let within = |slope: Affine| {
                 let limits = [slope.times(-1)?, slope]
                     .into_iter()
                     .chain(patch.limits.clone());
-                Some(self.directions(patch, &Vec::from_iter(limits))).filter(|it| !it.is_empty())
+                Some(self.directions(patch, &Vec::from_iter(limits), false))
+                    .filter(|it| !it.is_empty())
             };
             directions = slopes(self.sides.len())
                 .find_map(within)
                 .unwrap_or_default();
         }
-        if directions.is_empty() && !self.along && patch.limits.iter().any(is_place) {
-            // A guard on the position may fail from some step on, if the line ends there.
-            let (guards, others): (Vec<_>, Vec<_>) =
-                patch.limits.iter().cloned().partition(is_place);
-            directions = self.directions(patch, &others);
-            extent.extend(guards);
+        // A guard on the position may fail from some step on, if the line ends there.
+        let (guards, others): (Vec<_>, Vec<_>) = patch.limits.iter().cloned().partition(is_place);
+        for (ends, may_fall) in [(true, false), (false, true), (true, true)] {
+            if directions.is_empty() && !self.along && !(ends && guards.is_empty()) {
+                let limits = if ends { &others } else { &patch.limits };
+                directions = self.directions(patch, limits, may_fall);
+                extent.extend(
+                    guards
+                        .iter()
+                        .filter(|_| ends && !directions.is_empty())
+                        .cloned(),
+                );
+            }
         }
         // With unordered heaps, a guard often holds only on a side of the domain, which no line should cross.
         for limit in patch.limits.iter().filter(|it| is_place(it)) {
@@ -250,14 +258,20 @@ impl Finder<'_> {
     }
 
     /// Some of the directions that keep the options of `patch` and lower none of `limits`, found by cutting a cone down.
-    fn directions(&self, patch: &Patch, limits: &[Affine]) -> Vec<Direction> {
+    /// The first heap that one changes rises. Later ones `may_fall`, as they must if a move carries tokens to them.
+    fn directions(&self, patch: &Patch, limits: &[Affine], may_fall: bool) -> Vec<Direction> {
         let (loops, axes) = (Vec::from_iter(patch.loops()), self.sides.len());
         let unit = |place, sign| {
             Vec::from_iter((0..axes + loops.len()).map(|it| i64::from(it == place) * sign))
         };
         let heaps = (0..axes)
             .filter(|&axis| self.sides[axis] > 1)
-            .map(|axis| unit(axis, 1));
+            .flat_map(|axis| {
+                [1, -1]
+                    .into_iter()
+                    .take(1 + usize::from(may_fall && axis > 0))
+                    .map(move |it| unit(axis, it))
+            });
         let vars = (axes..axes + loops.len()).flat_map(|var| [unit(var, 1), unit(var, -1)]);
         let mut cone = Vec::from_iter(heaps.chain(vars));
 
@@ -292,7 +306,9 @@ impl Finder<'_> {
             cone.truncate(MOST_DIRECTIONS);
         }
         cone.retain(|it| {
-            it[..axes].iter().any(|&it| it > 0) && it[..axes].iter().all(|&it| it <= LONGEST_STEP)
+            let mut steps = it[..axes].iter();
+            steps.clone().find(|&&it| it != 0) > Some(&0)
+                && steps.all(|it| it.abs() <= LONGEST_STEP)
         });
         // A line that crosses layers carries what lies in earlier ones, so they need not be held.
         if patch.targets[0] != heap(0) && cone.iter().any(|it| it[0] > 0) {

@@ -195,7 +195,12 @@ impl Layout {
         let board = task.board.max().iter().map(|&max| max as i64 + 1);
         let streams = game.frame.first == First::Heap(0)
             && board.eq(sides[..task.board.heaps()].iter().copied());
+        let mut looks_ahead = false;
+        Source::each(&across, &mut |it| {
+            looks_ahead |= it.line.as_ref().is_some_and(|it| it.comes_from_ahead)
+        });
         let is_shared = is_large
+            && !looks_ahead
             && task.context.threads() > 1
             && !game.twice
             && !has_constants

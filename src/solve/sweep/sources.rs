@@ -33,6 +33,8 @@ pub(super) struct Line {
     /// The first axis that its step changes, and by how much.
     pub lead: usize,
     pub step: i64,
+    /// Whether it comes from further on in an earlier layer, where another thread may not have been yet.
+    pub comes_from_ahead: bool,
     /// A row's bundle, and the column of its first set. They read the steps taken from [`Self::STEPS`].
     bundle: Form,
     origin: Form,
@@ -106,8 +108,9 @@ impl Line {
             // Where the line meets the side of the box is `axis - along * steps`.
             let across = Affine::new([(Term::Heap(lead), -along), (Term::Heap(axis), step)], 0);
             let (least, most) = line.extent.facts.bounds(&across);
-            let least = least?.div_euclid(step);
-            let count = ((most? + along * (step - 1)).div_euclid(step) - least + 1).max(1);
+            let slack = along * (step - 1);
+            let least = (least? + slack.min(0)).div_euclid(step);
+            let count = ((most? + slack.max(0)).div_euclid(step) - least + 1).max(1);
             if axis == last {
                 origin.add(Self::STEPS, along);
                 origin.shift(least);
@@ -128,6 +131,7 @@ impl Line {
         Some(Self {
             lead,
             step,
+            comes_from_ahead: lead == 0 && line.step[1] < 0,
             bundle,
             origin,
             epoch,

@@ -8,6 +8,7 @@ mod random;
 mod rows;
 mod searches;
 mod spellings;
+mod transfers;
 mod unmoves;
 mod unordered;
 
