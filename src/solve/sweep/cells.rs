@@ -10,7 +10,7 @@ use super::scan::Scan;
 use super::scanner::Turns;
 use super::sets::Sets;
 use super::stack::Stack;
-use super::sums::SHORT_VALUES;
+use super::sums::{Classes, SHORT_VALUES};
 use super::vectors::low_bits;
 use super::window::Windows;
 use crate::simd::Level;
@@ -31,23 +31,30 @@ pub(super) struct Marks {
     bytes: Vec<u8>,
     /// The column whose options are marked, if any are.
     column: Option<i64>,
+    /// Its options of three parts or more, which are not marked yet.
+    classes: Classes,
 }
 
 impl Marks {
     #[inline(always)]
-    pub fn of<K: Kind>(&mut self, column: i64, sets: &mut Sets<'_, K>) -> &mut [u8] {
+    pub fn of<K: Kind>(
+        &mut self,
+        column: i64,
+        sets: &mut Sets<'_, K>,
+    ) -> (&mut [u8], &mut Classes) {
         if self.column != Some(column) {
             self.flush(sets);
             self.bytes
                 .resize((64 * sets.depth).max(ZERO as usize + SHORT_VALUES), 0);
             self.column = Some(column);
         }
-        &mut self.bytes
+        (&mut self.bytes, &mut self.classes)
     }
 
     #[inline(always)]
     pub fn flush<K: Kind>(&mut self, sets: &mut Sets<'_, K>) {
         if let Some(column) = self.column.take() {
+            self.classes.drain(&mut self.bytes[ZERO as usize..]);
             for (word, bytes) in self.bytes.chunks_exact_mut(64).take(sets.depth).enumerate() {
                 let bits = low_bits(bytes);
                 if bits != 0 {
@@ -253,7 +260,7 @@ pub(super) fn deep<K: Kind>(
     } else if turns.count < WORTH_MARKING * sets.depth {
         cells.each(turns, |_, cell| sets.insert(column, cell));
     } else {
-        let marks = marks.of(column, sets);
+        let (marks, _) = marks.of(column, sets);
         match adjacent {
             Some(cells) => cells
                 .iter()

@@ -196,6 +196,9 @@ fn agrees_on_each_kind_of_rule() {
         "split a, b, n - a - b - 1 for a in 0..n, b in a..n",
         "split a, b, n - a - b for a in 1..n, b in a + 1..n if b < n - a - b",
         "split a, b, n - a - b for a in 1..3, b in a..n - a - 1\nsplit k, n - 2 * k for k in 1..n\nmove n -= 2",
+        "split a, b, n - a - b for a in 1..n // 3, b in a..n if a + b > n - a - b\nmove n -= 1",
+        // Its values pass one word.
+        "split i - 1, j - i - 1, n - j for i in 1..n, j in i + 1..n\nmove n -= k for k in 1..",
         "split a, b for a in 1..n, b in 1..n - 1 - a",
         "split d, n / d for d in 2..n - 1 if n % d == 0\nmove n -= 1",
     ] {
