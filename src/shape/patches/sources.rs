@@ -15,6 +15,8 @@ use crate::shape::{Affine, Facts, Term};
 
 /// A longer step would keep too many sets.
 const LONGEST_STEP: i64 = 64;
+/// Sets are kept for a box of lines. It may have so many for each cell of a layer, and unless they fall, one for each of the board.
+const MOST_LINES_PER_CELL: f64 = 16.0;
 /// The most that a step within a cone adds to two heaps together.
 const LONGEST_WITHIN: i64 = 9;
 /// How many of the shortest directions are followed up.
@@ -225,15 +227,15 @@ impl Finder<'_> {
         // A guard on the position may fail from some step on, if the line ends there.
         let (guards, others): (Vec<_>, Vec<_>) = patch.limits.iter().cloned().partition(is_place);
         for (ends, may_fall) in [(true, false), (false, true), (true, true)] {
-            if directions.is_empty() && !self.along && !(ends && guards.is_empty()) {
-                let limits = if ends { &others } else { &patch.limits };
-                directions = self.directions(patch, limits, may_fall);
-                extent.extend(
-                    guards
-                        .iter()
-                        .filter(|_| ends && !directions.is_empty())
-                        .cloned(),
-                );
+            if !directions.is_empty() || self.along {
+                break;
+            } else if !ends {
+                directions = self.directions(patch, &patch.limits, may_fall);
+            } else if !guards.is_empty() {
+                directions = self.directions(patch, &others, may_fall);
+                if !directions.is_empty() {
+                    extent.extend_from_slice(&guards);
+                }
             }
         }
         // With unordered heaps, a guard often holds only on a side of the domain, which no line should cross.
@@ -264,14 +266,9 @@ impl Finder<'_> {
         let unit = |place, sign| {
             Vec::from_iter((0..axes + loops.len()).map(|it| i64::from(it == place) * sign))
         };
-        let heaps = (0..axes)
-            .filter(|&axis| self.sides[axis] > 1)
-            .flat_map(|axis| {
-                [1, -1]
-                    .into_iter()
-                    .take(1 + usize::from(may_fall && axis > 0))
-                    .map(move |it| unit(axis, it))
-            });
+        let moving = (0..axes).filter(|&axis| self.sides[axis] > 1);
+        let falling = moving.clone().filter(|&axis| may_fall && axis > 0);
+        let heaps = (moving.map(|it| unit(it, 1))).chain(falling.map(|it| unit(it, -1)));
         let vars = (axes..axes + loops.len()).flat_map(|var| [unit(var, 1), unit(var, -1)]);
         let mut cone = Vec::from_iter(heaps.chain(vars));
 
@@ -305,16 +302,29 @@ impl Finder<'_> {
             cone.dedup();
             cone.truncate(MOST_DIRECTIONS);
         }
-        cone.retain(|it| {
-            let mut steps = it[..axes].iter();
-            steps.clone().find(|&&it| it != 0) > Some(&0)
-                && steps.all(|it| it.abs() <= LONGEST_STEP)
-        });
+        cone.retain(|it| self.suits(&it[..axes]));
         // A line that crosses layers carries what lies in earlier ones, so they need not be held.
         if patch.targets[0] != heap(0) && cone.iter().any(|it| it[0] > 0) {
             cone.retain(|it| it[0] > 0);
         }
         cone
+    }
+
+    /// Whether a `step` leads forward, and its lines are few enough to keep. On a thin board they are many and short.
+    fn suits(&self, step: &[i64]) -> bool {
+        let Some(lead) = step.iter().position(|&it| it != 0) else {
+            return false;
+        };
+        let steps = (self.sides[lead] / step[lead].abs()) as f64;
+        let later = self.sides.iter().zip(step).skip(lead + 1);
+        let spread = later.map(|(&side, along)| 1.0 + along.abs() as f64 * steps / side as f64);
+        let most = match step.iter().any(|&it| it < 0) {
+            true => MOST_LINES_PER_CELL,
+            false => MOST_LINES_PER_CELL + self.sides[lead] as f64,
+        };
+        step[lead] > 0
+            && step.iter().all(|it| it.abs() <= LONGEST_STEP)
+            && spread.product::<f64>() <= most
     }
 
     /// Patches that hold every option of `patch` that the position a step before lacks.

@@ -87,6 +87,10 @@ const SHORT_ROW: u64 = 8;
 const CUBE_GAIN: f64 = 2.0;
 const TURNED_GAIN: f64 = 1.25;
 
+/// A box is sparse if it is so many times the board. Each of its cells then costs so many nanoseconds more.
+const SPARSE_BOX: f64 = 64.0;
+const CLEARED: f64 = 0.3;
+
 pub(super) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Candidate<'a> {
     Ok(Box::new(Sweep::best(task, shape, BAND as i64)?))
 }
@@ -211,7 +215,11 @@ impl Kernel for Sweep<'_> {
     }
 
     fn work(&self) -> f64 {
-        effort::of(self.alone.as_ref().unwrap_or(&self.layout))
+        // Moves that leave the board may need a far larger box, whose pages the system must clear.
+        let cells: f64 = self.layout.sides.iter().map(|&it| it as f64).product();
+        let is_sparse = cells > SPARSE_BOX * self.task.board.cells() as f64;
+        let pages = f64::from(is_sparse && !self.layout.needs_few_layers()) * CLEARED * cells;
+        effort::of(self.alone.as_ref().unwrap_or(&self.layout)) + pages
     }
 
     fn start(&self) -> Box<dyn Run + '_> {

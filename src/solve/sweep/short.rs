@@ -146,6 +146,7 @@ impl Short {
 /// Ones in each byte from the `first` on, which is 64 at most.
 #[inline(always)]
 fn bytes_from<V: Lanes>(first: u8) -> V {
+    // The third part and the remainder spare a check of the bounds.
     static EDGE: [[u8; 64]; 3] = [[0; 64], [!0; 64], [!0; 64]];
     let bytes = &EDGE.as_flattened()[usize::from(64_u8.wrapping_sub(first) % 128)..][..64];
     V::from_raw(&cast(bytes.as_chunks::<64>().0[0]))

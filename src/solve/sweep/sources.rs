@@ -33,7 +33,7 @@ pub(super) struct Line {
     /// The first axis that its step changes, and by how much.
     pub lead: usize,
     pub step: i64,
-    /// Whether it comes from further on in an earlier layer, where another thread may not have been yet.
+    /// Whether it falls in the second heap, by which alone a thread follows the one before. The sweep then takes one thread.
     pub comes_from_ahead: bool,
     /// A row's bundle, and the column of its first set. They read the steps taken from [`Self::STEPS`].
     bundle: Form,

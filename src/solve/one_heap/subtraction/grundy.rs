@@ -1,6 +1,6 @@
 //! Grundy values of a subtraction game.
 //!
-//! Values are also stored one-hot, in byte banks of eight values each. An amount of a block or more
+//! Values are also stored one-hot, in [banks](super::bank) of eight values each. An amount of a block or more
 //! then gives its options to a whole block of heaps with one unaligned load and one OR a bank.
 //! Smaller amounts are followed in [`planes`](super::planes) or heap by heap, and long runs of amounts by counting.
 //!
@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::bank::Bank;
 use super::planes::Block;
 use super::{Runs, SLAB_STEPS};
 use crate::error::Result;
@@ -147,8 +148,7 @@ struct SubtractionRun<'a> {
     far: &'a [usize],
     /// They are given up once the values outgrow them.
     planes: Option<Planes>,
-    /// Each has a block of zeros, then a byte for each of `values`.
-    banks: Vec<Vec<u8>>,
+    banks: Vec<Bank>,
     most_banks: usize,
     /// For each value, the last heap that had it as a near option.
     seen_at: Vec<usize>,
@@ -169,7 +169,7 @@ impl<'a> SubtractionRun<'a> {
             near,
             far,
             banks: Vec::new(),
-            most_banks: MOST_BANKS.min(spare as usize / (game.held() + BLOCK)),
+            most_banks: MOST_BANKS.min(spare as usize / Bank::bytes(game.held())),
             seen_at: Vec::new(),
         }
     }
@@ -190,25 +190,18 @@ impl<'a> SubtractionRun<'a> {
         let stale = self.values.len().saturating_sub(self.game.reach);
         if stale >= self.game.reach {
             self.values.drain(..stale);
-            for bank in &mut self.banks {
-                bank.drain(BLOCK..BLOCK + stale);
-            }
+            self.banks.iter_mut().for_each(|bank| bank.forget(stale));
         }
     }
 
     fn block(&mut self, count: usize, level: Level) {
-        let far = &self.far[..self
-            .far
-            .partition_point(|&amount| amount < self.heap + count)];
-        let gathered = |bank: &Vec<u8>| {
-            level.run(
-                #[inline(always)]
-                || gather(bank, far),
-            )
-        };
-        let offers: Vec<_> = match TASK_AMOUNTS / (far.len() + 1) + 1 {
-            share if share >= self.banks.len() => self.banks.iter().map(gathered).collect(),
-            share => (self.banks.par_iter().with_min_len(share).map(gathered)).collect(),
+        let (far, heaps) = (self.far, self.heap..self.heap + count);
+        let last = self.game.task.board.max()[0] as usize;
+        let gathered = |bank: &mut Bank| bank.offers(far, heaps.clone(), last, level);
+        let amounts = self.banks.first().map_or(0, |it| it.work(far, &heaps));
+        let offers: Vec<_> = match TASK_AMOUNTS / (amounts + 1) + 1 {
+            share if share >= self.banks.len() => self.banks.iter_mut().map(gathered).collect(),
+            share => (self.banks.par_iter_mut().with_min_len(share).map(gathered)).collect(),
         };
         let held = self.values.len();
         if let Some(planes) = (self.planes.as_mut()).filter(|_| self.heap >= self.game.least) {
@@ -276,26 +269,11 @@ impl<'a> SubtractionRun<'a> {
             self.planes = None;
             return;
         }
-        let room = self.game.held() + BLOCK;
-        self.banks
-            .resize_with(needed.max(self.banks.len()), || Vec::with_capacity(room));
-        for bank in &mut self.banks {
-            bank.resize(BLOCK + len, 0);
-        }
-        for (place, value) in (BLOCK + len - count..).zip(values) {
-            self.banks[*value as usize / 8][place] = 1 << (value % 8);
+        let new = || Bank::new(self.heap - count, self.game.held());
+        self.banks.resize_with(needed.max(self.banks.len()), new);
+        self.banks.iter_mut().for_each(|bank| bank.grow(len));
+        for (place, value) in (len - count..).zip(values) {
+            self.banks[*value as usize / 8].set(place, value % 8);
         }
     }
-}
-
-/// For the block of heaps after the end of `bank`, the OR of the bytes that `amounts` lead to.
-#[inline(always)]
-fn gather(bank: &[u8], amounts: &[usize]) -> [u8; BLOCK] {
-    let mut sum = [0; BLOCK];
-    for amount in amounts {
-        for (sum, byte) in sum.iter_mut().zip(&bank[bank.len() - amount..][..BLOCK]) {
-            *sum |= byte;
-        }
-    }
-    sum
 }

@@ -4,6 +4,7 @@
 //! in normal or misère play. Grundy values come from [`grundy`], outcomes from the [`sieve`].
 //! Only the heaps that a move can still reach are kept, so a finite set needs constant memory.
 
+mod bank;
 mod grundy;
 mod planes;
 mod runs;

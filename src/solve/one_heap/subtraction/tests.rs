@@ -72,6 +72,20 @@ fn small_amounts_whose_values_outgrow_their_planes() {
 }
 
 #[test]
+fn long_amounts_are_gathered_a_stretch_ahead() {
+    // The values need further banks late, and old heaps are forgotten.
+    let late = "move n -= s for s in [2, 300, 16383, 16384, 16385, 20011]\nmove n -= 17000 + k * k for k in 1..24";
+    for play in ["", "\nmisere"] {
+        assert_agrees(
+            &format!("heaps n\n{late}{play}"),
+            &[90_000],
+            Values::Grundy,
+            plan,
+        );
+    }
+}
+
+#[test]
 fn old_heaps_are_forgotten() {
     let moves = "heaps n\nmove n -= s for s in [3, 70, 401]";
     assert_agrees(moves, &[150_000], Values::Grundy, plan);

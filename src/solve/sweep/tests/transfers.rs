@@ -30,6 +30,17 @@ fn they_have_lines_and_share_threads_unless_those_come_from_ahead() {
 }
 
 #[test]
+fn on_a_thin_board_they_are_listed_in_little_memory() {
+    for sign in ['+', '-'] {
+        let text = format!(
+            "heaps a, b, c\nonly b <= 20 and c <= 20\nmove a -= k, b {sign}= k, c {sign}= k for k in 1..a"
+        );
+        let layout = layout(&text, &[30_000, 20, 20], Values::Outcome);
+        assert!(layout.memory(1) < 1 << 26, "{text}");
+    }
+}
+
+#[test]
 fn random_ones_agree() {
     let mut rng = fastrand::Rng::with_seed(4);
     for round in 0..40 {
