@@ -219,7 +219,7 @@ impl Vectorised for Pack<'_> {
         let ((rows, len), known) = (self.shape, self.words.len());
         let width = len.div_ceil(64);
         self.words.resize(known + rows * width, 0);
-        if len <= 32 {
+        if len <= 8 {
             // Several rows share a word of bits, since their padding may hold any.
             let parts = self.words[known..].chunks_mut(64 / len);
             for (words, first) in parts.zip((0..).step_by(64 / len * len)) {
