@@ -19,6 +19,12 @@ impl Facts {
         Self(natural.collect()).given(only)
     }
 
+    /// The positions of a box with these `sides`.
+    pub(super) fn of_box(sides: &[i64]) -> Self {
+        let ends = |(heap, side): (_, &i64)| Affine::term(Term::Heap(heap)).between(0, side - 1);
+        Self(sides.iter().enumerate().flat_map(ends).collect())
+    }
+
     /// These facts, and the half-spaces that `cond` plainly demands.
     pub(crate) fn given(mut self, cond: &Cond) -> Self {
         let mut unions = Vec::new();

@@ -93,11 +93,9 @@ impl Hull {
 }
 
 fn walls(board: &Board) -> Facts {
-    let walls = board.max().iter().enumerate().flat_map(|(heap, &max)| {
-        let own = Term::Heap(heap);
-        [Affine::term(own), Affine::new([(own, -1)], max as i64)]
-    });
-    Facts(walls.collect())
+    Facts::of_box(&Vec::from_iter(
+        board.max().iter().map(|&max| max as i64 + 1),
+    ))
 }
 
 /// Forms that are at least 0 at each position that meets `known`, and whether they say all that `only` does.

@@ -41,9 +41,15 @@ pub(crate) fn plan_packed<'a>(
         return Ok(packed(fronts));
     }
     let tails = tails::plan(task, shape).filter(|it| is_allowed(&**it));
-    let is_better = |it: &dyn Kernel| match fits(it.memory()) {
-        true => !fits(general.memory()) || it.work() < general.work(),
-        false => it.memory() < general.memory(),
+    // Of two that fit, the quicker is better, and otherwise the smaller.
+    let beats = |[own, other]: [u64; 2], is_quicker: &dyn Fn() -> bool| match fits(own.max(other)) {
+        true => is_quicker(),
+        false => own < other,
+    };
+    let is_better = |it: &dyn Kernel| {
+        beats([it.memory(), general.memory()], &|| {
+            it.work() < general.work()
+        })
     };
     let own = packed(match tails {
         Some(tails) if is_better(&*tails) => tails,
@@ -57,10 +63,8 @@ pub(crate) fn plan_packed<'a>(
         return Ok(own);
     }
     let whole = plan_existing(task, shape, engine, shortcuts)?;
-    let is_better = match (fits(whole.memory()), fits(own.memory())) {
-        (true, true) => whole.needs().work < own.needs().work,
-        _ => whole.memory() < own.memory(),
-    };
+    let is_quicker = || whole.needs().work < own.needs().work;
+    let is_better = beats([whole.memory(), own.memory()], &is_quicker);
     Ok(if is_better { whole.sifted(index) } else { own })
 }
 

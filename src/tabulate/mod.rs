@@ -200,10 +200,11 @@ pub(crate) fn standard_work(game: &Game, options: &SolveOptions) -> Option<u64> 
 
 /// Does the work that `estimate` found to fit.
 pub(crate) fn solve_as_estimated(mut estimate: Estimate, context: &Context) -> Result<Table> {
-    for note in [estimate.warning(), estimate.slack()].into_iter().flatten() {
-        context.note(&note);
+    estimate.warning().inspect(|it| context.note(it));
+    match estimate.emptiness() {
+        Some(emptiness) => context.warn(&emptiness),
+        None => estimate.slack().iter().for_each(|it| context.note(it)),
     }
-    estimate.emptiness().inspect(|it| context.warn(it));
     let game = &estimate.game;
     estimate.request.complete(game)?;
     let (plan, layout) = (estimate.request.plan(game)?, estimate.request.layout());

@@ -89,7 +89,6 @@ pub(super) fn slack(game: &Game, board: &Board) -> Option<Error> {
         .then_some(())?;
     let least = Hull::least_box(rules, board)?;
     let times = Some(board.cells() / least.cells()).filter(|&it| it >= 2)?;
-    (!is_empty(game, board)).then_some(())?;
     let fact = format!("`only` keeps every position within a box that is {times} times smaller");
     Some(Error::invalid(fact).advise("; use `{}`", [Remedy::Max(least.max().to_vec())]))
 }

@@ -40,7 +40,7 @@ impl Patch {
         let landed = domain.with(&self.at_targets(&domain.0, sides.len())?);
         let mut patch = self.clone();
         patch.limits.retain(|it| !slopes(it) || !landed.ensures(it));
-        Some(patch.with(self.at_targets(&walls(sides).0, sides.len())?))
+        Some(patch.with(self.at_targets(&Facts::of_box(sides).0, sides.len())?))
     }
 
     /// On two axes, the moves of row 0 as if there were rows before it, if those of any row are the same but for the ones that pass row 0.
@@ -64,12 +64,6 @@ impl Patch {
         (patch.limits).extend([column.times(-1)?.shifted(sides[1] - 1)?, column.clone()]);
         let inside = patch.with([row.clone()]);
         inside.ensures(&own, domain).then_some(())?;
-        Nest::new(&patch, &walls(sides), sides, along)
+        Nest::new(&patch, &Facts::of_box(sides), sides, along)
     }
-}
-
-/// The positions of a box.
-pub(super) fn walls(sides: &[i64]) -> Facts {
-    let ends = |(axis, side): (usize, &i64)| heap(axis).between(0, side - 1);
-    Facts(sides.iter().enumerate().flat_map(ends).collect())
 }

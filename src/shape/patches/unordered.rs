@@ -2,11 +2,10 @@
 //! a copy, so an option may be read where the move leaves it.
 
 use super::game::{Cuts, Targets};
-use super::listed::walls;
 use super::order::Patches;
 use super::{Patch, heap, opposite, symmetry, tidied};
 use crate::game::{Board, Rules};
-use crate::shape::Move;
+use crate::shape::{Facts, Move};
 
 impl Patches {
     /// The game of `rules` on the whole box of `board`, given `moves` that do not sort. It must be solved with all its swaps.
@@ -23,7 +22,7 @@ impl Patches {
         }
         let cuts = Cuts::of(rules, (moves, Targets::InAnyOrder), &max, false).ok()?;
         let sides = Vec::from_iter(max.iter().map(|max| max + 1));
-        let domain = walls(&sides);
+        let domain = Facts::of_box(&sides);
         let falling = (0..heaps - 1).filter(|&it| swaps[it]);
         let falling = falling.map(|it| heap(it).plus(-1, &heap(it + 1)));
         let falling = falling.collect::<Option<Vec<_>>>()?;

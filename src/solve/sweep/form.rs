@@ -219,6 +219,36 @@ impl Slope {
     }
 }
 
+/// A form as two slots move on from where they are.
+#[derive(Clone, Copy)]
+pub(super) struct Plane {
+    start: i64,
+    gains: [i64; 2],
+}
+
+impl Plane {
+    #[inline(always)]
+    pub fn of(form: &Form, moving: [usize; 2], slots: &Slots) -> Self {
+        let (start, gains) = (form.at(slots), moving.map(|slot| form.factor(slot)));
+        Self { start, gains }
+    }
+
+    #[inline(always)]
+    pub fn at(self, [a, b]: [i64; 2]) -> i64 {
+        let gain = (self.gains[0].wrapping_mul(a)).wrapping_add(self.gains[1].wrapping_mul(b));
+        self.start.wrapping_add(gain)
+    }
+
+    /// As [`Slope::within`], unless nothing is left. A later limit might then overflow.
+    #[inline(always)]
+    pub fn within(limits: &[(i64, Self)], mut span: Span, point: [i64; 2]) -> Option<Span> {
+        for (factor, rest) in limits {
+            span = Some(span.narrowed(*factor, rest.at(point))).filter(|it| !it.is_empty())?;
+        }
+        Some(span).filter(|it| !it.is_empty())
+    }
+}
+
 /// The variables that have slots, from the last slot down.
 #[derive(Default)]
 pub(super) struct Names(pub Vec<Term>);

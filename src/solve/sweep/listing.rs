@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::calls::TOTAL;
 use super::cells::{Cells, Marks, deep, run, wide, wide_in_vectors};
-use super::form::{Form, Slope, Span};
+use super::form::{Form, Plane, Slope, Span};
 use super::grid::View;
 use super::kind::Kind;
 use super::layout::Layout;
@@ -45,8 +45,8 @@ pub(super) struct Scratch<K: Kind> {
     batch: Box<Batch<K>>,
     /// Those on a run, from turn to turn.
     limits: Vec<(i64, Slope)>,
-    /// The same if each turn has a value too: their start, and what they gain with either.
-    planes: Vec<(i64, [i64; 3])>,
+    /// The same if each turn has a value too.
+    planes: Vec<(i64, Plane)>,
 }
 
 impl<K: Kind> Scratch<K> {
@@ -211,54 +211,52 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         let ((cell, step), limits) = (&scan.cells[0], &mut self.scratch.limits);
         let (view, layout, step) = (self.view, self.layout, *step);
         self.scanner.slots[inner.slot] = 0;
-        self.scanner
-            .scan_runs(scan, scan.scopes.len() - 2, &mut |slots, turns| {
-                columns = sets.open(columns);
-                if columns.is_empty() {
-                    return false;
-                }
-                let along = |form: &Form| Slope {
-                    start: form.at(slots),
-                    gain: form.factor(outer.slot),
+        self.scanner.scan_runs(scan, &mut |slots, turns| {
+            columns = sets.open(columns);
+            if columns.is_empty() {
+                return false;
+            }
+            let along = |form: &Form| Slope {
+                start: form.at(slots),
+                gain: form.factor(outer.slot),
+            };
+            limits.clear();
+            limits.extend((inner.bounds.0.iter()).map(|(factor, rest)| (*factor, along(rest))));
+            let (own, option) = (
+                |turn: i64| Slope::within(limits, columns, turn),
+                along(cell),
+            );
+            let first =
+                |turn: i64, own: Span| option.at(turn).wrapping_add(step.wrapping_mul(own.first));
+            if step == 1
+                && scan.is_in_one_row
+                && turns.picks.is_none()
+                && limits.iter().all(|it| it.1.gain == 0)
+            {
+                let own = own(0);
+                let turns = 0..if own.is_empty() {
+                    0
+                } else {
+                    turns.count as i64
                 };
-                limits.clear();
-                limits.extend((inner.bounds.0.iter()).map(|(factor, rest)| (*factor, along(rest))));
-                let (own, option) = (
-                    |turn: i64| Slope::within(limits, columns, turn),
-                    along(cell),
-                );
-                let first = |turn: i64, own: Span| {
-                    option.at(turn).wrapping_add(step.wrapping_mul(own.first))
-                };
-                if step == 1
-                    && scan.is_in_one_row
-                    && turns.picks.is_none()
-                    && limits.iter().all(|it| it.1.gain == 0)
-                {
-                    let own = own(0);
-                    let turns = 0..if own.is_empty() {
-                        0
-                    } else {
-                        turns.count as i64
-                    };
-                    stack.push(own, turns.map(|turn| first(turn, own)), sets);
-                    return true;
+                stack.push(own, turns.map(|turn| first(turn, own)), sets);
+                return true;
+            }
+            turns.each(|turn| {
+                let own = own(turn as i64);
+                if !own.is_empty() {
+                    let first = first(turn as i64, own);
+                    run(
+                        Cells { view, first, step },
+                        (own, layout),
+                        sets,
+                        stack,
+                        scan.is_in_one_row,
+                    );
                 }
-                turns.each(|turn| {
-                    let own = own(turn as i64);
-                    if !own.is_empty() {
-                        let first = first(turn as i64, own);
-                        run(
-                            Cells { view, first, step },
-                            (own, layout),
-                            sets,
-                            stack,
-                            scan.is_in_one_row,
-                        );
-                    }
-                });
-                true
             });
+            true
+        });
     }
 
     /// The same, where each turn first makes the `call` of an operator, as in `i xor j`.
@@ -272,71 +270,39 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         else {
             unreachable!("the scan loops over runs, with an operator")
         };
-        let ((cell, step), limits) = (&scan.cells[0], &mut self.scratch.planes);
+        let (&(ref cell, step), limits) = (&scan.cells[0], &mut self.scratch.planes);
         let (view, level, most) = (self.view, self.level, middle.too_large());
-        (
-            self.scanner.slots[middle.slot],
-            self.scanner.slots[inner.slot],
-        ) = (0, 0);
-        self.scanner
-            .scan_runs(scan, scan.scopes.len() - 3, &mut |slots, turns| {
-                columns = sets.open(columns);
-                let plane = |form: &Form| {
-                    [
-                        form.at(slots),
-                        form.factor(outer.slot),
-                        form.factor(middle.slot),
-                    ]
-                };
-                limits.clear();
-                limits.extend(middle.limits.iter().map(|it| (0, plane(it))));
-                limits.extend(
-                    inner
-                        .bounds
-                        .0
-                        .iter()
-                        .map(|(factor, rest)| (*factor, plane(rest))),
-                );
-                let [x, y, option] = [&call.inputs[0], &call.inputs[1], cell].map(plane);
-                level.run(
-                    #[inline(always)]
-                    || {
-                        turns.each(
-                            #[inline(always)]
-                            |turn| {
-                                let at = |[start, by_turn, by_value]: [i64; 3], value: i64| {
-                                    let gain = by_turn.wrapping_mul(turn as i64);
-                                    start
-                                        .wrapping_add(gain)
-                                        .wrapping_add(by_value.wrapping_mul(value))
-                                };
-                                let value =
-                                    ops::checked_binary(op, at(x, 0), at(y, 0)).expect(TOTAL);
-                                let (value, mut own) = (value.clamp(-most, most), columns);
-                                for &(factor, rest) in limits.iter() {
-                                    own = own.narrowed(factor, at(rest, value));
-                                    if own.is_empty() {
-                                        return;
-                                    }
-                                }
-                                let (first, step) = (
-                                    at(option, value).wrapping_add(step.wrapping_mul(own.first)),
-                                    *step,
-                                );
+        self.scanner.slots[middle.slot] = 0;
+        self.scanner.slots[inner.slot] = 0;
+        self.scanner.scan_runs(scan, &mut |slots, turns| {
+            columns = sets.open(columns);
+            let plane = |form: &Form| Plane::of(form, [outer.slot, middle.slot], slots);
+            limits.clear();
+            limits.extend(middle.limits.iter().map(|it| (0, plane(it))));
+            limits.extend((inner.bounds.0.iter()).map(|(factor, rest)| (*factor, plane(rest))));
+            let [x, y, option] = [&call.inputs[0], &call.inputs[1], cell].map(plane);
+            level.run(
+                #[inline(always)]
+                || {
+                    turns.each(
+                        #[inline(always)]
+                        |turn| {
+                            let turn = turn as i64;
+                            let value = ops::checked_binary(op, x.at([turn, 0]), y.at([turn, 0]));
+                            let point = [turn, value.expect(TOTAL).clamp(-most, most)];
+                            if let Some(own) = Plane::within(limits, columns, point) {
+                                let first =
+                                    option.at(point).wrapping_add(step.wrapping_mul(own.first));
+                                let cells = Cells { view, first, step };
                                 let turns = Turns::first(own.len(), step);
-                                wide_in_vectors(
-                                    Cells { view, first, step },
-                                    turns,
-                                    own.first,
-                                    sets,
-                                    level,
-                                );
-                            },
-                        )
-                    },
-                );
-                !columns.is_empty()
-            });
+                                wide_in_vectors(cells, turns, own.first, sets, level);
+                            }
+                        },
+                    )
+                },
+            );
+            !columns.is_empty()
+        });
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! Finds the progressions of one row, for each pattern that a scan may have.
 
 use std::array::from_fn;
+use std::iter;
 
 use num_integer::Integer;
 
@@ -202,9 +203,8 @@ impl<F: FnMut(Progression) -> Span> Row<'_, F> {
             return cells;
         }
         let smalls = (1..=common.isqrt()).filter(|it| common % it == 0);
-        let larges = smalls.clone().map(|it| common / it);
-        let mut all = smalls.chain(larges.filter(|&it| it > common.isqrt()));
-        all.all(|own| {
+        let pair = |small| iter::once(small).chain(Some(common / small).filter(|&it| it > small));
+        smalls.flat_map(pair).all(|own| {
             let lacking = -number.factors[CELL] * number.at([cells.first, 0, 0]);
             let cell = cells.first + lacking.rem_euclid(own);
             let point = [cell, divisor.factors[VAR] * (own - divisor.rest), 0];

@@ -158,14 +158,10 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// The same for a scan with a [`Scan::loop_over_runs`] at this `place`, but it shows the turns of that loop.
+    /// The same for a scan with a [`Scan::loop_over_runs`], but it shows the turns of that loop.
     /// Such a scan is not masked and does not end in a multiple, so its later scopes can be left off.
-    pub fn scan_runs(
-        &mut self,
-        scan: &'a Scan,
-        place: usize,
-        visit: &mut dyn FnMut(&Slots, Turns<'_>) -> bool,
-    ) {
+    pub fn scan_runs(&mut self, scan: &'a Scan, visit: &mut dyn FnMut(&Slots, Turns<'_>) -> bool) {
+        let place = scan.loop_over_runs.expect("the scan loops over runs");
         if scan.tests.iter().all(|test| self.passes(test)) {
             self.scope(&scan.scopes[..=place], scan, Span::NONE, visit);
         }
