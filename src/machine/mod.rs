@@ -4,6 +4,7 @@ mod disk;
 #[cfg(unix)]
 mod guard;
 mod memory;
+mod part;
 
 /// Windows lets nobody shorten a file that is mapped.
 #[cfg(windows)]
@@ -30,6 +31,7 @@ pub(crate) use disk::{
 };
 pub(crate) use guard::Guarded;
 pub(crate) use memory::{Mapped, STACK, address_space, memory, most_threads, zeros};
+pub(crate) use part::Part;
 
 /// A number of bytes, shown in binary units.
 #[derive(Clone, Copy, Debug)]

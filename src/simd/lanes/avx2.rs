@@ -86,7 +86,7 @@ impl Lanes for Avx2 {
     type Bytes = crate::simd::bytes::x86::Avx2Bytes;
 
     const CHAINS: usize = 2;
-    const RAW_ORDER: [usize; LANES] = [0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15];
+    const DEALT: usize = 2;
 
     #[inline(always)]
     fn splat(value: u32) -> Self {

@@ -26,8 +26,8 @@ pub(crate) trait Lanes: Copy {
     /// The widest vector of bytes at the same level.
     type Bytes: Bytes;
 
-    /// The lane that [`Self::to_raw`] puts in each place.
-    const RAW_ORDER: [usize; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+    /// How many registers the lanes are dealt to, in turn.
+    const DEALT: usize = 1;
 
     /// How many chains of work, on a few vectors each, the registers can hold side by side.
     const CHAINS: usize = 1;
@@ -114,6 +114,12 @@ pub(crate) trait Lanes: Copy {
         self.to_array()
     }
 
+    /// Where `to_raw` puts a lane.
+    #[inline(always)]
+    fn raw_place(lane: usize) -> usize {
+        lane % Self::DEALT * (LANES / Self::DEALT) + lane / Self::DEALT
+    }
+
     /// Undoes `to_raw`, and `to_raw` undoes it, so work that treats all lanes alike may use the pair.
     #[inline(always)]
     fn from_raw(raw: &[u32; LANES]) -> Self {
@@ -146,15 +152,15 @@ impl Level {
         }
     }
 
-    /// The lane in each place of this level's raw order.
-    pub(crate) fn raw_order(self) -> [usize; LANES] {
+    /// The place of each lane in this level's raw order.
+    pub(crate) fn raw_places(self) -> [usize; LANES] {
         struct RawOrder;
 
         impl Vectorised for RawOrder {
             type Output = [usize; LANES];
 
             fn run<V: Lanes>(self) -> Self::Output {
-                V::RAW_ORDER
+                std::array::from_fn(V::raw_place)
             }
         }
 
@@ -200,7 +206,7 @@ mod tests {
             is(x.and(V::splat(31)).exp2().log2(), |a, _| a & 31);
 
             assert_eq!(V::from_raw(&x.to_raw()).to_array(), a);
-            assert_eq!(x.to_raw(), V::RAW_ORDER.map(|lane| a[lane]));
+            assert_eq!(from_fn(|lane| x.to_raw()[V::raw_place(lane)]), a);
             assert_eq!(x.first(), a[0]);
             let shifted = from_fn(|j| *a.get(j + 1).unwrap_or(&b[0]));
             assert_eq!(x.shift_in(b[0]).to_array(), shifted);

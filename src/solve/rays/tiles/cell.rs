@@ -1,13 +1,14 @@
 //! The two widths in which values wait for the sink, and their way from lanes into rows.
 
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::Range;
 
 use bytemuck::cast_slice;
 
 use super::family::{Place, STEPS};
 use super::sweep::Cells;
 use super::tiling::Tiling;
-use crate::simd::lanes::{Aligned, LANES, Lanes};
+use crate::machine::Part;
+use crate::simd::lanes::{LANES, Lanes};
 use crate::simd::prefetch;
 use crate::table::{self, Slab};
 
@@ -30,39 +31,6 @@ impl TileCell for u32 {
     }
 }
 
-/// Cells that begin on a line of the cache, so that no vector of them lies in two.
-pub(super) struct Lined<C> {
-    store: Vec<C>,
-    own: Range<usize>,
-}
-
-impl<C: TileCell> Lined<C> {
-    pub fn new(len: usize) -> Self {
-        let store = vec![C::zeroed(); len + C::RUN];
-        let first = store.as_ptr().align_offset(size_of::<Aligned>()) % C::RUN;
-        Self {
-            store,
-            own: first..first + len,
-        }
-    }
-}
-
-impl<C> Deref for Lined<C> {
-    type Target = [C];
-
-    #[inline(always)]
-    fn deref(&self) -> &[C] {
-        &self.store[self.own.clone()]
-    }
-}
-
-impl<C> DerefMut for Lined<C> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [C] {
-        &mut self.store[self.own.clone()]
-    }
-}
-
 /// Consecutive whole rows of consecutive planes.
 pub(super) struct BandRows<C> {
     pub planes: Range<i64>,
@@ -70,7 +38,7 @@ pub(super) struct BandRows<C> {
     pub plane: i64,
     pub rows: Range<i64>,
     pub width: usize,
-    pub cells: Lined<C>,
+    pub cells: Part<C>,
 }
 
 impl<C: TileCell> BandRows<C> {
@@ -80,7 +48,7 @@ impl<C: TileCell> BandRows<C> {
             plane: 0,
             rows: 0..0,
             width: tiling.max[2] as usize + 1,
-            cells: Lined::new(0),
+            cells: Part::default(),
         }
     }
 
@@ -95,10 +63,10 @@ impl<C: TileCell> BandRows<C> {
         self.plane = plane;
         let rows = (self.planes.end - plane) * (self.rows.end - top);
         let len = rows as usize * self.width;
-        if len > self.cells.len() {
-            self.cells = Lined::new(len);
+        // Only the last band is shorter.
+        if len != self.cells.len() {
+            self.cells = self.cells.take(len);
         }
-        self.cells.own.end = self.cells.own.start + len;
     }
 
     /// Where row `x` begins.
@@ -151,14 +119,16 @@ impl<C: TileCell> BandRows<C> {
             if bottom < self.rows.end && left >= columns.start && right <= columns.end {
                 let corner = self.start(bottom) + left as usize;
                 let rows = &mut *self.cells;
-                for (lane, vector) in V::RAW_ORDER.into_iter().zip(&square) {
+                for lane in 0..LANES {
+                    let vector = square[V::raw_place(lane)];
                     let target = &mut rows[corner - lane * (width - 1)..][..C::RUN];
                     prefetch(target.as_ptr().wrapping_add(C::RUN + STEPS));
                     target.copy_from_slice(cast_slice(&vector.to_raw()));
                 }
                 continue;
             }
-            for (lane, vector) in V::RAW_ORDER.into_iter().zip(&square) {
+            for lane in 0..LANES {
+                let vector = square[V::raw_place(lane)];
                 let (x, y) = place.start(lane);
                 let (range, skipped) = self.clip((x, y + first as i64), C::RUN, columns);
                 let target = &mut self.cells[range];

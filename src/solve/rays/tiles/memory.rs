@@ -1,10 +1,13 @@
 //! The memory that a tiling takes, and what it gives up to take less.
 
+use std::sync::{Arc, Mutex};
+
 use super::carried::{COLUMNS, ROWS};
 use super::family::{Family, STEPS, STRIP};
 use super::ring::Ring;
 use super::sheet::{Room, Sheet, WORD};
 use super::tiling::Tiling;
+use crate::machine::Part;
 use crate::simd::Level;
 use crate::simd::lanes::Aligned;
 
@@ -60,13 +63,12 @@ impl Tiling {
             if self.is_shared(family) != shared {
                 return Ring::new(0, Room::default(), None, None);
             }
-            let raw = (index < self.carried && family.crosses()).then_some(level);
-            Ring::new(
-                self.live_sheets(family) as usize,
-                self.room(family),
-                raw,
-                self.fold(),
-            )
+            let raw = (index < self.carried).then_some(level);
+            let mut room = self.room(family);
+            let vectors =
+                self.swept_sheets(family) as f64 * family.depth() as f64 * room.words as f64;
+            room.stock = Arc::new(Mutex::new(Part::stock(vectors as usize)));
+            Ring::new(self.live_sheets(family) as usize, room, raw, self.fold())
         };
         self.families.iter().enumerate().map(ring).collect()
     }
@@ -92,7 +94,10 @@ impl Tiling {
     /// The words that one sheet of a family is swept in.
     fn room(&self, family: &Family) -> Room {
         if family.jump {
-            return Room { words: 1, below: 0 };
+            return Room {
+                words: 1,
+                ..Room::default()
+            };
         }
         let sides = self.max.iter();
         let below = 2 * (sides.clone().sum::<i64>() - sides.max().unwrap_or(&0) + STRIP);
@@ -112,11 +117,12 @@ impl Tiling {
         Room {
             words: values as usize / WORD + 2,
             below: below as usize / WORD,
+            ..Room::default()
         }
     }
 
-    /// The memory of one family's lines.
-    fn bytes(&self, family: &Family) -> f64 {
+    /// Those of the live sheets that hold any words.
+    fn swept_sheets(&self, family: &Family) -> i64 {
         let mut sheets = self.live_sheets(family);
         if family.takes[2] == 0 && !family.crosses() {
             // Columns stay where they are, so those that no tile meets are never swept.
@@ -124,6 +130,11 @@ impl Tiling {
         } else if family.takes[1] == 0 {
             sheets = sheets.min(self.max[1] / STRIP + 1);
         }
+        sheets
+    }
+
+    /// The memory of one family's lines.
+    fn bytes(&self, family: &Family) -> f64 {
         // The blank and the summaries take less than two more words and a hundredth.
         let vectors = 1.01 * (self.room(family).words + 2) as f64 * family.depth() as f64;
         let sheet = vectors * size_of::<Aligned>() as f64 + 2.0 * size_of::<Sheet>() as f64;
@@ -132,7 +143,7 @@ impl Tiling {
         } else {
             self.in_flight * self.depth as usize
         };
-        copies as f64 * sheets as f64 * sheet
+        copies as f64 * self.swept_sheets(family) as f64 * sheet
     }
 
     /// The lines that cross planes. Rebuilding those misses the cache at each cell, but along a band
@@ -142,14 +153,19 @@ impl Tiling {
         crossing.map(|family| self.bytes(family)).sum::<f64>() as u64 + u64::from(self.has_planes())
     }
 
+    /// The most cells that wait for a later band.
+    pub fn mirrored(&self) -> f64 {
+        if !self.symmetric || self.has_planes() || self.bands() == 1 {
+            return 0.0;
+        }
+        let half = (self.max[1] + self.height) as f64 / 2.0;
+        half * (half + self.in_flight as f64 * self.height as f64)
+    }
+
     pub fn memory(&self) -> u64 {
         let bands = self.in_flight as f64;
         let bytes: f64 = self.families.iter().map(|family| self.bytes(family)).sum();
-        let mut cells = bands * self.band_cells() as f64;
-        if self.symmetric && !self.has_planes() && self.bands() > 1 {
-            let half = (self.max[1] + self.height) as f64 / 2.0;
-            cells += half * (half + bands * self.height as f64);
-        }
+        let cells = bands * self.band_cells() as f64 + self.mirrored();
         (bytes + cells * if self.is_wide() { 4.0 } else { 2.0 }) as u64
     }
 }

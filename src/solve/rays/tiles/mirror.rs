@@ -6,10 +6,12 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::cell::{BandRows, Lined, TileCell};
+use super::cell::{BandRows, TileCell};
 use super::family::{Family, Line};
 use super::ring::Ring;
+use super::tiling::Tiling;
 use super::transpose::Transpose;
+use crate::machine::Part;
 use crate::simd::lanes::LANES;
 use crate::simd::{Level, prefetch};
 use crate::solve::pipeline::lock;
@@ -21,17 +23,18 @@ pub(super) const SLAT: usize = 32;
 /// A square holds one slat of its columns after another.
 pub(super) struct Mirror<C> {
     side: usize,
-    squares: Vec<Mutex<Vec<Lined<C>>>>,
-    spare: Mutex<Vec<Lined<C>>>,
+    squares: Vec<Mutex<Vec<Part<C>>>>,
+    spare: Mutex<Vec<Part<C>>>,
+    stock: Mutex<Part<C>>,
 }
 
 impl<C: TileCell> Mirror<C> {
-    pub fn new(bands: u64, side: usize) -> Self {
-        let squares = (0..bands).map(|_| Mutex::default()).collect();
+    pub fn new(tiling: &Tiling) -> Self {
         Self {
-            side,
-            squares,
+            side: tiling.height as usize,
+            squares: (0..tiling.bands()).map(|_| Mutex::default()).collect(),
             spare: Mutex::default(),
+            stock: Mutex::new(Part::stock(tiling.mirrored() as usize)),
         }
     }
 
@@ -41,7 +44,7 @@ impl<C: TileCell> Mirror<C> {
         let (square, column) = (top as usize / side, top as usize % side);
         if square == squares.len() {
             let spare = lock(&self.spare).pop();
-            squares.push(spare.unwrap_or_else(|| Lined::new(side * side)));
+            squares.push(spare.unwrap_or_else(|| lock(&self.stock).take(side * side)));
         }
         level.vectorise(Transpose {
             source: (&rows.cells[rows.start(top) + first..], rows.width),
@@ -111,9 +114,13 @@ pub(super) fn reflect_lines<C>(
                     first = image_ring.sheet(image, plane, from).read_lines(&mut words);
                     copied = Some(from);
                 }
-                let place = |line: &Line| line.phase * LANES + line.lane;
+                let place = |ring: &Ring, line: &Line| line.phase * LANES + ring.place(line.lane);
                 places.clear();
-                places.extend(pairs.iter().map(|(from, to)| (place(from), place(to))));
+                places.extend(
+                    pairs
+                        .iter()
+                        .map(|(from, to)| (place(image_ring, from), place(ring, to))),
+                );
                 (ring.sheet(family, plane, to)).write_lines(&places, first, &words);
                 written.push(to);
             }

@@ -42,6 +42,7 @@ use self::tiling::Tiling;
 use crate::context::Context;
 use crate::error::Result;
 use crate::shape::{Cause, Shape};
+use crate::simd::lanes::LANES;
 use crate::solve::{Candidate, Kernel, Outlet, Run, Task, pipeline};
 use crate::table::{Flow, Stored, Tape, Values};
 
@@ -109,8 +110,7 @@ impl Tiles<'_> {
             tiling,
             context: self.context,
             rings: tiling.rings(true, self.context.level()),
-            mirror: (tiling.symmetric && !tiling.has_planes())
-                .then(|| Mirror::new(tiling.bands(), tiling.height as usize)),
+            mirror: (tiling.symmetric && !tiling.has_planes()).then(|| Mirror::new(tiling)),
         };
         Box::new(TilesRun { shared, next: 0 })
     }
@@ -140,7 +140,9 @@ impl<C: TileCell> Run for TilesRun<'_, C> {
     }
 
     fn form(&self) -> String {
-        let order = self.shared.context.level().raw_order();
+        let places = self.shared.context.level().raw_places();
+        let mut order = std::array::from_fn::<_, LANES, _>(|lane| lane);
+        order.sort_by_key(|&lane| places[lane]);
         format!("{} deep, with lanes {order:?}", self.shared.tiling.depth)
     }
 

@@ -121,7 +121,9 @@ impl<C: TileCell> StoredBand<'_, C> {
             let mut sheets = Vec::from_iter(numbers.map(|it| ring.sheet(family, rows.plane, it)));
             match family.crosses() {
                 true => self.enter_crossing(&mut sheets[0], first, ring),
-                false => live().for_each(|(x, live)| self.enter_row(&mut sheets, first, x, live)),
+                false => {
+                    live().for_each(|(x, live)| self.enter_row(ring, &mut sheets, first, x, live))
+                }
             }
         });
     }
@@ -130,6 +132,7 @@ impl<C: TileCell> StoredBand<'_, C> {
     /// the line moves on.
     fn enter_row(
         &self,
+        ring: &Ring,
         sheets: &mut [MutexGuard<'_, Sheet>],
         first: i64,
         x: i64,
@@ -154,7 +157,7 @@ impl<C: TileCell> StoredBand<'_, C> {
             let (now, later) = cells.split_at(count.min(cells.len()));
             let sheet = &mut sheets[line / LANES];
             let lines = std::iter::repeat_with(|| {
-                let place = (phase, line % LANES);
+                let place = (phase, ring.place(line));
                 phase += 1;
                 if phase == period {
                     (phase, line) = (0, line + down);
@@ -179,7 +182,7 @@ impl<C: TileCell> StoredBand<'_, C> {
                 let columns = first.max(live.start)..live.end.min(first + RUN as i64);
                 if !columns.is_empty() {
                     let (phase, lane) =
-                        (start.phase + columns.start as usize, ring.lane(start.lane));
+                        (start.phase + columns.start as usize, ring.place(start.lane));
                     let lines = (phase..).map(|phase| (phase, lane));
                     sheet.enter(family, rows.run(*x, columns), lines);
                 }

@@ -18,8 +18,8 @@ use crate::table::Tape;
 pub(super) struct Ring {
     sheets: Vec<Mutex<Sheet>>,
     room: Room,
-    /// Which line each place of a vector has. They are in raw order if nothing but a sweep reads them.
-    lanes: [usize; LANES],
+    /// Where in a vector each line is kept. Those that are carried are in raw order.
+    places: [usize; LANES],
     fold: Option<i64>,
 }
 
@@ -28,14 +28,14 @@ impl Ring {
         Self {
             sheets: (0..sheets).map(|_| Mutex::default()).collect(),
             room,
-            lanes: raw.unwrap_or(Level::Portable).raw_order(),
+            places: raw.unwrap_or(Level::Portable).raw_places(),
             fold,
         }
     }
 
     /// Where in a vector a line is kept.
-    pub fn lane(&self, line: usize) -> usize {
-        self.lanes.iter().position(|&it| it == line).unwrap_or(line)
+    pub fn place(&self, line: usize) -> usize {
+        self.places[line % LANES]
     }
 
     /// Tapes the sheets of a family that runs from plane to plane. A ring of another size may take
@@ -61,11 +61,15 @@ impl Ring {
         let mut sheet = lock(&self.sheets[number.rem_euclid(self.sheets.len() as i64) as usize]);
         let name = (if family.crosses() { 0 } else { plane }, number);
         if sheet.name != Some(name) {
-            let reorder = |lines: Aligned| Aligned(self.lanes.map(|lane| lines.0[lane]));
+            let reorder = |lines: Aligned| {
+                let mut kept = lines;
+                (self.places.iter().zip(lines.0)).for_each(|(&place, line)| kept.0[place] = line);
+                kept
+            };
             sheet.reset(
                 family,
                 name,
-                self.room,
+                &self.room,
                 family.blank(number, self.fold).map(reorder),
             );
         }

@@ -1,14 +1,17 @@
 //! The sets of values that lines have seen.
 
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::cell::TileCell;
 use super::family::Family;
 use crate::error::Result;
+use crate::machine::Part;
 use crate::simd::lanes::{Aligned, LANES, Lanes};
 use crate::simd::prefetch;
+use crate::solve::pipeline::lock;
 use crate::table::Tape;
 
 /// The values that one word of a set stands for.
@@ -17,11 +20,12 @@ pub(super) const WORD: usize = 32;
 pub(super) const SPAN: usize = 64;
 
 /// How many words a family's sheets are expected to need. More are found room for, but slowly.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Room {
     pub words: usize,
     /// How many of them lie below the first that is swept.
     pub below: usize,
+    pub stock: Arc<Mutex<Part<Aligned>>>,
 }
 
 /// Sixteen lines of every phase of one family.
@@ -36,7 +40,9 @@ pub(super) struct Sheet {
     blank: Vec<Aligned>,
     /// The first word of the window.
     first: usize,
-    lines: Vec<Aligned>,
+    /// It has `len` vectors, and room for more.
+    lines: Part<Aligned>,
+    len: usize,
     /// For each span of the window and each summary, the words known to be all ones.
     full: Vec<u64>,
     /// For each summary, how many spans from 0 on are known to be full.
@@ -93,7 +99,7 @@ impl Sheet {
         &mut self,
         family: &Family,
         name: (i64, i64),
-        room: Room,
+        room: &Room,
         blank: impl Iterator<Item = Aligned>,
     ) {
         let depth = family.depth() as usize;
@@ -101,23 +107,21 @@ impl Sheet {
             self.blank.clear();
             self.blank.extend(blank);
         }
-        (self.name, self.room) = (Some(name), room);
-        self.lines.clear();
+        if self.name.replace(name).is_none() {
+            self.room = room.clone();
+        }
+        self.len = 0;
         self.full.clear();
         self.low.clear();
         (self.low).resize(if family.is_shallow() { 1 } else { depth }, 0);
     }
 
     pub fn exchange(&mut self, tape: &mut Tape<'_>) -> Result<()> {
-        let mut len = self.lines.len();
+        let mut len = self.len;
         tape.one(&mut len)?;
-        if len > self.lines.len() {
-            // As `widen` does, or growing would double the memory.
-            (self.lines).reserve_exact(len.max(self.room.words * self.blank.len()));
-            self.lines.resize(len, Aligned::default());
-        }
+        self.lengthen(len);
         tape.one(&mut self.first)?;
-        tape.slice(&mut self.lines)?;
+        tape.slice(&mut self.lines[..self.len])?;
         tape.vec(&mut self.full)?;
         tape.slice(&mut self.low)
     }
@@ -175,7 +179,7 @@ impl Sheet {
 
     #[inline(always)]
     fn reach(&mut self, word: usize, depth: usize) {
-        if word.wrapping_sub(self.first).wrapping_mul(depth) >= self.lines.len() {
+        if word.wrapping_sub(self.first).wrapping_mul(depth) >= self.len {
             self.widen(word);
         }
     }
@@ -207,34 +211,48 @@ impl Sheet {
     #[cold]
     fn widen(&mut self, word: usize) {
         let (depth, summaries) = (self.blank.len(), self.low.len());
-        if self.lines.is_empty() {
+        if self.len == 0 {
             self.first = word.saturating_sub(self.room.below);
-            self.lines.reserve_exact(self.room.words * depth);
         }
-        if word < self.first {
-            let first = word.saturating_sub(self.lines.len() / depth / 4);
-            let spans = self.first / SPAN - first / SPAN;
-            self.lines
-                .splice(..0, self.blank.repeat(self.first - first));
+        let (len, old) = (self.len, self.first);
+        let added = if word < old {
+            self.first = word.saturating_sub(len / depth / 4);
+            let (spans, added) = (old / SPAN - self.first / SPAN, (old - self.first) * depth);
             self.full.splice(..0, vec![0; spans * summaries]);
-            self.first = first;
+            self.lengthen(len + added);
+            self.lines.copy_within(..len, added);
+            0..added
+        } else {
+            // Several at a time, since each call costs the sweep a mispredicted branch.
+            let words = word + 1 - old;
+            self.lengthen(depth * words.max(self.room.words.min(words + 8 / depth)));
+            len..self.len
+        };
+        match (&mut self.lines[added], &self.blank[..]) {
+            (lines, &[blank]) => lines.fill(blank),
+            (lines, &[even, odd]) => lines.as_chunks_mut().0.fill([even, odd]),
+            (lines, blank) => {
+                (lines.chunks_exact_mut(depth)).for_each(|it| it.copy_from_slice(blank))
+            }
         }
-        // Several at a time, since each call costs the sweep a mispredicted branch.
-        let words = word + 1 - self.first;
-        let words = words.max(self.room.words.min(words + 8 / depth));
-        if let [blank] = self.blank[..] {
-            self.lines.resize(words.max(self.lines.len()), blank);
-        }
-        for _ in self.lines.len() / depth..words {
-            self.lines.extend_from_slice(&self.blank);
-        }
-        let spans = (self.first + self.lines.len() / depth).div_ceil(SPAN) - self.first / SPAN;
+        let spans = (self.first + self.len / depth).div_ceil(SPAN) - self.first / SPAN;
         self.full.resize(spans * summaries, 0);
+    }
+
+    /// Makes the window at least `len` vectors long. The new ones hold anything.
+    fn lengthen(&mut self, len: usize) {
+        if len > self.lines.len() {
+            let room = (self.room.words * self.blank.len()).max(2 * self.lines.len());
+            let mut lines = lock(&self.room.stock).take(len.max(room));
+            lines[..self.len].copy_from_slice(&self.lines[..self.len]);
+            self.lines = lines;
+        }
+        self.len = self.len.max(len);
     }
 
     /// Replaces `words` by those of the window, and returns the number of the first.
     pub fn read_lines(&self, words: &mut Vec<Aligned>) -> usize {
-        words.clone_from(&self.lines);
+        self.lines[..self.len].clone_into(words);
         self.first
     }
 
@@ -275,12 +293,12 @@ impl Sheet {
             return entries.for_each(|(value, (phase, lane))| last[phase].0[lane] = value);
         }
         let depth = self.blank.len();
-        let (mut words, mut first) = (&mut self.lines[..], self.first);
+        let (mut words, mut first) = (&mut self.lines[..self.len], self.first);
         for (value, (phase, lane)) in entries {
             let word = value as usize / WORD;
             if word.wrapping_sub(first).wrapping_mul(depth) >= words.len() {
                 self.widen(word);
-                (words, first) = (&mut self.lines[..], self.first);
+                (words, first) = (&mut self.lines[..self.len], self.first);
             }
             words[(word - first) * depth + phase].0[lane % LANES] |= 1 << (value % WORD as u32);
         }
@@ -289,9 +307,9 @@ impl Sheet {
     /// Brings the summaries up to date after lines were written.
     pub fn summarise(&mut self) {
         let (depth, summaries) = (self.blank.len(), self.low.len());
-        debug_assert!(self.lines.len().is_multiple_of(depth));
+        debug_assert!(self.len.is_multiple_of(depth));
         let each = depth / summaries;
-        for (word, lines) in (self.first % SPAN..).zip(self.lines.chunks_exact(depth)) {
+        for (word, lines) in (self.first % SPAN..).zip(self.lines[..self.len].chunks_exact(depth)) {
             for summary in 0..summaries {
                 let lines = &lines[summary * each..][..each];
                 let full = lines

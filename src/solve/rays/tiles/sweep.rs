@@ -101,20 +101,28 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
     };
     for place in 0..WORDS {
         if let Some((rows, columns)) = &axes {
-            straight[place][0] = V::load(&rows.lines[place][0].0);
-            straight[place][1] = V::load(&columns[from].lines[place][0].0);
+            straight[place][0] = V::from_raw(&rows.lines[place][0].0);
+            straight[place][1] = V::from_raw(&columns[from].lines[place][0].0);
         }
         if let Some([leaving, entering]) = &diagonals {
             for (phase, diagonal) in slanted[place].iter_mut().enumerate() {
                 let [leaving, entering] = [&leaving, &entering].map(|it| &it.lines[place][phase].0);
                 *diagonal = match from {
-                    0 => V::load(leaving),
-                    _ => V::load(&cast([halves(leaving)[1], halves(entering)[0]])),
+                    0 => V::from_raw(leaving),
+                    _ => V::load(&cast([halves::<V>(leaving)[1], halves::<V>(entering)[0]])),
                 };
             }
         }
     }
     for half in from..STEPS / LANES {
+        // Found once, since `settled` would have them looked up at every step.
+        let mut columns = axes.as_mut().map(|(_, columns)| {
+            let (out, later) = columns[half..].split_at_mut(1);
+            (
+                out[0].lines.each_mut().map(|it| &mut it[0].0),
+                later[0].lines.each_ref().map(|it| &it[0].0),
+            )
+        });
         for pair in 0..LANES / 2 {
             twice!(phase, {
                 let lane = 2 * pair + phase;
@@ -157,17 +165,17 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
                         cells.bits[step].0 = bits.to_raw();
                     }
 
-                    if let Some((_, columns)) = &mut axes {
+                    if let Some((leaving, entering)) = &mut columns {
                         *row = row.or_without(next, seen).settled();
                         let lines = column.or_without(next, seen);
-                        columns[half].lines[place][0].0[lane] = lines.first();
-                        let last = columns[half + 1].lines[place][0].0[lane];
+                        leaving[place][V::raw_place(lane)] = lines.first();
+                        let last = entering[place][V::raw_place(lane)];
                         *column = lines.shift_in(last).settled();
                     }
                     if let Some([leaving, entering]) = &mut diagonals {
                         let lines = diagonal[phase].or_without(next, seen);
-                        leaving.lines[place][phase].0[step / 2] = lines.first();
-                        let last = entering.lines[place][phase].0[step / 2];
+                        leaving.lines[place][phase].0[V::raw_place(step / 2)] = lines.first();
+                        let last = entering.lines[place][phase].0[V::raw_place(step / 2)];
                         diagonal[phase] = lines.shift_in(last).settled();
                     }
                     if let Some(verticals) = &mut verticals {
@@ -192,7 +200,8 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
     }
     if let Some((rows, [first, second, third])) = &mut axes {
         for (place, [row, column]) in straight.iter().enumerate() {
-            (*rows.lines[place], *third.lines[place]) = ([row.stored()], [column.stored()]);
+            rows.lines[place][0].0 = row.to_raw();
+            third.lines[place][0].0 = column.to_raw();
         }
         for sheet in [rows, first, third, second] {
             sheet.summarise::<V>(words);
@@ -200,7 +209,7 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
     }
     if let Some([leaving, entering]) = &mut diagonals {
         for (place, [even, odd]) in slanted.iter().enumerate() {
-            *entering.lines[place] = [even.stored(), odd.stored()];
+            *entering.lines[place] = [Aligned(even.to_raw()), Aligned(odd.to_raw())];
         }
         entering.summarise::<V>(words);
         leaving.summarise::<V>(words);
@@ -208,8 +217,8 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
 }
 
 #[inline(always)]
-fn halves(lines: &[u32; LANES]) -> [[u32; LANES / 2]; 2] {
-    cast(*lines)
+fn halves<V: Lanes>(raw: &[u32; LANES]) -> [[u32; LANES / 2]; 2] {
+    cast(V::from_raw(raw).to_array())
 }
 
 impl Cells {
