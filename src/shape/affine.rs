@@ -182,7 +182,7 @@ impl Affine {
             .try_fold(start, |sum, (term, factor)| sum.plus(factor, &value(term)?))
     }
 
-    pub(super) fn replaced(&self, term: Term, value: &Self) -> Option<Self> {
+    pub(crate) fn replaced(&self, term: Term, value: &Self) -> Option<Self> {
         self.substituted(&|other| {
             Some(if other == term {
                 value.clone()

@@ -131,14 +131,21 @@ impl Patches {
         }
         let rules = &*rules;
         let read = |moves: Vec<_>| Self::of(rules, (&moves, Targets::Sorted(&[])), board);
-        let normal = shape.moves().map(read);
+        let normal = shape.moves().map(|moves| (moves.len(), read(moves)));
         let has_normal = normal.is_some();
-        if let Some(Ok(game)) = normal {
+        if let Some((count, Ok(game))) = normal {
             // A loop that is written out may leave a quotient for each turn, where a line could serve them all.
-            let looped = || read(shape.moves_of(&Normal::looped(&shape.rules))?).ok();
-            let quotients = game.quotients();
-            let looped = (quotients > FEW.into()).then(looped).flatten();
-            let is_better = |it: &Self| 2 * it.quotients() < quotients;
+            // So could one whose options fade, for the jumps of a bounded take.
+            let (quotients, few) = (game.quotients(), usize::from(FEW));
+            let may_fade = rules.heaps > 2 && game.across.len() > few;
+            let looped = || {
+                let moves = shape.moves_of(&Normal::looped(&shape.rules))?;
+                let is_worth = quotients > few || moves.len() + few <= count;
+                is_worth.then(|| read(moves).ok())?
+            };
+            let looped = (quotients > few || may_fade).then(looped).flatten();
+            let is_better =
+                |it: &Self| 2 * it.quotients() < quotients || may_fade && it.unrolls_to(&game);
             return Ok(looped.filter(is_better).unwrap_or(game));
         }
         // Splits have no normal form, and multiplying out can hide that a formula is bounded.
@@ -277,6 +284,18 @@ impl Patches {
             splits: rules.splits(),
             twice: false,
         }
+    }
+
+    /// Whether it is solved in the same way as the `other`, but for loops that a recipe can still write out.
+    fn unrolls_to(&self, other: &Self) -> bool {
+        let listed = |game: &Self| -> usize {
+            let each = |it: &Patch| it.unrolled(&game.domain).map_or(1, |all| all.len());
+            game.across.iter().chain(&game.along).map(each).sum()
+        };
+        (self.frame.first, &self.frame.sides, &self.swaps)
+            == (other.frame.first, &other.frame.sides, &other.swaps)
+            && self.twice == other.twice
+            && listed(self) == listed(other)
     }
 
     /// How many of its moves have just one option, which takes a quotient to find.

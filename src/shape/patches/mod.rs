@@ -30,7 +30,8 @@ use std::collections::BTreeSet;
 pub(crate) use call::{Call, Function};
 pub(crate) use nest::{Nest, Scope};
 pub(crate) use order::{First, LONGEST_SIDE, Patches};
-pub(crate) use sources::{Line, Source};
+pub(crate) use recipe::Wanted;
+pub(crate) use sources::{LONGEST_LIFE, Line, Source};
 
 use super::{Affine, Facts, Term};
 use crate::formula::Known;

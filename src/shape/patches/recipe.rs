@@ -3,6 +3,16 @@
 use super::{Call, Nest, Patch, Patches, Source, heap, sources, tidied};
 use crate::shape::{Affine, Facts};
 
+/// What a sweep must know of a position's options.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wanted {
+    Values,
+    /// Whether one is P, and whether there is any.
+    Outcomes,
+    /// Only whether one is P.
+    Wins,
+}
+
 /// What a sweep does in each row.
 pub(crate) struct Recipe {
     pub across: Vec<Source>,
@@ -36,7 +46,7 @@ impl Patches {
     pub(crate) fn recipe(
         &self,
         swaps: &[bool],
-        with_unmoves: bool,
+        wanted: Wanted,
         far: Option<i64>,
     ) -> Option<Recipe> {
         let rising = (0..swaps.len())
@@ -71,14 +81,18 @@ impl Patches {
                 .map(|it| Nest::new(it, solved, sides, false))
                 .collect::<Option<_>>()
         };
-        let mut across = sources::of(across, [solved, &self.domain], sides, false)?;
+        // On two axes threads join copies of a line's sets, and rows are long enough for vectors.
+        let may_fade = wanted == Wanted::Wins && sides.len() > 2;
+        let mut across = sources::of(across, [solved, &self.domain], sides, false, may_fade)?;
         let far = far.map_or(Some(Vec::new()), |far| {
             sources::set_apart(&mut across, far, solved, sides)
         })?;
         let undone = |source: &Source| match source {
             // A turn that serves a whole row is cheap already.
             Source::List(nest, patch)
-                if with_unmoves && !patch.is_short() && (!nest.is_wide() || nest.is_masked) =>
+                if wanted != Wanted::Values
+                    && !patch.is_short()
+                    && (!nest.is_wide() || nest.is_masked) =>
             {
                 Nest::new(
                     &patch.undone(solved, &self.domain)?,
@@ -93,7 +107,7 @@ impl Patches {
             undone: across.iter().chain(&far).map(undone).collect(),
             across,
             far,
-            along: sources::of(along, [solved, &self.domain], sides, true)?,
+            along: sources::of(along, [solved, &self.domain], sides, true, false)?,
             is_ray: ray.is_some(),
             holes: nests(within(&self.holes)?)?,
             stops: nests(stops)?,

@@ -7,6 +7,8 @@
 //!
 //! A ray and a chain leave a margin of one option. A constant set leaves only the margin where the line
 //! enters the board. A cone leaves its edges, which are lines in other directions.
+//!
+//! A bounded take has one limit that each step lowers by 1. If that is the same all over the margins, every option lasts equally long.
 
 use num_integer::Integer;
 
@@ -21,6 +23,9 @@ const MOST_LINES_PER_CELL: f64 = 16.0;
 const LONGEST_WITHIN: i64 = 9;
 /// How many of the shortest directions are followed up.
 const MOST_DIRECTIONS: usize = 48;
+/// How many steps the options of a line may last, if they do not stay. Fewer are listed sooner.
+const SHORTEST_LIFE: u8 = 12;
+pub(crate) const LONGEST_LIFE: u8 = 63;
 /// After this many margins the rest is listed, so that planning stays within some milliseconds.
 const MOST_MARGINS: usize = 1 << 10;
 
@@ -39,21 +44,25 @@ pub(crate) struct Line {
     pub sources: Vec<Source>,
     /// If such lines gain options only where they enter the domain: the last layer in which one does.
     pub last_entry: Option<i64>,
+    /// If an option does not stay: at how many positions of the line it is one.
+    pub life: Option<u8>,
 }
 
 /// The sources of the options of `patches`, which lie `along` the row or else in earlier rows.
-/// They serve the positions of a `domain`, whose options lie in the `whole` one.
+/// They serve the positions of a `domain`, whose options lie in the `whole` one. Options of lines `may_fade`.
 pub(super) fn of(
     patches: Vec<Patch>,
     [domain, whole]: [&Facts; 2],
     sides: &[i64],
     along: bool,
+    may_fade: bool,
 ) -> Option<Vec<Source>> {
     let mut finder = Finder {
         domain,
         whole,
         sides,
         along,
+        may_fade,
         margins_left: MOST_MARGINS,
     };
     finder.sources(patches, if along { 1 } else { sides.len() })
@@ -100,6 +109,7 @@ struct Finder<'a> {
     whole: &'a Facts,
     sides: &'a [i64],
     along: bool,
+    may_fade: bool,
     margins_left: usize,
 }
 
@@ -113,6 +123,9 @@ impl Finder<'_> {
             let is_listed = depth == 0 || self.margins_left == 0 || patch.is_short();
             match (!is_listed).then(|| self.ways(&patch)).flatten() {
                 Some((extent, directions)) => waiting.push((extent, patch, directions)),
+                None if !is_listed && let Some(line) = self.fading(&patch) => {
+                    sources.push(Source::Line(line))
+                }
                 None => {
                     for patch in patch.unrolled(self.domain).unwrap_or_else(|| vec![patch]) {
                         sources.push(self.list(patch)?);
@@ -159,6 +172,7 @@ impl Finder<'_> {
                 extent: Nest::new(&extent, self.domain, self.sides, false)?,
                 sources: self.sources(margins, depth - 1)?,
                 last_entry,
+                life: None,
             }));
         }
         // For outcomes, a position that a line or a jump has won needs no list. Jumps for the same cells are joined at once.
@@ -172,6 +186,38 @@ impl Finder<'_> {
             },
         });
         Some(sources)
+    }
+
+    /// A line across rows along which each option of `patch` lasts for the same number of steps.
+    fn fading(&mut self, patch: &Patch) -> Option<Line> {
+        (self.may_fade && patch.edges.is_empty() && patch.calls.is_empty()).then_some(())?;
+        let (loops, axes) = (Vec::from_iter(patch.loops()), self.sides.len());
+        (0..patch.limits.len()).find_map(|place| {
+            let mut others = patch.limits.clone();
+            let slack = others.remove(place);
+            let direction = (self.directions(patch, &others, false).into_iter()).find(|it| {
+                self.gain(&slack, &loops, it) == -1 && it[..axes - 1].iter().any(|&it| it > 0)
+            })?;
+            // As a further target, it follows the variables that margins do away with.
+            let mut marked = patch.clone();
+            marked.targets.push(slack);
+            let mut margins = self.margins(&marked, &direction)?;
+            let slack = |it: &mut Patch| {
+                let slack = it.targets.pop()?;
+                let (least, most) = it.facts(self.domain).bounds(&slack);
+                most.filter(|_| least == most)
+            };
+            let slacks = Vec::from_iter(margins.iter_mut().map(slack));
+            let most = (*slacks.first()?).filter(|_| slacks.iter().all(|it| *it == slacks[0]))?;
+            let life = u8::try_from(most + 1).ok();
+            Some(Line {
+                life: Some(life.filter(|&it| (SHORTEST_LIFE..=LONGEST_LIFE).contains(&it))?),
+                step: direction[..axes].to_vec(),
+                extent: Nest::new(&Patch::default(), self.domain, self.sides, false)?,
+                sources: self.sources(margins, 0)?,
+                last_entry: None,
+            })
+        })
     }
 
     /// The last layer with a point of some `margins`, if each lies where a `step` back leaves the domain.

@@ -18,6 +18,16 @@ use crate::table::Cell;
 const FEWEST_RUNS: usize = 3;
 /// A pass for one word takes as long as so many cells one by one: for each run, and once.
 const PASS: [usize; 2] = [3, 20];
+/// From so many words on, the runs are [`Split`] first. That takes as long as a pass, and halves each.
+const LEAST_SPLIT: usize = 3;
+
+/// A vector of cells: the word of each, and its bit there.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(align(64))]
+struct Split {
+    words: [u8; VECTOR],
+    banks: [[u8; VECTOR]; 8],
+}
 
 /// The arguments of [`Sets::insert_runs`], whose sets have all their words.
 pub(super) struct Banks<'a, 's, K: Kind> {
@@ -45,34 +55,86 @@ impl<K: Kind> Vectorised for Banks<'_, '_, K> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         let (sets, runs, len) = (self.sets, self.runs, self.columns.len());
+        let mut splits = Vec::new();
         for first in (0..len).step_by(V::Bytes::LANES) {
             let column = self.columns.first + first as i64;
             let (count, mut words) = (V::Bytes::LANES.min(len - first), 1);
             if K::DEEP && sets.depth > 1 {
                 words = occupied::<V::Bytes, _>((runs, first), sets.depth);
-                if words.count_ones() as usize * (PASS[0] * runs.len() + PASS[1])
-                    > count * runs.len()
-                {
+                let (passes, each) = (words.count_ones() as usize, PASS[0] * runs.len());
+                let is_split = passes >= LEAST_SPLIT;
+                let shared = if is_split {
+                    each + passes * each / 2
+                } else {
+                    passes * each
+                };
+                if shared + passes * PASS[1] > count * runs.len() {
                     for run in runs {
                         sets.insert_each(column, &run[first..], count, self.level);
                     }
                     continue;
+                } else if is_split {
+                    splits.resize(splits.len().max(runs.len()), Split::zeroed());
+                    for (split, run) in splits.iter_mut().zip(runs) {
+                        split.read::<V::Bytes, _>(&run[first..]);
+                    }
                 }
             }
             for word in ones(words) {
                 let (size, least) = (size_of::<K::Word>(), 64 * word as u32);
-                let banks = join::<V::Bytes, _>(
-                    (runs, first),
-                    size,
-                    #[inline(always)]
-                    |cell| cell.raised(least.wrapping_neg()),
-                );
+                let banks = match K::DEEP && words.count_ones() as usize >= LEAST_SPLIT {
+                    true => Split::join(&splits, word as u8),
+                    false => join::<V::Bytes, _>(
+                        (runs, first),
+                        size,
+                        #[inline(always)]
+                        |cell| cell.raised(least.wrapping_neg()),
+                    ),
+                };
                 let mut bits = [K::Word::zeroed(); VECTOR];
                 turn(banks, size, cast_slice_mut(&mut bits));
                 let place = sets.place(word, column);
                 join_each::<K, _>(&mut sets.words[place..], &bits, count, |it| it);
             }
         }
+    }
+}
+
+impl Split {
+    #[inline(always)]
+    fn read<B: Bytes, C: Cell>(&mut self, cells: &[C]) {
+        let banks = join::<B, C>(
+            (&[cells], 0),
+            8,
+            #[inline(always)]
+            |cell| C::truncate(cell.into() % 64),
+        );
+        for (bank, own) in banks.iter().zip(&mut self.banks) {
+            bank.store(own);
+        }
+        let (cells, mut words) = (&cells[..B::LANES], [0; VECTOR]);
+        for lane in 0..B::LANES {
+            words[lane] = C::truncate(cells[lane].into() / 64)
+                .min(C::truncate(255))
+                .into() as u8;
+        }
+        B::load(&words).store(&mut self.words);
+    }
+
+    /// The banks of one `word`.
+    #[inline(always)]
+    fn join<B: Bytes>(all: &[Self], word: u8) -> [B; 8] {
+        let mut banks = [B::splat(0); 8];
+        for split in all {
+            for (bank, own) in banks.iter_mut().zip(&split.banks) {
+                let mut bits = [0; VECTOR];
+                for lane in 0..B::LANES {
+                    bits[lane] = own[lane] & u8::from(split.words[lane] == word).wrapping_neg();
+                }
+                *bank = bank.or(B::load(&bits));
+            }
+        }
+        banks
     }
 }
 

@@ -82,6 +82,12 @@ impl<'a> Moves<'a> {
         })
     }
 
+    /// If each column from some first on has all before it as options: that one.
+    pub fn plain_ray(&self) -> Option<i64> {
+        let ray = self.ray.filter(|it| (it.distance, it.step) == (1, 1))?;
+        Some(ray.first)
+    }
+
     pub fn are_few(&self) -> bool {
         self.jumps.len() <= FEW_JUMPS
     }

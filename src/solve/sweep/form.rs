@@ -270,6 +270,17 @@ impl Names {
         Some(compiled)
     }
 
+    /// The cell with these `coordinates`, in a grid with these `strides`.
+    pub fn address(&self, coordinates: &[Affine], strides: &[i64]) -> Option<Form> {
+        let mut cell = Form::default();
+        for (coordinate, stride) in coordinates.iter().zip(strides) {
+            let form = self.form(coordinate, None)?;
+            cell.shift(form.constant.wrapping_mul(*stride));
+            (form.terms()).for_each(|(slot, it)| cell.add(slot.into(), it.wrapping_mul(*stride)));
+        }
+        Some(cell)
+    }
+
     pub fn bounds(&self, limits: &[Affine], term: Term) -> Option<Bounds> {
         let bound = |limit: &Affine| Some((limit.coefficient(term), self.form(limit, Some(term))?));
         limits.iter().map(bound).collect::<Option<_>>().map(Bounds)

@@ -66,14 +66,8 @@ impl<K: Kind> Run for Layers<'_, K> {
         if self.next == layout.sides[0] {
             if layout.has_constants {
                 let (board, lines, top) = (self.task.board, &self.solvers[0].across[..], self.top);
-                let constants = Constants {
-                    layout,
-                    board,
-                    lines,
-                    top,
-                };
-                let read = |first, cells: &mut _| constants.read(first, cells);
-                self.output.rows(layout, board.cells(), &read, out)?;
+                let constants = Constants { layout, lines, top };
+                constants.push(board, &mut self.output, out)?;
             } else {
                 self.output.gather(layout, (&grid.view(), self.next), out)?;
             }

@@ -14,7 +14,7 @@ use super::sums::Pairs;
 use super::window::Windows;
 use crate::compile::batch::LANES;
 use crate::compile::scalar::Compiler;
-use crate::shape::patches::{self, Call, First, Nest, Patches};
+use crate::shape::patches::{self, Call, First, Nest, Patches, Wanted};
 use crate::shape::{Affine, Facts, Term};
 use crate::simd::Level;
 use crate::solve::Task;
@@ -24,6 +24,10 @@ use crate::table::Dtype;
 
 /// A thread takes about this many cells at a time, so that small layers are pushed together.
 const BATCH_CELLS: i64 = 1 << 14;
+/// As many are shared out at a time to find constant sets.
+const CONSTANT_CELLS: i64 = 1 << 20;
+/// The sets of a row must take so many bytes for each row of a band, or it costs more to tell which of them are known.
+const LEAST_SHARED: i64 = 16;
 /// As many for a lone heap, whose cells may be costly. It is whole words of outcomes.
 const BATCH_HEAPS: i64 = 1 << 8;
 /// As many rows of two heaps, if threads share them or their mirror images are copied in squares.
@@ -81,6 +85,8 @@ pub(super) struct Layout {
     pub streams: bool,
     /// Whether its layers serve only to find [constant sets](super::constants), from which the table then follows.
     pub has_constants: bool,
+    /// Whether threads then share those cells of the layers whose sets are known.
+    pub shares_constants: bool,
     /// The type of a cell, or `None` for outcomes.
     pub dtype: Option<Dtype>,
     /// How the cells rank lengths of play, if they hold those.
@@ -95,7 +101,7 @@ pub(super) struct Layout {
     /// How many sums of pairs a thread may keep, for splits in three or more.
     pub pair_sums: u64,
     /// The most bytes that a thread may keep of what rows have in common.
-    most_kept: u64,
+    pub most_kept: u64,
     pub level: Level,
 }
 
@@ -115,7 +121,12 @@ impl Layout {
         };
         let far =
             (is_lone && task.context.threads() > 1).then(|| heaps * task.context.threads() as i64);
-        let recipe = game.recipe(swaps, !has_numbers && !game.twice, far)?;
+        let wanted = match task.rules.misere {
+            _ if has_numbers || game.twice => Wanted::Values,
+            true => Wanted::Outcomes,
+            false => Wanted::Wins,
+        };
+        let recipe = game.recipe(swaps, wanted, far)?;
         let needed = (recipe.layers_for_constants()).filter(|_| game.frame.first == First::Total);
         let mut strides = vec![1_i64; sides.len()];
         for axis in (1..sides.len()).rev() {
@@ -197,7 +208,7 @@ impl Layout {
             && board.eq(sides[..task.board.heaps()].iter().copied());
         let mut looks_ahead = false;
         Source::each(&across, &mut |it| {
-            looks_ahead |= it.line.as_ref().is_some_and(|it| it.comes_from_ahead)
+            looks_ahead |= it.line.as_ref().is_some_and(|it| it.comes_from_ahead())
         });
         let is_shared = is_large
             && !looks_ahead
@@ -217,9 +228,16 @@ impl Layout {
         } else {
             1
         };
+        let row_bytes = sides[sides.len() - 1] * if has_numbers { 8 } else { 1 };
+        let shares_constants =
+            has_constants && task.context.threads() > 1 && row_bytes >= LEAST_SHARED * band;
         let batch = match sides[..] {
             _ if !far.is_empty() => heaps,
             _ if is_lone => BATCH_HEAPS,
+            // More layers at a time leave more cells whose lines are new, which one thread solves.
+            _ if shares_constants => (CONSTANT_CELLS / strides[0])
+                .clamp(1, 2 * band)
+                .max(task.context.threads() as i64),
             [_, _] if swaps == [true] || threads > 1 => band,
             _ if threads > 1 => 1,
             _ => batch_of(strides[0]),
@@ -263,6 +281,7 @@ impl Layout {
             twice: game.twice,
             streams,
             has_constants,
+            shares_constants,
             dtype: has_numbers.then_some(dtype.min(Dtype::Uint32)),
             ranks,
             largest: bound.unwrap_or(longest),
@@ -481,8 +500,11 @@ impl Layout {
         let is_pending = self.in_lockstep || !self.is_ray && !self.along.is_empty();
         let pending = u64::from(is_pending) * self.block.min(*run) as u64;
         bytes[1] += pending * (set + Pending::<Outcomes>::BYTES);
-        bytes[1] +=
-            Settler::BYTES + self.reading_bytes() + self.record_bytes() + self.search_bytes();
+        bytes[1] += Settler::BYTES
+            + super::chains::bytes(self)
+            + self.reading_bytes()
+            + self.record_bytes()
+            + self.search_bytes();
         Source::each(&self.across, &mut |source| {
             if let Some(line) = &source.line {
                 let share = &mut bytes[usize::from(line.lead > 0)];

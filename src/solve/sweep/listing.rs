@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 
 use super::calls::TOTAL;
 use super::cells::{Cells, Marks, deep, run, wide, wide_in_vectors};
+use super::chains::Chains;
 use super::form::{Form, Plane, Slope, Span};
 use super::grid::View;
 use super::kind::Kind;
@@ -42,6 +43,7 @@ pub(super) struct Scratch<K: Kind> {
     pairs: Pairs,
     windows: Windows,
     rays: Rays<K>,
+    chains: Option<Chains<K>>,
     batch: Box<Batch<K>>,
     /// Those on a run, from turn to turn.
     limits: Vec<(i64, Slope)>,
@@ -56,6 +58,7 @@ impl<K: Kind> Scratch<K> {
             pairs: Pairs::new(layout.pair_sums as usize),
             windows: Windows::default(),
             rays: Rays::new(layout.ray_bytes() as usize),
+            chains: Chains::new(layout),
             batch: Box::new([K::Cell::zeroed(); _]),
             limits: Vec::new(),
             planes: Vec::new(),
@@ -129,6 +132,10 @@ impl<'a, 'g, K: Kind> Lister<'a, 'g, K> {
         sets: &mut Sets<'_, K>,
         stack: &mut Stack<'a, 'g, K>,
     ) {
+        if let Some(chains) = self.scratch.chains.as_mut() {
+            let row = (columns, &self.scanner.slots);
+            columns = chains.add((scan, self.layout), row, self.view, sets);
+        }
         columns = sets.open(columns);
         if columns.is_empty() {
             return;

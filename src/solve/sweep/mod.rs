@@ -15,6 +15,7 @@ mod banks;
 mod blocks;
 mod calls;
 mod cells;
+mod chains;
 mod constants;
 mod effort;
 mod factors;

@@ -83,35 +83,16 @@ impl<K: Kind> Output<K> {
             view.read(0, (solved * layout.strides[0]) as usize),
         );
         let gatherer = Gatherer::new(layout, &board, grid);
-        let read = |first, cells: &mut _| gatherer.read(first, cells);
-        self.rows(layout, gatherer.end(solved), &read, out)
-    }
-
-    /// Adds the cells up to `end`. From any cell on, `read` gives whole rows.
-    /// Reading constant sets is most of the work, so that reports progress and pauses to be saved.
-    pub fn rows(
-        &mut self,
-        layout: &Layout,
-        end: u64,
-        read: &(impl Fn(u64, &mut [K::Cell]) + Sync),
-        out: &mut Outlet<'_>,
-    ) -> Result<()> {
-        let len = self.board.row_len();
+        let (end, len) = (gatherer.end(solved), board.row_len());
         // Each slab is pushed while the next is read.
         let (mut slab, mut ready, mut waiting) = (Vec::new(), Vec::new(), 0);
-        while self.done + (waiting as u64) < end
-            && (waiting == 0 || !layout.has_constants || out.flow() == Flow::Continue)
-        {
-            if layout.has_constants {
-                // Finding the sets counts as a third of the work.
-                out.meter.count_from(end / 2 + self.done, end / 2 + end);
-            }
+        while self.done + (waiting as u64) < end {
             let next = self.done + waiting as u64;
             let count = ((GATHERED / len).max(1) * len).min(end - next) as usize;
             slab.resize(count + OVERRUN, K::Cell::truncate(ABSENT));
             let (pushed, ()) = rayon::join(
                 || self.add(layout, &ready, waiting, out),
-                || read(next, &mut slab[..count]),
+                || gatherer.read(next, &mut slab[..count]),
             );
             pushed?;
             (ready, slab, waiting) = (slab, ready, count);
@@ -120,7 +101,7 @@ impl<K: Kind> Output<K> {
     }
 
     /// Adds the first `len` of `cells`, which are whole rows, or whole words of a lone row.
-    fn add(
+    pub fn add(
         &mut self,
         layout: &Layout,
         cells: &[K::Cell],

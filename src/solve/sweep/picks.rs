@@ -1,6 +1,6 @@
 //! Picks the turns of a loop that pass its tests, from the factors of a number where those tell.
 
-use super::form::{SLOTS, Span};
+use super::form::{Form, SLOTS, Span};
 use super::scan::{Code, Compiled, Scope};
 use super::scanner::{BATCH, Scanner};
 use super::vectors::low_bits;
@@ -14,15 +14,23 @@ const LEAST_GAPPED: usize = 128;
 const MOST_GAPS: usize = 1 << 15;
 
 impl<'a> Scanner<'a> {
-    /// The runs of `span` between divisors or a few multiples, if the scope asks only for turns that are none.
+    /// The runs of `span` between divisors or a few multiples, or around the 1 that is coprime to 0, if the scope asks only for other turns.
     #[inline(always)]
     pub fn gaps(&mut self, scope: &Scope, span: Span) -> Option<Vec<Span>> {
         let ([test], slot) = (&scope.tests[..], scope.slot % SLOTS) else {
             return None;
         };
-        (matches!(test.code, Code::Divides(false)) && span.len() > LEAST_GAPPED).then_some(())?;
+        let is_denial = matches!(test.code, Code::Divides(false) | Code::Coprime(false));
+        (is_denial && span.len() > LEAST_GAPPED).then_some(())?;
         self.slots[slot] = span.first;
-        let mut ends = if let Some((start, sign, divisor)) = self.counted(test, 0, slot) {
+        let mut ends = if matches!(test.code, Code::Coprime(_)) {
+            // Only 1 is coprime to 0.
+            let is_zero = |it: &Form| it.factor(slot) == 0 && it.at(&self.slots) == 0;
+            let other = &test.inputs[1 - test.inputs.iter().position(is_zero)?];
+            let sign = Some(other.factor(slot)).filter(|it| it.abs() == 1)?;
+            let turn = span.first + (1 - other.at(&self.slots)) * sign;
+            Vec::from_iter(Some(turn).filter(|&it| span.holds(it)))
+        } else if let Some((start, sign, divisor)) = self.counted(test, 0, slot) {
             (divisor as usize >= LEAST_GAPPED.max(span.len() / MOST_GAPS)).then_some(())?;
             let first = span.first + (-start * sign).rem_euclid(divisor as i64);
             Vec::from_iter((first..=span.last).step_by(divisor as usize))

@@ -73,6 +73,11 @@ impl Points {
         }
     }
 
+    /// Whether `form` reads a slot in which they differ.
+    pub fn differ_in(&self, form: &Form) -> bool {
+        self.slots.iter().any(|&slot| form.factor(slot) != 0)
+    }
+
     /// The value of `form` if it is the same at all points. Otherwise `each` gets its values.
     pub fn evaluate(
         &self,
@@ -104,6 +109,11 @@ impl Points {
                     match factor {
                         1 => pairs.for_each(|(it, x)| *it = sum(*it).wrapping_add(*x)),
                         -1 => pairs.for_each(|(it, x)| *it = sum(*it).wrapping_sub(*x)),
+                        // Without AVX-512, vectors multiply only halves.
+                        _ if let Ok(factor) = u32::try_from(factor.wrapping_neg()) => pairs
+                            .for_each(|(it, x)| {
+                                *it = sum(*it).wrapping_sub(x.wrapping_mul(factor.into()))
+                            }),
                         _ => pairs.for_each(|(it, x)| {
                             *it = sum(*it).wrapping_add(x.wrapping_mul(factor))
                         }),
@@ -141,5 +151,6 @@ pub(super) fn pick_natural(numbers: &[i64], picks: &mut Vec<u32>) -> usize {
 #[inline(always)]
 pub(super) fn count_up(numbers: &[i64]) -> bool {
     let steps = numbers.iter().zip(&numbers[1..]);
-    steps.fold(0, |stray, (a, b)| stray | (b - a - 1)) == 0
+    numbers[numbers.len() - 1].wrapping_sub(numbers[0]) == numbers.len() as i64 - 1
+        && steps.fold(0, |stray, (a, b)| stray | (b - a - 1)) == 0
 }

@@ -1,15 +1,18 @@
 //! Reads the options that progressions and lockstep find into the sets of a row.
 
-use super::cells::{Cells, FEW_COLUMNS, run};
+use bytemuck::Zeroable;
+
+use super::cells::{Cells, FEW_COLUMNS, run, wide};
 use super::grid::{OVERRUN, View};
 use super::kind::{Kind, ZERO};
 use super::layout::Layout;
 use super::points::count_up;
 use super::progressions::Progression;
 use super::rays::{LEAST_RUN, Rays};
+use super::scanner::Turns;
 use super::sets::Sets;
 use super::stack::Stack;
-use super::taker::Taker;
+use super::taker::{Taker, take_in_turn};
 use crate::compile::batch::LANES;
 use crate::table::Cell;
 
@@ -30,6 +33,24 @@ pub(super) struct Reader<'r, 'a, 'g, 's, K: Kind> {
     pub stack: &'r mut Stack<'a, 'g, K>,
     pub rays: &'r mut Rays<K>,
     pub batch: &'r mut Batch<K>,
+}
+
+impl<K: Kind> Reader<'_, '_, '_, '_, K> {
+    /// Gives consecutive `columns` the options that lie side by side from the `first` on.
+    fn take_run(&mut self, columns: &[i64], first: i64) {
+        let (view, turns) = (self.view, Turns::first(columns.len(), 1));
+        wide(
+            Cells {
+                view,
+                first,
+                step: 1,
+            },
+            turns,
+            columns[0],
+            self.sets,
+            self.layout.level,
+        );
+    }
 }
 
 impl<K: Kind> Taker for Reader<'_, '_, '_, '_, K> {
@@ -78,6 +99,9 @@ impl<K: Kind> Taker for Reader<'_, '_, '_, '_, K> {
     }
 
     fn take_each(&mut self, columns: &[i64], addresses: &[i64]) {
+        if columns.len() >= FEW_COLUMNS && count_up(columns) && count_up(addresses) {
+            return self.take_run(columns, addresses[0]);
+        }
         let level = self.layout.level;
         level.run(
             #[inline(always)]
@@ -89,6 +113,22 @@ impl<K: Kind> Taker for Reader<'_, '_, '_, '_, K> {
                 self.sets.insert_at(columns, self.batch);
             },
         );
+    }
+
+    fn take_shifted(&mut self, columns: &[i64], addresses: &mut [i64], shifts: &[i64]) {
+        if columns.len() >= FEW_COLUMNS && count_up(columns) && count_up(addresses) {
+            return shifts
+                .iter()
+                .for_each(|it| self.take_run(columns, addresses[0].wrapping_add(*it)));
+        } else if K::DEEP || shifts.len() == 1 {
+            return take_in_turn(self, columns, addresses, shifts);
+        }
+        for (&column, &address) in columns.iter().zip(&*addresses) {
+            let bits = shifts
+                .iter()
+                .map(|it| K::bit(self.view.get(address.wrapping_add(*it))));
+            (self.sets).join(0, column, bits.fold(K::Word::zeroed(), K::union));
+        }
     }
 
     #[inline(always)]

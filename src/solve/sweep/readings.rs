@@ -35,34 +35,42 @@ pub(super) struct Readings {
     known: Vec<Reading>,
     /// The one that was asked for last.
     last: Option<(Key, usize)>,
+    band: Option<Band>,
     /// The bytes that further readings may take.
     room: usize,
 }
 
-impl Key {
-    /// `None` if no other row can share it.
-    #[inline(always)]
-    pub fn of<K: Kind>(layout: &Layout, kept: &[Kept<K>], row: Row, slots: &Slots) -> Option<Self> {
-        let outer = layout.sides.len() - 1;
-        let (mut sources, mut reads) = (1_u64, 0);
+/// Some rows of a plane that have the same sources open.
+#[derive(Clone, Copy)]
+struct Band {
+    rows: Span,
+    /// As [`Key::sources`], and a bit for each heap that they read. `None` if no other row can share them.
+    sources: Option<(u64, u64)>,
+}
+
+impl Band {
+    /// The one that begins with the row `now`.
+    fn of<K: Kind>(layout: &Layout, kept: &[Kept<K>], now: i64) -> Self {
+        let mut rows = Span::new(now, Span::ALL.last);
+        let (mut sources, mut reads) = (Some(1_u64), 0);
         let mut add = |(kept, source): (&Kept<K>, &Source)| {
-            let is_open = kept.rows.holds(slots[outer - 1]);
-            sources = sources.checked_mul(2)? + u64::from(is_open);
+            let is_open = kept.rows.holds(now);
+            rows.end_at(kept.rows.first);
+            rows.end_at(kept.rows.last + 1);
+            sources = sources.and_then(|it| Some(it.checked_mul(2)? + u64::from(is_open)));
             reads |= if is_open { source.scan.reads } else { 0 };
-            Some(is_open)
+            is_open
         };
-        (outer > 1).then_some(())?;
         for (kept, source) in kept.iter().zip(&layout.along) {
-            if let (true, Some(line)) = (add((kept, source))?, &source.line) {
-                (kept.inner.iter().zip(&line.sources)).try_for_each(|it| add(it).map(drop))?;
+            if let (true, Some(line)) = (add((kept, source)), &source.line) {
+                (kept.inner.iter().zip(&line.sources)).for_each(|it| _ = add(it));
             }
         }
-        let read = (0..outer).filter(|axis| reads >> axis & 1 == 1);
-        (reads != (1 << outer) - 1).then(|| Self {
-            sources,
-            address: read.map(|axis| slots[axis] * layout.strides[axis]).sum(),
-            solved: row.solved,
-        })
+        let is_shared = reads != (1 << (layout.sides.len() - 1)) - 1;
+        Self {
+            rows,
+            sources: sources.zip(is_shared.then_some(reads)),
+        }
     }
 }
 
@@ -72,8 +80,35 @@ impl Readings {
             places: FxHashMap::default(),
             known: Vec::new(),
             last: None,
+            band: None,
             room,
         }
+    }
+
+    /// Gets ready for another plane.
+    pub fn open(&mut self) {
+        self.band = None;
+    }
+
+    /// That of the `row` in the `slots`, unless no other can share it.
+    #[inline(always)]
+    pub fn key<K: Kind>(
+        &mut self,
+        layout: &Layout,
+        kept: &[Kept<K>],
+        row: Row,
+        slots: &Slots,
+    ) -> Option<Key> {
+        let outer = Some(layout.sides.len() - 1).filter(|&it| it > 1)?;
+        self.band.take_if(|it| !it.rows.holds(slots[outer - 1]));
+        let band = (self.band).get_or_insert_with(|| Band::of(layout, kept, slots[outer - 1]));
+        let (sources, reads) = band.sources?;
+        let read = (0..outer).filter(|axis| reads >> axis & 1 == 1);
+        Some(Key {
+            sources,
+            address: read.map(|axis| slots[axis] * layout.strides[axis]).sum(),
+            solved: row.solved,
+        })
     }
 
     #[inline(always)]

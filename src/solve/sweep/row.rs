@@ -102,6 +102,7 @@ impl<K: Kind> Solver<K> {
         Kept::open(&mut self.holes, &layout.holes, rows, slots);
         Kept::open(&mut self.stops, &layout.stops, rows, slots);
         self.short.iter_mut().for_each(Short::open);
+        self.within.readings.open();
     }
 
     /// Lists the far options of the heap in the slots, for when its turn comes.
@@ -121,6 +122,11 @@ impl<K: Kind> Solver<K> {
         Kept::gather(&mut self.far, &layout.far, lone, &mut sets, &mut lister);
         (self.far_sets).extend((0..depth).map(|word| sets.words[sets.place(word, 0)]));
         self.far_depth = depth;
+    }
+
+    /// Whether it has listed the far options of the next heap.
+    pub fn is_prepared(&self) -> bool {
+        !self.far_sets.is_empty()
     }
 
     /// Solves some `heaps` of a lone one in lockstep, and gives a bound on their cells.
@@ -186,7 +192,7 @@ impl<K: Kind> Solver<K> {
             }
         }
         let (column, level, len) = (layout.sides.len() - 1, layout.level, row.solved.len());
-        if len == 1 && unmoves.settle_cells && self.far_sets.is_empty() {
+        if len == 1 && unmoves.settle_cells && !self.is_prepared() {
             let cell = &mut view.write((row.address + row.solved.first) as usize, 1)[0];
             if (*cell).into() == ZERO {
                 *cell = K::Cell::truncate(ZERO + 1);

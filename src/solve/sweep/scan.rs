@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use super::chains::Chain;
 use super::form::{Bounds, Form, Names, SLOTS, Slots, Span};
 use super::lockstep::LEAST_SPREAD;
 use super::progressions::Progressions;
@@ -50,6 +51,7 @@ pub(super) struct Scan {
     /// The place of its last loop, if that is of one cell and computes a value at each turn.
     pub computing_loop: Option<usize>,
     pub progressions: Option<Progressions>,
+    pub chain: Option<Chain>,
     /// As [`Nest::of_any_row`].
     pub of_any_row: Option<Box<Self>>,
     /// A bit for each heap of the row that its turns depend on, or the column of an option does.
@@ -180,14 +182,7 @@ impl Scan {
         }
         let (last, mut cells) = (scopes.last()?.slot, Vec::new());
         for part in nest.targets.chunks(strides.len()) {
-            let mut cell = Form::default();
-            for (target, stride) in part.iter().zip(strides) {
-                let target = names.form(target, None)?;
-                cell.shift(target.constant.wrapping_mul(*stride));
-                target
-                    .terms()
-                    .for_each(|(slot, factor)| cell.add(slot.into(), factor.wrapping_mul(*stride)));
-            }
+            let cell = names.address(part, strides)?;
             let step = cell.factor(last);
             cells.push((cell, step));
         }
@@ -218,6 +213,7 @@ impl Scan {
                     .filter(|it| !it.are_multiples()),
                 _ => None,
             },
+            chain: Chain::of(nest, strides),
             of_any_row: of_any_row.map(Box::new),
             reads: (0..column).fold(0, |all, it| all | u64::from(nest.reads(it)) << it),
             scopes,

@@ -1,5 +1,6 @@
 //! Reads the options within a row as series, where a turn of a rule's loops serves a run of cells.
 
+use super::blocks::Moves;
 use super::form::Span;
 use super::kind::Kind;
 use super::layout::Layout;
@@ -92,15 +93,18 @@ impl<K: Kind> Within<K> {
         deep
     }
 
-    /// Whether a line that was read gives each cell all that exist before it. Other moves then add nothing.
+    /// Whether what was read gives each cell all that exist before it. Other moves then add nothing.
     pub fn is_ray(&self, row: Row, kinds: &[u8]) -> bool {
         let holes = || kinds.iter().take_while(|&&kind| kind == HOLE).count() as i64;
-        let is_ray = |one: &Series| {
+        let is_ray = |one: &&Series| {
             let step = one.line.map(|line| self.lines[line].sets.len());
             (one.first, one.step, step, one.columns.last) == (-1, 1, Some(1), row.solved.last)
-                && one.columns.first <= row.first + holes() + 1
         };
-        !self.lines.is_empty() && row.first == row.solved.first && self.series.iter().any(is_ray)
+        let first = || match self.lines[..] {
+            [] => Moves::of::<K>(&self.series, row)?.plain_ray(),
+            _ => self.series.iter().find(is_ray).map(|one| one.columns.first),
+        };
+        row.first == row.solved.first && first().is_some_and(|it| it <= row.first + holes() + 1)
     }
 
     /// Notes the series of `scan`, or leaves it in `deep` if it lists the options of one cell at a time.

@@ -6,7 +6,7 @@ use super::banks::{self, Banks};
 use super::form::Span;
 use super::kind::Kind;
 use super::patterns::WIDEST_STAIR;
-use super::vectors::{Stair, VECTOR, bit_in, join_all, join_each, most_passes, open_part};
+use super::vectors::{Stair, VECTOR, bit_in, fade, join_all, join_each, most_passes, open_part};
 use crate::math::ones;
 use crate::simd::Level;
 use crate::table::Cell;
@@ -303,6 +303,7 @@ impl<'a, K: Kind> Sets<'a, K> {
         let (passes, large) = match depth <= most_passes(level) && self.is_tall(columns) {
             true => (self.words_for(&[cells], len), 0),
             false if self.is_tall(columns) && len < VECTOR => (1, len as u32),
+            false if self.words_for(&[cells], len) == 1 => (1, 0),
             false => (
                 1,
                 cells[..len].iter().map(|it| u32::from(is_large(it))).sum(),
@@ -498,7 +499,8 @@ impl<'a, K: Kind> Sets<'a, K> {
     #[inline(always)]
     pub fn merge(&mut self, other: &Sets<'_, K>, mut columns: Span) {
         let depth = self.depth;
-        for &(own, cell) in other.strays.iter().filter(|it| K::word(it.1) < depth) {
+        let strays = other.strays.iter().take_while(|_| depth > 1);
+        for &(own, cell) in strays.filter(|it| K::word(it.1) < depth) {
             own.and(columns).each().for_each(|it| self.insert(it, cell));
         }
         for word in 0..other.depth.min(self.depth) {
@@ -522,6 +524,20 @@ impl<'a, K: Kind> Sets<'a, K> {
                 }
             }
         }
+    }
+
+    /// For outcomes: wins those of `columns` whose sets in a `line` have had an option that is P within its last `life` steps.
+    #[inline(always)]
+    pub fn fade(&mut self, line: &mut Sets<'_, K>, columns: Span, life: u8) {
+        debug_assert!(!K::GRUNDY && !K::RANKS);
+        let (to, from) = (self.place(0, columns.first), line.place(0, columns.first));
+        let (sets, line) = (&mut self.words[to..], &mut line.words[from..]);
+        fade(
+            cast_slice_mut(sets),
+            cast_slice_mut(line),
+            columns.len(),
+            life,
+        );
     }
 
     /// Adds to each set of `columns` the one `step` before it, from the left.

@@ -12,10 +12,12 @@ use super::layout::Layout;
 use super::listing::Lister;
 use super::scan::Scan;
 use super::sets::Sets;
+use super::vectors::VECTOR;
 use crate::compile::scalar::Compiler;
 use crate::error::Result;
 use crate::shape::patches;
 use crate::shape::{Affine, Term};
+use crate::simd::prefetch;
 use crate::solve::pipeline::lock;
 use crate::table::Tape;
 
@@ -33,13 +35,17 @@ pub(super) struct Line {
     /// The first axis that its step changes, and by how much.
     pub lead: usize,
     pub step: i64,
-    /// Whether it falls in the second heap, by which alone a thread follows the one before. The sweep then takes one thread.
-    pub comes_from_ahead: bool,
+    /// The same on every axis.
+    pub steps: Vec<i64>,
+    /// As [`patches::Line::life`].
+    pub life: Option<u8>,
     /// A row's bundle, and the column of its first set. They read the steps taken from [`Self::STEPS`].
     bundle: Form,
     origin: Form,
     /// A number for the coordinates before the lead. When it changes, all the lines are new ones.
     epoch: Form,
+    /// What the next row mostly adds to the bundle.
+    next_row: isize,
     bundles: usize,
     pitch: usize,
     pub sources: Vec<Source>,
@@ -131,7 +137,9 @@ impl Line {
         Some(Self {
             lead,
             step,
-            comes_from_ahead: lead == 0 && line.step[1] < 0,
+            steps: line.step.clone(),
+            life: line.life,
+            next_row: bundle.factor(last - 1) as isize,
             bundle,
             origin,
             epoch,
@@ -139,6 +147,11 @@ impl Line {
             pitch,
             sources,
         })
+    }
+
+    /// Whether it falls in the second heap, by which alone a thread follows the one before. The sweep then takes one thread.
+    pub fn comes_from_ahead(&self) -> bool {
+        self.lead == 0 && self.steps[1] < 0
     }
 
     /// The places in a bundle of the lines that meet these `rows` and `columns` of two axes.
@@ -349,7 +362,7 @@ impl<K: Kind> Kept<K> {
         }
     }
 
-    /// Adds to `sets` what constant lines hold for some `columns` of the table. Each runs through all layers, one at a step.
+    /// Adds to `sets` what constant lines hold for some `columns` of a row. Each runs through all layers, one at a step.
     /// The `cells` are the first two of those, and the others go on alike.
     #[inline(always)]
     pub fn recall(
@@ -476,6 +489,16 @@ impl<K: Kind> Kept<K> {
                     &mut *guard
                 }
                 Bundles::Own(bundles) => {
+                    // Short rows would wait for each bundle in turn.
+                    let ahead = |rows| bundle.wrapping_add_signed(rows * line.next_row);
+                    prefetch(bundles.as_ptr().wrapping_add(ahead(3)));
+                    if let Some((_, store)) = bundles.get(ahead(1)) {
+                        let first = store
+                            .as_ptr()
+                            .wrapping_offset((columns.first - origin) as isize);
+                        prefetch(first);
+                        prefetch(first.wrapping_byte_add(VECTOR));
+                    }
                     let ((epoch, store), now) = (&mut bundles[bundle], line.epoch.at(slots));
                     if std::mem::replace(epoch, now) != now {
                         store.fill(K::Word::zeroed());
@@ -488,7 +511,10 @@ impl<K: Kind> Kept<K> {
             if line.lead == lister.column {
                 own.accumulate(columns, line.step as usize);
             }
-            sets.merge(&own, columns);
+            match line.life {
+                Some(life) => sets.fade(&mut own, columns, life),
+                None => sets.merge(&own, columns),
+            }
         }
         stack.finish(sets);
     }

@@ -1,5 +1,7 @@
 //! Runs of options for much the same cells, which wait so that each set is read and written once for all of them.
 
+use smallvec::SmallVec;
+
 use super::form::Span;
 use super::grid::{OVERRUN, View};
 use super::kind::Kind;
@@ -21,8 +23,7 @@ pub(super) struct Stack<'a, 'g, K: Kind> {
     columns: Span,
     is_ragged: bool,
     /// Where each run begins, and its own columns.
-    runs: [(usize, Span); HEIGHT],
-    len: usize,
+    runs: SmallVec<[(usize, Span); HEIGHT]>,
 }
 
 impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
@@ -34,8 +35,7 @@ impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
             stride: layout.row_len() as usize,
             columns: Span::NONE,
             is_ragged: false,
-            runs: [(0, Span::new(0, 0)); HEIGHT],
-            len: 0,
+            runs: SmallVec::new(),
         }
     }
 
@@ -49,16 +49,16 @@ impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
     ) {
         if columns != self.columns {
             let common = columns.and(self.columns);
-            if self.len > 0 && common.len() >= LEAST_COMMON {
+            if !self.runs.is_empty() && common.len() >= LEAST_COMMON {
                 (self.columns, self.is_ragged) = (common, true);
             } else {
-                self.flush(sets);
+                self.finish(sets);
                 self.columns = columns;
             }
         }
         let line = 64 / size_of::<K::Cell>();
         for address in addresses {
-            if self.len == HEIGHT {
+            if self.runs.len() == HEIGHT {
                 self.insert(sets);
                 self.columns = columns;
             }
@@ -69,14 +69,13 @@ impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
                 self.view.prefetch(place + self.stride + 2 * line);
                 self.view.prefetch(place + self.stride + 3 * line);
             }
-            self.runs[self.len % HEIGHT] = (place, columns);
-            self.len += 1;
+            self.runs.push((place, columns));
         }
     }
 
     #[inline(always)]
     pub fn flush(&mut self, sets: &mut Sets<'_, K>) {
-        if self.len > 0 {
+        if !self.runs.is_empty() {
             self.insert(sets);
         }
     }
@@ -84,18 +83,18 @@ impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
     /// The same in a caller that has the level's vectors, where a lone run needs no set-up.
     #[inline(always)]
     pub fn finish(&mut self, sets: &mut Sets<'_, K>) {
-        if K::DEEP || self.len != 1 {
+        if K::DEEP || self.runs.len() != 1 {
             return self.flush(sets);
         }
         let (place, own) = self.runs[0];
-        self.len = 0;
+        self.runs.clear();
         let cells = self.view.read(place, own.len() + OVERRUN);
         sets.insert_each(own.first, cells, own.len(), self.level);
     }
 
     #[inline(never)]
     fn insert(&mut self, sets: &mut Sets<'_, K>) {
-        let (len, columns, level) = (std::mem::take(&mut self.len), self.columns, self.level);
+        let (len, columns, level) = (self.runs.len(), self.columns, self.level);
         let mut runs = [&[][..]; HEIGHT];
         for (run, (place, own)) in runs.iter_mut().zip(&self.runs[..len]) {
             let place = place + (columns.first - own.first) as usize;
@@ -120,5 +119,6 @@ impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
                 }
             },
         );
+        self.runs.clear();
     }
 }

@@ -17,6 +17,11 @@ pub(super) trait Taker {
         }
     }
 
+    /// The same for each of some `shifts` of those addresses.
+    fn take_shifted(&mut self, cells: &[i64], addresses: &mut [i64], shifts: &[i64]) {
+        take_in_turn(self, cells, addresses, shifts);
+    }
+
     /// The sets of outcomes from some cell on, if one with an option that is P needs no other.
     fn outcomes(&self) -> Option<(i64, &[u8])> {
         None
@@ -26,6 +31,21 @@ pub(super) trait Taker {
     #[inline(always)]
     fn open(&self, cells: Span) -> Span {
         self.outcomes().map_or(cells, |sets| open_part(sets, cells))
+    }
+}
+
+/// Does what [`Taker::take_shifted`] does, one shift at a time.
+pub(super) fn take_in_turn(
+    taker: &mut (impl Taker + ?Sized),
+    cells: &[i64],
+    addresses: &mut [i64],
+    shifts: &[i64],
+) {
+    let mut made = 0;
+    for &shift in shifts {
+        let gain = shift.wrapping_sub(std::mem::replace(&mut made, shift));
+        (addresses.iter_mut()).for_each(|it| *it = it.wrapping_add(gain));
+        taker.take_each(cells, addresses);
     }
 }
 

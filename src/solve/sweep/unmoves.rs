@@ -11,6 +11,7 @@ use bytemuck::cast_slice;
 
 use super::form::Span;
 use super::grid::View;
+use super::kind::ZERO;
 use super::layout::Layout;
 use super::sample::spared_turns;
 use super::scanner::Scanner;
@@ -30,7 +31,7 @@ pub(super) struct Unmoves {
     /// A thread sets it before it shows the progress of a row whose marks are not all made.
     are_over: AtomicBool,
     /// The turns that they may take for each cell, and those that a thread may borrow, since the first rows have the most marks to make.
-    allowance: i64,
+    pub allowance: i64,
     loan: i64,
     /// Whether a marked cell needs no more work, since it is sure to be an ordinary position and no line runs through it.
     pub settle_cells: bool,
@@ -136,18 +137,23 @@ impl<C: Cell> Marker<'_, '_, C> {
             unsolved,
             ..
         } = self;
-        let (before, mut marks) = (scanner.budget.spent, 0);
+        let (before, mut marks, is_alone) = (scanner.budget.spent, 0, self.layout.threads == 1);
         for scan in self.layout.unmoves() {
             let row = scanner.slots[scan.column - 1];
             if scan.gate.within(Span::ALL, &scanner.slots).holds(row) {
                 scanner.scan(scan, Span::new(column, column), &mut |slots, turns| {
                     let first = scan.cells[0].0.at(slots);
-                    turns.each(|turn| {
-                        let place = first.wrapping_add(turns.step.wrapping_mul(turn as i64));
-                        if place >= *unsolved {
-                            view.mark(place as usize);
-                        }
-                    });
+                    if is_alone && turns.picks.is_none() && turns.step == 1 && first >= *unsolved {
+                        view.write(first as usize, turns.count)
+                            .fill(C::truncate(ZERO));
+                    } else {
+                        turns.each(|turn| {
+                            let place = first.wrapping_add(turns.step.wrapping_mul(turn as i64));
+                            if place >= *unsolved {
+                                view.mark(place as usize);
+                            }
+                        });
+                    }
                     marks += turns.count as u64;
                     true
                 });

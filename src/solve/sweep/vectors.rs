@@ -9,6 +9,7 @@ use bytemuck::{Zeroable, cast_slice_mut};
 use super::form::Span;
 use super::kind::{Kind, ZERO};
 use super::patterns::WIDEST_STAIR;
+use crate::shape::patches::LONGEST_LIFE;
 use crate::simd::Level;
 use crate::simd::bytes::Bytes;
 use crate::simd::lanes::{Lanes, Vectorised};
@@ -99,6 +100,28 @@ pub(super) fn join_all<const LANES: usize, K: Kind>(
             LANES.min(places.end - first),
             |it| it,
         );
+    }
+}
+
+/// Takes a step along `len` lines of outcomes, and wins the `sets` of those with an option that is P. Both run on for a vector.
+/// Above its two bits, each of the `lines` counts the steps that its last such option has left, of a whole `life`.
+#[inline(always)]
+pub(super) fn fade(sets: &mut [u8], lines: &mut [u8], len: usize, life: u8) {
+    const STEP: u8 = u8::MAX / LONGEST_LIFE;
+    let vectors = sets.as_chunks_mut::<VECTOR>().0.iter_mut();
+    let vectors = vectors.zip(lines.as_chunks_mut::<VECTOR>().0);
+    for ((sets, lines), first) in vectors.zip((0..len).step_by(VECTOR)) {
+        let mask = &MASKS.as_flattened()[VECTOR - (len - first).min(VECTOR)..][..VECTOR];
+        let (mut won, mut later) = (*sets, *lines);
+        for lane in 0..VECTOR {
+            let renewed = (later[lane] & ZERO as u8).wrapping_neg() & (life * STEP);
+            let left = (later[lane] & !(STEP - 1))
+                .saturating_sub(STEP)
+                .max(renewed);
+            won[lane] |= left.min(ZERO as u8) & mask[lane];
+            later[lane] ^= (later[lane] ^ left) & mask[lane];
+        }
+        (*sets, *lines) = (won, later);
     }
 }
 

@@ -11,9 +11,10 @@ use std::thread;
 
 use bytemuck::Zeroable;
 
+use super::constants::{Constants, settled};
 use super::form::Span;
 use super::grid::{OVERRUN, View};
-use super::kind::Kind;
+use super::kind::{Kind, ZERO};
 use super::layout::{BAND, Layout};
 use super::lockstep::Records;
 use super::masks::Masks;
@@ -28,7 +29,7 @@ use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::machine::Bytes;
 use crate::solve::pipeline::lock;
 use crate::solve::{Outlet, Task};
-use crate::table::Flow;
+use crate::table::{Cell, Flow};
 
 /// What a layer's progress shows once all of it is solved, and once it is pushed too.
 const SOLVED: i64 = PUSHED - 1;
@@ -63,6 +64,8 @@ pub(super) struct Walker<'t, 'a, 'o, K: Kind> {
     strip: Span,
     /// The columns before this are copied already.
     reflected: i64,
+    /// The last layer before its own.
+    known: i64,
 }
 
 /// Halts the team if its thread ends early, so that no other waits for ever.
@@ -95,6 +98,7 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
             ahead: 0,
             strip: Span::ALL,
             reflected: 0,
+            known: 0,
         }
     }
 
@@ -126,7 +130,10 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
                 0
             };
             self.turn = ((first - team.first) / layout.batch) as usize + 1;
-            self.reflected = 0;
+            (self.reflected, self.known) = (0, first - 1);
+            if layout.shares_constants {
+                self.recall(layers.clone())?;
+            }
             if !is_alone && !layout.far.is_empty() {
                 self.prepare(Span::new(layers.start, layers.end - 1).and(domain))?;
             }
@@ -157,6 +164,17 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
             (self.solver).prepare(layout, (depth, team.unmoves), &mut self.scanner, &self.view);
         }
         self.wait(SOLVED)
+    }
+
+    /// Has all threads solve those cells of some `layers` whose constant sets are known.
+    fn recall(&mut self, layers: Range<i64>) -> Result<()> {
+        let constants = Constants {
+            layout: self.team.layout,
+            lines: &self.solver.across,
+            top: self.team.top.load(Relaxed),
+        };
+        let top = constants.prepare(layers, &mut self.view);
+        self.note(top, constants.top)
     }
 
     /// How many layers are sure to be solved when a thread takes these.
@@ -222,7 +240,35 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         if self.team.layout.mirrors == [false, true] && self.is_first_strip() {
             self.reflect(layers, layers.start);
         }
-        (layers.clone()).try_for_each(|layer| self.layer(layer, domain.holds(layer)))
+        let mut left = layers.clone();
+        loop {
+            left.start += self.pass_marked(&left);
+            match left.next() {
+                Some(layer) => self.layer(layer, domain.holds(layer))?,
+                None => return Ok(()),
+            }
+        }
+    }
+
+    /// Gives their outcome to as many of the first `heaps` of a lone one as un-moves have won.
+    #[inline]
+    fn pass_marked(&mut self, heaps: &Range<i64>) -> i64 {
+        let (unmoves, is_lone) = (self.team.unmoves, self.team.layout.strides[0] == 1);
+        if !(is_lone && unmoves.settle_cells) || self.solver.is_prepared() {
+            return 0;
+        }
+        let [marked, won] = [ZERO, ZERO + 1].map(K::Cell::truncate);
+        let cells = (self.view).write(heaps.start as usize, heaps.clone().count());
+        let whole = cells.as_chunks().0.iter();
+        let whole = 16 * whole.take_while(|&&it| it == [marked; 16]).count();
+        let count = whole
+            + cells[whole..]
+                .iter()
+                .take_while(|&&it| it == marked)
+                .count();
+        cells[..count].fill(won);
+        self.solver.debt -= unmoves.allowance * count as i64;
+        count as i64
     }
 
     #[inline]
@@ -254,7 +300,7 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
         let (layout, address) = (self.team.layout, layer * self.team.layout.strides[0]);
         self.view.seek(address);
         self.scanner.slots[0] = layer;
-        if layer >= layout.held && self.is_first_strip() {
+        if layer >= layout.held && self.is_first_strip() && !layout.shares_constants {
             layout.each_stretch(layer - layout.held, &mut |address, len| {
                 let place = self.view.place(address + layout.held * layout.strides[0]);
                 self.view.write(place, len).fill(K::Cell::zeroed());
@@ -335,16 +381,34 @@ impl<'t, 'a, 'o, K: Kind> Walker<'t, 'a, 'o, K> {
             self.mark(column, address);
             return Ok(());
         }
+        if layout.shares_constants
+            && let done = settled(layout, self.known, &self.scanner.slots).and(solved)
+            && !done.is_empty()
+        {
+            let ends = [
+                Span::new(solved.first, done.first - 1),
+                Span::new(done.last + 1, solved.last),
+            ];
+            let mut ends = ends.into_iter().filter(|it| !it.is_empty());
+            return ends.try_for_each(|it| self.solve(address, it.first, it));
+        }
+        self.solve(address, span.first, solved)
+    }
+
+    /// Solves some columns of the row at `address`, which begins with the `first`.
+    #[inline]
+    fn solve(&mut self, address: i64, first: i64, solved: Span) -> Result<()> {
+        let (team, layout) = (self.team, self.team.layout);
         let known = team.top.load(Relaxed);
         let row = Row {
             address,
-            first: span.first,
+            first,
             solved,
             depth: layout.depth(known),
         };
         let row = (row, team.unmoves);
         let top = (self.solver).solve(layout, row, &mut self.scanner, &mut self.view);
-        self.mark(column, address);
+        self.mark(layout.sides.len() - 1, address);
         self.note(top, known)
     }
 

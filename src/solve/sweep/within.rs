@@ -43,7 +43,7 @@ pub(super) struct Within<K: Kind> {
     /// The windows of listed runs, and what they hold for the current cell.
     windows: Windows,
     slid: Vec<u64>,
-    readings: Readings,
+    pub readings: Readings,
     holders: Vec<u64>,
     pub blocks: Blocks<K>,
     pub pending: Pending<K>,
@@ -77,7 +77,7 @@ impl<K: Kind> Within<K> {
         scanner: &mut Scanner<'a>,
         view: &mut View<'_, K::Cell>,
     ) -> Option<u32> {
-        let key = Key::of(layout, kept, row, &scanner.slots);
+        let key = self.readings.key(layout, kept, row, &scanner.slots);
         let (deep, was_met) = match key.and_then(|key| self.readings.get(key)) {
             Some(Reading::Matrix(matrix)) => {
                 return Some(matrix.solve(

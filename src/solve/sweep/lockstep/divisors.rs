@@ -2,10 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use smallvec::SmallVec;
+
 use super::{Lockstep, Scratch, is_time_to_look};
 use crate::compile::batch::LANES;
+use crate::solve::sweep::cells::FEW_COLUMNS;
 use crate::solve::sweep::factors::Factors;
-use crate::solve::sweep::form::Form;
+use crate::solve::sweep::form::{Form, Span};
 use crate::solve::sweep::points::{Points, count_up, pick_natural};
 
 /// A sieve tries each divisor up to the root. With more than this for each number, factoring is quicker.
@@ -63,11 +66,21 @@ impl Lockstep<'_, '_> {
             true => (self.scanner.factors).primes(number, |prime, _| divisors.push(prime)),
             false => divisors.extend_from_slice(self.scanner.divisors(number)),
         }
-        for (turn, divisor) in (0..).zip(divisors) {
+        // A vector takes many options that lie side by side, so no cell need drop out.
+        let is_run = points.len >= FEW_COLUMNS && count_up(points.first()) && {
+            self.scanner.slots[self.scan.scopes[depth].slot] = 0;
+            self.addresses(points);
+            count_up(&self.room.values)
+        };
+        if is_run && self.shift(&divisors, depth, points).is_some() {
+            return;
+        }
+        let mut first = 0;
+        while first < divisors.len() {
             let own = fewer.as_mut().unwrap_or(&mut *points);
-            let count = match is_time_to_look(turn) {
-                true => self.pick_open(own, |open, all| open <= all - all / 4),
-                false => own.len,
+            let count = match first {
+                0 => own.len,
+                _ => self.pick_open(own, |open, all| open <= all - all / 4),
             };
             if count == 0 {
                 break;
@@ -75,10 +88,45 @@ impl Lockstep<'_, '_> {
                 let open = self.picked(count, own);
                 self.room.points.extend(fewer.replace(open));
             }
-            self.scanner.slots[self.scan.scopes[depth].slot] = divisor as i64;
-            self.take_turn(depth, fewer.as_mut().unwrap_or(&mut *points), false);
+            let end = (first + 1..divisors.len()).find(|&it| is_time_to_look(it as i64));
+            let some = &divisors[first..end.unwrap_or(divisors.len())];
+            let own = fewer.as_mut().unwrap_or(&mut *points);
+            if self.shift(some, depth, own).is_none() {
+                for &divisor in some {
+                    self.scanner.slots[self.scan.scopes[depth].slot] = divisor as i64;
+                    self.take_turn(depth, own, false);
+                }
+            }
+            first += some.len();
         }
         self.room.points.extend(fewer);
+    }
+
+    /// Takes the turns for some `divisors` together, if they are the last loop's, and all points have the same.
+    /// Each then only shifts the addresses.
+    fn shift(&mut self, divisors: &[u64], depth: usize, points: &Points) -> Option<()> {
+        let ([scope], [(address, _)]) = (&self.scan.scopes[depth..], &self.scan.cells[..]) else {
+            return None;
+        };
+        let (turn, 1) = scope.turn_of_divisor.as_ref()? else {
+            return None;
+        };
+        let is_untested = scope.tests.len() == 1 + usize::from(scope.wants_primes());
+        let mut forms = scope.limits.iter().chain([turn]);
+        (is_untested && !forms.any(|it| points.differ_in(it))).then_some(())?;
+        let (slots, mut shifts) = (&mut self.scanner.slots, SmallVec::<[_; 32]>::new());
+        let span = scope.bounds.within(Span::ALL, slots);
+        for &divisor in divisors {
+            slots[scope.slot] = divisor as i64;
+            let turn = Some(turn.at(slots)).filter(|&it| span.holds(it));
+            shifts.extend(turn.map(|it| it.wrapping_mul(address.factor(scope.slot))));
+        }
+        slots[scope.slot] = 0;
+        if !shifts.is_empty() && self.scanner.budget.spend(points.len * shifts.len()) {
+            self.addresses(points);
+            (self.taker).take_shifted(points.first(), &mut self.room.values, &shifts);
+        }
+        Some(())
     }
 
     /// The same, if their numbers count up from the `first`, and the last has this `root`.
@@ -223,7 +271,8 @@ impl Divisors {
         for (divisor, &place) in self.divisors.iter_mut().zip(&self.places) {
             // A quotient that is whole comes out exactly, and the sum has it in its low bits.
             const SHIFT: f64 = (1_u64 << 52) as f64;
-            let quotient = (first as f64 + f64::from(place)) / *divisor as f64;
+            let quotient = (first as f64 + f64::from(place))
+                / (f64::from_bits(*divisor as u64 | SHIFT.to_bits()) - SHIFT);
             *divisor = ((quotient + SHIFT).to_bits() - SHIFT.to_bits()) as i64;
         }
     }

@@ -88,11 +88,7 @@ impl<'a> Scanner<'a> {
 impl<'a> Lockstep<'_, 'a> {
     fn scope(&mut self, depth: usize, points: &mut Points) {
         let Some(scope) = self.scan.scopes.get(depth) else {
-            let cell = self.scan.cells.first();
-            if let Some(address) = cell.map_or(Some(0), |cell| self.evaluate(&cell.0, points)) {
-                self.room.values.clear();
-                self.room.values.resize(points.len, address);
-            }
+            self.addresses(points);
             return self.taker.take_each(points.first(), &self.room.values);
         };
         if let Some(call) = &scope.value {
@@ -112,6 +108,15 @@ impl<'a> Lockstep<'_, 'a> {
             self.divisors(depth, points);
         } else {
             self.turns(depth, points);
+        }
+    }
+
+    /// Makes the latest values the addresses of the options.
+    fn addresses(&mut self, points: &Points) {
+        let cell = self.scan.cells.first();
+        if let Some(address) = cell.map_or(Some(0), |cell| self.evaluate(&cell.0, points)) {
+            self.room.values.clear();
+            self.room.values.resize(points.len, address);
         }
     }
 

@@ -14,8 +14,17 @@ use crate::solve::sweep::taker::Taker;
 /// With more options than this for each column, loops that end early and cells that drop out gain more.
 const MOST_PER_COLUMN: usize = 16;
 
-/// Columns in rising order, and for each the address that one of its options would have in row 0.
-type Record = [Vec<i64>; 2];
+/// One jump from evenly spaced columns is a progression, if they are so many and no further apart.
+const LEAST_COUNT: usize = 8;
+const WIDEST_GAP: i64 = 48;
+
+/// Options, at the addresses that they would have in row 0.
+struct Record {
+    /// The densest first.
+    progressions: Vec<Progression>,
+    /// The columns of the others in rising order, and their addresses.
+    scattered: [Vec<i64>; 2],
+}
 /// The bytes of an option, which is held twice while they are sorted.
 const OPTION_BYTES: usize = 4 * size_of::<i64>();
 
@@ -65,18 +74,31 @@ impl<'a> Scanner<'a> {
             self.records.known.entry(key).or_default().1 = record;
         }
         let Records { known, stride, .. } = &self.records;
-        let [all, addresses] = known[&key].1.as_ref()?;
+        let Record {
+            progressions,
+            scattered: [all, addresses],
+        } = known[&key].1.as_ref()?;
+        let (start, columns) = (self.slots[0] * stride, taker.open(columns));
+        for it in progressions {
+            let turns = Span::new(0, it.count as i64 - 1).narrowed(it.gap, it.cell - columns.first);
+            let turns = turns.narrowed(-it.gap, columns.last - it.cell);
+            if !turns.is_empty() && self.budget.spend(turns.len()) {
+                taker.take(Progression {
+                    cell: it.cell + it.gap * turns.first,
+                    address: start + it.address + it.gap * turns.first,
+                    count: turns.len(),
+                    ..*it
+                });
+            }
+        }
         let place = |column| all.partition_point(|&it| it < column);
-        let own = place(columns.first)..place(columns.last + 1);
-        let (
-            start,
-            Scratch {
-                values,
-                picks,
-                least: [kept, _],
-                ..
-            },
-        ) = (self.slots[0] * stride, room);
+        let own = place(columns.first)..place(columns.first + columns.len() as i64);
+        let Scratch {
+            values,
+            picks,
+            least: [kept, _],
+            ..
+        } = room;
         for (cells, addresses) in all
             .get(own.clone())?
             .chunks(LANES)
@@ -122,8 +144,44 @@ impl<'a> Scanner<'a> {
             self.in_lockstep(scan, (scan.column, columns), &mut keep);
             (all.len() < most).then_some(())?;
         }
-        all.sort_unstable();
         self.records.room -= size_of_val(&all[..]);
-        Some([0, 1].map(|part| Vec::from_iter(all.iter().map(|it| it[part]))))
+        Some(Record::of(all))
+    }
+}
+
+impl Record {
+    /// That of `all` these columns, each with the address of an option.
+    fn of(mut all: Vec<[i64; 2]>) -> Self {
+        all.sort_unstable_by_key(|&[cell, address]| (address - cell, cell));
+        all.dedup();
+        let (mut progressions, mut next, mut kept) = (Vec::new(), 0, 0);
+        while let Some(&[cell, address]) = all.get(next) {
+            let gap = all.get(next + 1).map_or(0, |it| it[0] - cell);
+            let goes_on =
+                |&(it, turn): &(&[i64; 2], i64)| *it == [cell, address].map(|it| it + gap * turn);
+            let count = match gap {
+                1..=WIDEST_GAP => all[next..].iter().zip(0..).take_while(goes_on).count(),
+                _ => 1,
+            };
+            if count >= LEAST_COUNT {
+                progressions.push(Progression {
+                    cell,
+                    gap,
+                    address,
+                    step: gap,
+                    count,
+                    is_stair: false,
+                });
+                next += count;
+            } else {
+                (all[kept], kept, next) = (all[next], kept + 1, next + 1);
+            }
+        }
+        progressions.sort_by_key(|it| it.gap);
+        all[..kept].sort_unstable();
+        Self {
+            progressions,
+            scattered: [0, 1].map(|part| Vec::from_iter(all[..kept].iter().map(|it| it[part]))),
+        }
     }
 }

@@ -60,6 +60,23 @@ fn they_may_be_of_three_heaps_or_hold_large_values() {
 }
 
 #[test]
+fn threads_share_the_layers_that_find_them() {
+    let three = "heaps x[3]\nonly min(x) >= 1
+        move x[i] = k, x[j] -= k for i in 1..3, j in 1..3, k in 1..x[j] - 1 if i != j";
+    let sloped = format!("{DELETE}\nonly x >= 1 and y >= 2\nmisere");
+    for (text, bounds) in [
+        (DELETE, &[60, 50][..]),
+        (&sloped, &[51]),
+        (three, &[4, 5, 17]),
+    ] {
+        for &values in &KINDS[..3] {
+            assert!(layout(text, bounds, values).shares_constants, "{text}");
+            assert_agrees(text, bounds, values, plan);
+        }
+    }
+}
+
+#[test]
 fn they_need_far_less_memory_than_the_table() {
     task(DELETE, &[100_000], Values::Outcome, |task, _| {
         let sweep = sweep::plan(task, &Shape::of(task.rules)).unwrap();

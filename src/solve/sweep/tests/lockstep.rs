@@ -84,6 +84,26 @@ fn only_cells_that_are_won_drop_out() {
 }
 
 #[test]
+fn the_divisors_of_the_row_only_shift_the_options_of_a_last_loop() {
+    for rules in [
+        "move x -= d, y -= e for d in divisors(y), e in divisors(x + 24)",
+        "move x -= e, y -= d for d in divisors(y), e in factors(x + 30) if 2 * e <= x",
+        "move x -= 1, y -= popcount(y) + e for e in 2..x if (x + 60) % e == 0\nonly y > 70",
+        "move y -= d + e for d in factors(y), e in divisors(x + 12)\nonly y > 2 * x + 12",
+        "move x -= e, y = y xor 1 for e in 1..x if (x + 60) % (2 * e + 1) == 0 and y < 130",
+    ] {
+        for (play, values) in TABLES {
+            assert_agrees(
+                &format!("heaps x, y\n{rules}{play}"),
+                &[12, 130],
+                values,
+                plan,
+            );
+        }
+    }
+}
+
+#[test]
 fn a_long_loop_that_computes_has_its_turns_side_by_side() {
     for rule in [
         "n -= gcd(n, k) for k in 1..n - 1 if gcd(n, k) > 1",

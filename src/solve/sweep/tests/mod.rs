@@ -1,6 +1,8 @@
+mod chains;
 mod common;
 mod constants;
 mod extremes;
+mod fading;
 mod guards;
 mod jumps;
 mod lockstep;

@@ -3,7 +3,7 @@
 use super::{ALL, is_swept, layout, plan, task};
 use crate::formula::Binary;
 use crate::shape::Shape;
-use crate::shape::patches::First;
+use crate::shape::patches::{First, Wanted};
 use crate::solve::sweep::layout::Layout;
 use crate::solve::sweep::scan::{Code, Scan};
 use crate::solve::sweep::sources::Source;
@@ -438,7 +438,11 @@ fn a_remainder_is_not_tested_for_being_negative() {
     let text = "heaps n\nmove n = m for m in 1..n - 1 if n % m != 0";
     let across = task(text, &[900], ALL[0], |task, _| {
         let patches = Shape::of(task.rules).patches(task.board).unwrap();
-        patches.recipe(&[], false, None).unwrap().across.len()
+        patches
+            .recipe(&[], Wanted::Values, None)
+            .unwrap()
+            .across
+            .len()
     });
     assert_eq!(across, 1);
 }

@@ -50,6 +50,8 @@ fn marks_win_a_lone_heap_even_after_their_budget_is_spent() {
         "n % m != 0",
         "(n + 1) % (m + 130) != 0 and n - m > 40",
         "m & n == 0",
+        "gcd(m - 1, n) > 1",
+        "gcd(m - 1, n - m) > 1",
     ] {
         for more in [
             "",
