@@ -7,7 +7,7 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use memmap2::MmapRaw;
+use memmap2::{MmapMut, MmapRaw};
 
 /// Items that start as zeros. It alone can reach them, though its mapping may hold other parts.
 pub(crate) struct Part<T> {
@@ -33,11 +33,17 @@ impl<T> Default for Part<T> {
 
 impl<T: Pod> Part<T> {
     /// A stock to [`Self::take`] from, which begins on a page. It is empty if the system has not so much.
-    pub fn stock(len: usize) -> Self {
+    /// In `huge` pages, items that are never touched mostly take memory too.
+    pub fn stock(len: usize, huge: bool) -> Self {
         const { assert!(align_of::<T>() <= 4096) };
         let mapped = || {
             let bytes = len.checked_mul(size_of::<T>()).filter(|&it| it > 0)?;
-            let map = MmapRaw::from(super::zeros(bytes).ok()?);
+            let map = if huge {
+                super::zeros(bytes)
+            } else {
+                MmapMut::map_anon(bytes)
+            };
+            let map = MmapRaw::from(map.ok()?);
             Some(Self {
                 start: NonNull::new(map.as_mut_ptr().cast())?,
                 len,
@@ -50,7 +56,7 @@ impl<T: Pod> Part<T> {
     /// Gives up its first `len` items, or if it has fewer, maps as many zeros.
     pub fn take(&mut self, len: usize) -> Self {
         if len > self.len {
-            let own = Self::stock(len);
+            let own = Self::stock(len, false);
             if own.len < len {
                 handle_alloc_error(Layout::array::<T>(len).unwrap_or(Layout::new::<T>()));
             }
@@ -87,7 +93,7 @@ mod tests {
 
     #[test]
     fn parts_are_zeros_that_never_overlap_and_outlive_their_stock() {
-        let mut stock = Part::<u32>::stock(10);
+        let mut stock = Part::<u32>::stock(10, true);
         let mut parts = [4, 0, 7, 6, 1].map(|len| stock.take(len));
         assert!(stock.is_empty());
         drop(stock);
@@ -97,6 +103,6 @@ mod tests {
         }
         let marks = parts.each_ref().map(|part| part.to_vec());
         assert_eq!(marks, [vec![1; 4], vec![], vec![3; 7], vec![4; 6], vec![5]]);
-        assert!(Part::<u32>::stock(usize::MAX).is_empty());
+        assert!(Part::<u32>::stock(usize::MAX, true).is_empty());
     }
 }

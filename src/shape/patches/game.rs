@@ -137,7 +137,8 @@ impl Patches {
             // A loop that is written out may leave a quotient for each turn, where a line could serve them all.
             // So could one whose options fade, for the jumps of a bounded take.
             let (quotients, few) = (game.quotients(), usize::from(FEW));
-            let may_fade = rules.heaps > 2 && game.across.len() > few;
+            let jumps = game.across.iter().filter(|it| it.is_jump());
+            let may_fade = rules.heaps > 2 && jumps.count() > few;
             let looped = || {
                 let moves = shape.moves_of(&Normal::looped(&shape.rules))?;
                 let is_worth = quotients > few || moves.len() + few <= count;
@@ -289,7 +290,10 @@ impl Patches {
     /// Whether it is solved in the same way as the `other`, but for loops that a recipe can still write out.
     fn unrolls_to(&self, other: &Self) -> bool {
         let listed = |game: &Self| -> usize {
-            let each = |it: &Patch| it.unrolled(&game.domain).map_or(1, |all| all.len());
+            let each = |it: &Patch| {
+                let unrolled = (!it.loops().is_empty()).then(|| it.unrolled(&game.domain));
+                unrolled.flatten().map_or(1, |all| all.len())
+            };
             game.across.iter().chain(&game.along).map(each).sum()
         };
         (self.frame.first, &self.frame.sides, &self.swaps)

@@ -11,6 +11,10 @@ impl Patch {
         self.calls.is_empty() && self.targets.iter().enumerate().all(is_fixed)
     }
 
+    pub(super) fn is_jump(&self) -> bool {
+        self.loops().is_empty() && self.takes_fixed_amounts()
+    }
+
     /// The same moves with no loop, if they are few and each value of one margin settles every variable.
     pub(super) fn unrolled(&self, domain: &Facts) -> Option<Vec<Self>> {
         let turns = self.most_turns().filter(|_| self.calls.is_empty())?;
@@ -32,8 +36,7 @@ impl Patch {
     ///
     /// A cell there is absent and adds no option. The jump then serves the same columns in all rows, however the domain slopes.
     pub(super) fn widened(&self, domain: &Facts, sides: &[i64]) -> Option<Self> {
-        let is_jump = self.targets.len() == sides.len() && self.loops().is_empty();
-        (is_jump && self.takes_fixed_amounts()).then_some(())?;
+        (self.targets.len() == sides.len() && self.is_jump()).then_some(())?;
         let column = Term::Heap(sides.len() - 1);
         let slopes = |it: &Affine| it.coefficient(column) != 0 && it.terms().count() > 1;
         self.limits.iter().any(slopes).then_some(())?;

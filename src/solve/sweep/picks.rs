@@ -24,7 +24,7 @@ impl<'a> Scanner<'a> {
         (is_denial && span.len() > LEAST_GAPPED).then_some(())?;
         self.slots[slot] = span.first;
         let mut ends = if matches!(test.code, Code::Coprime(_)) {
-            // Only 1 is coprime to 0.
+            // Inputs are never negative, so only 1 is coprime to 0.
             let is_zero = |it: &Form| it.factor(slot) == 0 && it.at(&self.slots) == 0;
             let other = &test.inputs[1 - test.inputs.iter().position(is_zero)?];
             let sign = Some(other.factor(slot)).filter(|it| it.abs() == 1)?;

@@ -35,21 +35,18 @@ pub(super) struct Reader<'r, 'a, 'g, 's, K: Kind> {
     pub batch: &'r mut Batch<K>,
 }
 
+/// Whether enough consecutive `columns` have options that lie side by side.
+#[inline(always)]
+fn is_run(columns: &[i64], addresses: &[i64]) -> bool {
+    columns.len() >= FEW_COLUMNS && count_up(columns) && count_up(addresses)
+}
+
 impl<K: Kind> Reader<'_, '_, '_, '_, K> {
     /// Gives consecutive `columns` the options that lie side by side from the `first` on.
     fn take_run(&mut self, columns: &[i64], first: i64) {
-        let (view, turns) = (self.view, Turns::first(columns.len(), 1));
-        wide(
-            Cells {
-                view,
-                first,
-                step: 1,
-            },
-            turns,
-            columns[0],
-            self.sets,
-            self.layout.level,
-        );
+        let (view, step) = (self.view, 1);
+        let (cells, turns) = (Cells { view, first, step }, Turns::first(columns.len(), 1));
+        wide(cells, turns, columns[0], self.sets, self.layout.level);
     }
 }
 
@@ -99,7 +96,7 @@ impl<K: Kind> Taker for Reader<'_, '_, '_, '_, K> {
     }
 
     fn take_each(&mut self, columns: &[i64], addresses: &[i64]) {
-        if columns.len() >= FEW_COLUMNS && count_up(columns) && count_up(addresses) {
+        if is_run(columns, addresses) {
             return self.take_run(columns, addresses[0]);
         }
         let level = self.layout.level;
@@ -116,7 +113,7 @@ impl<K: Kind> Taker for Reader<'_, '_, '_, '_, K> {
     }
 
     fn take_shifted(&mut self, columns: &[i64], addresses: &mut [i64], shifts: &[i64]) {
-        if columns.len() >= FEW_COLUMNS && count_up(columns) && count_up(addresses) {
+        if is_run(columns, addresses) {
             return shifts
                 .iter()
                 .for_each(|it| self.take_run(columns, addresses[0].wrapping_add(*it)));

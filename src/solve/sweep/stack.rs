@@ -80,7 +80,7 @@ impl<'a, 'g, K: Kind> Stack<'a, 'g, K> {
         }
     }
 
-    /// The same in a caller that has the level's vectors, where a lone run needs no set-up.
+    /// The same with no set-up for a lone run. That is quickest in a caller that has the level's vectors.
     #[inline(always)]
     pub fn finish(&mut self, sets: &mut Sets<'_, K>) {
         if K::DEEP || self.runs.len() != 1 {

@@ -135,7 +135,10 @@ impl<'a> Carried<'a> {
     /// A span below which some ray's lines hold every value.
     #[inline(always)]
     pub fn low(&mut self) -> usize {
-        let mut low = self.diagonals.as_mut().map_or(0, Met::low);
+        let mut low = 0;
+        if let Some(diagonals) = &mut self.diagonals {
+            low = diagonals.low();
+        }
         if let Some((rows, columns)) = &mut self.axes {
             low = low.max(rows.low()).max(columns.low());
         }
@@ -148,7 +151,10 @@ impl<'a> Carried<'a> {
     /// The words of `span` in which some ray's lines hold every value.
     #[inline(always)]
     pub fn barred(&self, span: usize) -> u64 {
-        let mut barred = self.diagonals.as_ref().map_or(0, |it| it.full(span));
+        let mut barred = 0;
+        if let Some(diagonals) = &self.diagonals {
+            barred = diagonals.full(span);
+        }
         if let Some((rows, columns)) = &self.axes {
             barred |= rows.full(span) | columns.full(span);
         }

@@ -63,10 +63,11 @@ impl<C: TileCell> BandRows<C> {
         self.plane = plane;
         let rows = (self.planes.end - plane) * (self.rows.end - top);
         let len = rows as usize * self.width;
-        // Only the last band is shorter.
-        if len != self.cells.len() {
-            self.cells = self.cells.take(len);
+        if len > self.cells.len() {
+            self.cells = Part::stock(len, tiling.is_roomy);
         }
+        // Only the last band is shorter.
+        self.cells = self.cells.take(len);
     }
 
     /// Where row `x` begins.

@@ -45,7 +45,9 @@ impl Tiling {
             in_flight /= 2;
         }
         let choices = choices.into_iter();
-        (choices.min_by_key(|choice| choice.memory().max(memory))).unwrap_or(self)
+        let mut best = (choices.min_by_key(|choice| choice.memory().max(memory))).unwrap_or(self);
+        best.is_roomy = best.memory() <= memory / 4;
+        best
     }
 
     /// Whether the board is too thin for tiles: either its planes are many and each too small to
@@ -67,7 +69,7 @@ impl Tiling {
             let mut room = self.room(family);
             let vectors =
                 self.swept_sheets(family) as f64 * family.depth() as f64 * room.words as f64;
-            room.stock = Arc::new(Mutex::new(Part::stock(vectors as usize)));
+            room.stock = Arc::new(Mutex::new(Part::stock(vectors as usize, self.is_roomy)));
             Ring::new(self.live_sheets(family) as usize, room, raw, self.fold())
         };
         self.families.iter().enumerate().map(ring).collect()

@@ -34,7 +34,7 @@ impl<C: TileCell> Mirror<C> {
             side: tiling.height as usize,
             squares: (0..tiling.bands()).map(|_| Mutex::default()).collect(),
             spare: Mutex::default(),
-            stock: Mutex::new(Part::stock(tiling.mirrored() as usize)),
+            stock: Mutex::new(Part::stock(tiling.mirrored() as usize, tiling.is_roomy)),
         }
     }
 
@@ -56,7 +56,7 @@ impl<C: TileCell> Mirror<C> {
 
     /// Fills in the left of `band`, once every band above it has finished.
     pub fn fill(&self, rows: &mut BandRows<C>, band: usize) {
-        const TOGETHER: usize = 16;
+        const TOGETHER: usize = 8;
         let (width, mut squares) = (rows.width, std::mem::take(&mut *lock(&self.squares[band])));
         debug_assert_eq!(squares.len(), band, "each band above leaves one square");
         let slats = squares
@@ -67,7 +67,7 @@ impl<C: TileCell> Mirror<C> {
             for (x, row) in rows.cells.chunks_exact_mut(width).enumerate() {
                 let targets = row[group * TOGETHER * SLAT..].as_chunks_mut().0;
                 for (to, slat) in targets.iter_mut().zip(slats) {
-                    prefetch(slat.as_ptr().wrapping_add(x + 4));
+                    prefetch(slat.as_ptr().wrapping_add(x + 8));
                     prefetch(to.as_ptr().wrapping_add(2 * width));
                     *to = slat[x];
                 }

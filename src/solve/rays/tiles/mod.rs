@@ -42,7 +42,6 @@ use self::tiling::Tiling;
 use crate::context::Context;
 use crate::error::Result;
 use crate::shape::{Cause, Shape};
-use crate::simd::lanes::LANES;
 use crate::solve::{Candidate, Kernel, Outlet, Run, Task, pipeline};
 use crate::table::{Flow, Stored, Tape, Values};
 
@@ -141,9 +140,10 @@ impl<C: TileCell> Run for TilesRun<'_, C> {
 
     fn form(&self) -> String {
         let places = self.shared.context.level().raw_places();
-        let mut order = std::array::from_fn::<_, LANES, _>(|lane| lane);
-        order.sort_by_key(|&lane| places[lane]);
-        format!("{} deep, with lanes {order:?}", self.shared.tiling.depth)
+        format!(
+            "{} deep, with lanes at {places:?}",
+            self.shared.tiling.depth
+        )
     }
 
     fn rebuilds_from(&self) -> Option<(Values, u64)> {

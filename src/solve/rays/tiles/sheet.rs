@@ -133,8 +133,10 @@ impl Sheet {
             return 0;
         };
         let first = index * self.low.len() + summaries.start;
-        let found = self.full.get(first..first + summaries.len());
-        found.map_or(0, |found| found.iter().fold(!0, |all, full| all & full))
+        match self.full.get(first..first + summaries.len()) {
+            Some(found) => found.iter().fold(!0, |all, full| all & full),
+            None => 0,
+        }
     }
 
     /// The first span that is not full in all of `summaries`.

@@ -43,6 +43,8 @@ pub(super) struct Tiling {
     pub lag: i64,
     /// The bands that are being solved or emitted at one time.
     pub in_flight: usize,
+    /// Whether memory is so ample that room which may go unused can lie in huge pages.
+    pub is_roomy: bool,
 }
 
 /// Two or three coordinates as (plane, x, y).
@@ -101,6 +103,7 @@ impl Tiling {
             piece,
             lag,
             in_flight: if threads > 1 { threads + 2 } else { 1 },
+            is_roomy: false,
         };
         tiling.in_flight = tiling.in_flight.min(tiling.bands() as usize);
         Some(tiling)

@@ -67,7 +67,8 @@ impl Lockstep<'_, '_> {
             false => divisors.extend_from_slice(self.scanner.divisors(number)),
         }
         // A vector takes many options that lie side by side, so no cell need drop out.
-        let is_run = points.len >= FEW_COLUMNS && count_up(points.first()) && {
+        let is_last = depth + 1 == self.scan.scopes.len();
+        let is_run = is_last && points.len >= FEW_COLUMNS && count_up(points.first()) && {
             self.scanner.slots[self.scan.scopes[depth].slot] = 0;
             self.addresses(points);
             count_up(&self.room.values)
