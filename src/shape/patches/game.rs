@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::order::{First, Frame, LONGEST_SIDE, Patches};
 use super::read::Reader;
+use super::sources::SHORTEST_LIFE;
 use super::{FEW, Patch, heap, roofs, symmetry, tidied};
 use crate::formula::{Analysis, Cond, Leaf};
 use crate::game::{Board, Rules};
@@ -137,8 +138,10 @@ impl Patches {
             // A loop that is written out may leave a quotient for each turn, where a line could serve them all.
             // So could one whose options fade, for the jumps of a bounded take.
             let (quotients, few) = (game.quotients(), usize::from(FEW));
-            let jumps = game.across.iter().filter(|it| it.is_jump());
-            let may_fade = rules.heaps > 2 && jumps.count() > few;
+            let jumps = game.across.iter().filter(|it| it.is_jump()).count();
+            // Many other patches would take too long to read again.
+            let least = usize::from(SHORTEST_LIFE).max(game.across.len() / 2);
+            let may_fade = rules.heaps > 2 && !rules.misere && jumps >= least;
             let looped = || {
                 let moves = shape.moves_of(&Normal::looped(&shape.rules))?;
                 let is_worth = quotients > few || moves.len() + few <= count;

@@ -24,7 +24,7 @@ const LONGEST_WITHIN: i64 = 9;
 /// How many of the shortest directions are followed up.
 const MOST_DIRECTIONS: usize = 48;
 /// How many steps the options of a line may last, if they do not stay. Fewer are listed sooner.
-const SHORTEST_LIFE: u8 = 12;
+pub(super) const SHORTEST_LIFE: u8 = 12;
 pub(crate) const LONGEST_LIFE: u8 = 63;
 /// After this many margins the rest is listed, so that planning stays within some milliseconds.
 const MOST_MARGINS: usize = 1 << 10;
