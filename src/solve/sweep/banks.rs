@@ -59,10 +59,11 @@ impl<K: Kind> Vectorised for Banks<'_, '_, K> {
         for first in (0..len).step_by(V::Bytes::LANES) {
             let column = self.columns.first + first as i64;
             let (count, mut words) = (V::Bytes::LANES.min(len - first), 1);
+            let mut is_split = false;
             if K::DEEP && sets.depth > 1 {
                 words = occupied::<V::Bytes, _>((runs, first), sets.depth);
                 let (passes, each) = (words.count_ones() as usize, PASS[0] * runs.len());
-                let is_split = passes >= LEAST_SPLIT;
+                is_split = passes >= LEAST_SPLIT;
                 let shared = if is_split {
                     each + passes * each / 2
                 } else {
@@ -74,7 +75,7 @@ impl<K: Kind> Vectorised for Banks<'_, '_, K> {
                     }
                     continue;
                 } else if is_split {
-                    splits.resize(splits.len().max(runs.len()), Split::zeroed());
+                    splits.resize(runs.len(), Split::zeroed());
                     for (split, run) in splits.iter_mut().zip(runs) {
                         split.read::<V::Bytes, _>(&run[first..]);
                     }
@@ -82,7 +83,7 @@ impl<K: Kind> Vectorised for Banks<'_, '_, K> {
             }
             for word in ones(words) {
                 let (size, least) = (size_of::<K::Word>(), 64 * word as u32);
-                let banks = match K::DEEP && words.count_ones() as usize >= LEAST_SPLIT {
+                let banks = match is_split {
                     true => Split::join(&splits, word as u8),
                     false => join::<V::Bytes, _>(
                         (runs, first),

@@ -87,6 +87,15 @@ impl<'a, C: Cell> Cells<'a, '_, C> {
         self.view.spaced(self.first, self.step, count)
     }
 
+    /// Fills `items` with what the first of them `give`.
+    #[inline(always)]
+    pub fn fill<T>(self, items: &mut [T], give: impl Fn(C) -> T) {
+        match self.all(items.len()) {
+            Some(all) => (items.iter_mut().zip(all)).for_each(|(to, cell)| *to = give(cell)),
+            None => (items.iter_mut().zip(0..)).for_each(|(to, turn)| *to = give(self.get(turn))),
+        }
+    }
+
     #[inline(always)]
     pub fn moved_to(self, first: i64) -> Self {
         Self { first, ..self }
@@ -194,14 +203,8 @@ pub(super) fn wide_in_vectors<K: Kind>(
             let mut batch = [K::Cell::zeroed(); BATCH];
             for first in (0..turns.count).step_by(BATCH) {
                 let len = BATCH.min(turns.count - first);
-                let (cells, own) = (
-                    cells.moved_to(cells.first + step * first as i64),
-                    &mut batch[..len],
-                );
-                match cells.all(len) {
-                    Some(all) => own.iter_mut().zip(all).for_each(|(to, cell)| *to = cell),
-                    None => (own.iter_mut().zip(0..)).for_each(|(to, turn)| *to = cells.get(turn)),
-                }
+                let cells = cells.moved_to(cells.first + step * first as i64);
+                cells.fill(&mut batch[..len], |cell| cell);
                 sets.insert_each(column + first as i64, &batch, len, level);
             }
         }

@@ -169,12 +169,7 @@ impl<K: Kind> Plane<K> {
             first: nearest.at(columns.first),
             step: nearest.gain,
         };
-        match cells.all(own.len()) {
-            Some(all) => (own.iter_mut().zip(all)).for_each(|(set, it)| *set = Self::set_of(it)),
-            None => {
-                (own.iter_mut().zip(0..)).for_each(|(set, it)| *set = Self::set_of(cells.get(it)))
-            }
-        }
+        cells.fill(own, Self::set_of);
         let longer = chain.having[1].within(columns, slots);
         for column in longer.first..longer.last + 1 {
             let (apart, set) = (

@@ -192,7 +192,8 @@ impl<K: Kind> Solver<K> {
             }
         }
         let (column, level, len) = (layout.sides.len() - 1, layout.level, row.solved.len());
-        if len == 1 && unmoves.settle_cells && !self.is_prepared() {
+        let is_prepared = self.is_prepared();
+        if len == 1 && unmoves.settle_cells && !is_prepared {
             let cell = &mut view.write((row.address + row.solved.first) as usize, 1)[0];
             if (*cell).into() == ZERO {
                 *cell = K::Cell::truncate(ZERO + 1);
@@ -214,7 +215,6 @@ impl<K: Kind> Solver<K> {
             let marks = view.read((row.address + row.solved.first) as usize, len + OVERRUN);
             sets.insert_each(row.solved.first, marks, len, level);
         }
-        let is_prepared = !self.far_sets.is_empty();
         for word in 0..self.far_depth {
             sets.join(
                 word,

@@ -20,6 +20,12 @@ pub(super) const VECTOR: usize = 64;
 /// A vector of ones and then one of zeros, from which any mask of first lanes can be read.
 static MASKS: [[u8; VECTOR]; 2] = [[!0; VECTOR], [0; VECTOR]];
 
+/// A mask of the first `bytes` of a vector, which are at most all.
+#[inline(always)]
+fn first_bytes(bytes: usize) -> &'static [u8] {
+    &MASKS.as_flattened()[VECTOR - bytes..][..VECTOR]
+}
+
 /// A pass for each word beats a step for each cell, while words are fewer than about a vector's lanes.
 #[inline(always)]
 pub(super) fn most_passes(level: Level) -> usize {
@@ -62,8 +68,7 @@ pub(super) fn join_each<K: Kind, T: Copy>(
         for (vector, (words, &items)) in words.iter_mut().zip(items).enumerate() {
             let wanted = (len - vector * LANES).min(LANES) * size_of::<K::Word>();
             let mut mask = [K::Word::zeroed(); LANES];
-            cast_slice_mut(&mut mask)
-                .copy_from_slice(&MASKS.as_flattened()[VECTOR - wanted..][..VECTOR]);
+            cast_slice_mut(&mut mask).copy_from_slice(first_bytes(wanted));
             let mut joined = *words;
             for lane in 0..LANES {
                 joined[lane] = K::union(joined[lane], bits(items[lane]) & mask[lane]);
@@ -111,7 +116,7 @@ pub(super) fn fade(sets: &mut [u8], lines: &mut [u8], len: usize, life: u8) {
     let vectors = sets.as_chunks_mut::<VECTOR>().0.iter_mut();
     let vectors = vectors.zip(lines.as_chunks_mut::<VECTOR>().0);
     for ((sets, lines), first) in vectors.zip((0..len).step_by(VECTOR)) {
-        let mask = &MASKS.as_flattened()[VECTOR - (len - first).min(VECTOR)..][..VECTOR];
+        let mask = first_bytes((len - first).min(VECTOR));
         let (mut won, mut later) = (*sets, *lines);
         for lane in 0..VECTOR {
             let renewed = (later[lane] & ZERO as u8).wrapping_neg() & (life * STEP);
