@@ -164,26 +164,6 @@ impl<'a> Carried<'a> {
         barred
     }
 
-    /// Whether it has rows, columns and diagonals, and no verticals.
-    #[inline(always)]
-    pub fn is_queen(&self) -> bool {
-        self.diagonals.is_some() && self.verticals.is_none()
-    }
-
-    /// Fetches a `word` of a queen's lines.
-    #[inline(always)]
-    pub fn prefetch(&self, word: usize) {
-        if let (Some((rows, columns)), Some(diagonals)) = (&self.axes, &self.diagonals) {
-            rows.sheets[0].prefetch::<1>(word);
-            for sheet in &columns.sheets {
-                sheet.prefetch::<1>(word);
-            }
-            for sheet in &diagonals.sheets {
-                sheet.prefetch::<2>(word);
-            }
-        }
-    }
-
     /// Sweeps some words of a game that has a queen's moves and no others.
     #[inline(always)]
     pub fn sweep_queen<V: Lanes, const WORDS: usize>(
@@ -192,7 +172,10 @@ impl<'a> Carried<'a> {
         cells: &mut Cells,
     ) {
         let carry = carry(&mut self.axes, &mut self.diagonals, words);
-        sweep::<V, 3, WORDS>(words, cells, carry, Stored::default());
+        match WORDS > 1 && cells.are_fresh {
+            true => sweep::<V, 3, WORDS, true>(words, cells, carry, Stored::default()),
+            false => sweep::<V, 3, WORDS, false>(words, cells, carry, Stored::default()),
+        }
     }
 
     /// Sweeps one word of any game. The tile may go on to the word `next`.
@@ -221,7 +204,7 @@ impl<'a> Carried<'a> {
         };
         if carry.axes.is_none() {
             let verticals = None;
-            sweep::<V, 0, 1>(
+            sweep::<V, 0, 1, false>(
                 [word],
                 cells,
                 carry,
@@ -231,13 +214,13 @@ impl<'a> Carried<'a> {
                 },
             );
         } else if carry.diagonals.is_some() {
-            sweep::<V, 3, 1>([word], cells, carry, stored);
+            sweep::<V, 3, 1, false>([word], cells, carry, stored);
         } else if stored.buffers.is_empty() && stored.verticals.is_some() {
             // A loop that is known to have verticals and no buffers is much tighter.
             let buffers = &[];
-            sweep::<V, 2, 1>([word], cells, carry, Stored { buffers, ..stored });
+            sweep::<V, 2, 1, false>([word], cells, carry, Stored { buffers, ..stored });
         } else {
-            sweep::<V, 2, 1>([word], cells, carry, stored);
+            sweep::<V, 2, 1, false>([word], cells, carry, stored);
         }
         if let Some((mut word, phases)) = verticals {
             let mut quarters = word.lines[phases.clone()].rchunks(STEPS / 4);

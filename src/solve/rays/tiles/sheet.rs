@@ -1,6 +1,7 @@
 //! The sets of values that lines have seen.
 
 use std::ops::Range;
+use std::ptr;
 use std::sync::{Arc, Mutex};
 
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -43,6 +44,8 @@ pub(super) struct Sheet {
     /// It has `len` vectors, and room for more.
     lines: Part<Aligned>,
     len: usize,
+    /// Where word 0 would be. Good only for prefetching.
+    origin: usize,
     /// For each span of the window and each summary, the words known to be all ones.
     full: Vec<u64>,
     /// For each summary, how many spans from 0 on are known to be full.
@@ -78,9 +81,11 @@ impl<const DEPTH: usize, const N: usize> Words<'_, DEPTH, N> {
     /// Records which of them, the `words`, are full.
     #[inline(always)]
     pub fn summarise<V: Lanes>(&mut self, words: [usize; N]) {
+        let mut full = 0;
         for (lines, word) in self.lines.iter().zip(words) {
-            *self.full |= u64::from(are_full::<V>(*lines)) << (word % SPAN);
+            full |= u64::from(are_full::<V>(*lines)) << (word % SPAN);
         }
+        *self.full |= full;
     }
 }
 
@@ -121,6 +126,7 @@ impl Sheet {
         tape.one(&mut len)?;
         self.lengthen(len);
         tape.one(&mut self.first)?;
+        self.find_origin();
         tape.slice(&mut self.lines[..self.len])?;
         tape.vec(&mut self.full)?;
         tape.slice(&mut self.low)
@@ -154,7 +160,7 @@ impl Sheet {
     #[inline(always)]
     pub fn word(&mut self, word: usize) -> Word<'_> {
         let (depth, summaries) = (self.blank.len(), self.low.len());
-        self.reach(word, depth);
+        self.reach(word);
         let span = word / SPAN - self.first / SPAN;
         Word {
             lines: &mut self.lines[(word - self.first) * depth..][..depth],
@@ -169,19 +175,31 @@ impl Sheet {
         &mut self,
         words: [usize; N],
     ) -> Words<'_, DEPTH, N> {
-        self.reach(words[0], DEPTH);
-        self.reach(words[N - 1], DEPTH);
-        let places = words.map(|word| word - self.first);
-        let lines = self.lines.as_chunks_mut().0.get_disjoint_mut(places);
-        Words {
-            lines: lines.expect("the words differ, and the window holds them"),
-            full: &mut self.full[words[0] / SPAN - self.first / SPAN],
+        debug_assert!(words.is_sorted_by(|a, b| a < b) && DEPTH == self.blank.len());
+        // With the way out in a loop, this one test spares all other checks of the bounds.
+        loop {
+            let places = words.map(|word| word.wrapping_sub(self.first));
+            let span = (words[0] / SPAN).wrapping_sub(self.first / SPAN);
+            let held = self.len.min(self.lines.len()) / DEPTH;
+            if places.is_sorted_by(|a, b| a < b) && places[N - 1] < held && span < self.full.len() {
+                let lines = self.lines.as_chunks_mut().0.get_disjoint_mut(places);
+                return Words {
+                    lines: lines.expect("the window holds the words"),
+                    full: &mut self.full[span],
+                };
+            }
+            self.take_in([words[0], words[N - 1]]);
         }
     }
 
+    #[cold]
+    fn take_in(&mut self, words: [usize; 2]) {
+        words.into_iter().for_each(|word| self.reach(word));
+    }
+
     #[inline(always)]
-    fn reach(&mut self, word: usize, depth: usize) {
-        if word.wrapping_sub(self.first).wrapping_mul(depth) >= self.len {
+    fn reach(&mut self, word: usize) {
+        if word.wrapping_sub(self.first).wrapping_mul(self.blank.len()) >= self.len {
             self.widen(word);
         }
     }
@@ -189,10 +207,8 @@ impl Sheet {
     /// Fetches a word that is likely to be swept soon. Any will do.
     #[inline(always)]
     pub fn prefetch<const DEPTH: usize>(&self, word: usize) {
-        let start = word.wrapping_sub(self.first).wrapping_mul(DEPTH);
-        (0..DEPTH).for_each(|phase| {
-            prefetch(self.lines.as_ptr().wrapping_add(start).wrapping_add(phase))
-        });
+        let origin = ptr::without_provenance::<Aligned>(self.origin);
+        (0..DEPTH).for_each(|phase| prefetch(origin.wrapping_add(word * DEPTH + phase)));
     }
 
     /// Fetches its summaries, so that those of a piece's sheets miss the cache together.
@@ -205,8 +221,8 @@ impl Sheet {
     /// Where one phase of a word is, if the window has it. Good only for prefetching.
     #[inline(always)]
     pub fn address(&self, word: usize, phase: usize) -> *const Aligned {
-        let start = word.wrapping_sub(self.first).wrapping_mul(self.blank.len());
-        self.lines.as_ptr().wrapping_add(start).wrapping_add(phase)
+        ptr::without_provenance::<Aligned>(self.origin)
+            .wrapping_add(word * self.blank.len() + phase)
     }
 
     /// Makes the window take in `word`.
@@ -227,7 +243,7 @@ impl Sheet {
         } else {
             // Several at a time, since each call costs the sweep a mispredicted branch.
             let words = word + 1 - old;
-            self.lengthen(depth * words.max(self.room.words.min(words + 8 / depth)));
+            self.lengthen(depth * words.max(self.room.words.min(words + 32 / depth)));
             len..self.len
         };
         match (&mut self.lines[added], &self.blank[..]) {
@@ -239,6 +255,12 @@ impl Sheet {
         }
         let spans = (self.first + self.len / depth).div_ceil(SPAN) - self.first / SPAN;
         self.full.resize(spans * summaries, 0);
+        self.find_origin();
+    }
+
+    fn find_origin(&mut self) {
+        let below = self.first * self.blank.len();
+        self.origin = self.lines.as_ptr().wrapping_sub(below).addr();
     }
 
     /// Makes the window at least `len` vectors long. The new ones hold anything.

@@ -23,6 +23,8 @@ pub(super) struct Cells {
     pub inside: Aligned,
     /// Whether the first half of the steps are known to be solved. Values rise with the step, so often they are.
     pub is_half_solved: bool,
+    /// Whether all are open, and `bits` were left as they were.
+    pub are_fresh: bool,
 }
 
 /// Some words of the carried lines. Columns and diagonals move down a lane as the strip moves on.
@@ -73,8 +75,9 @@ macro_rules! twice {
 /// less time together than apart. Only a lone word can have `stored` lines.
 ///
 /// `CARRIED` says how many of rows, columns and diagonals, in that order, are in `carry`.
+/// If the cells are known to be `FRESH`, it need not read them.
 #[inline(always)]
-pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
+pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize, const FRESH: bool>(
     words: [usize; WORDS],
     cells: &mut Cells,
     carry: Carry<'_, WORDS>,
@@ -89,6 +92,9 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
     debug_assert!(WORDS == 1 || verticals.is_none() && buffers.is_empty());
     // Solved cells change no line but a jump's.
     let from = usize::from(WORDS == 1 && buffers.is_empty() && cells.is_half_solved);
+    if std::mem::take(&mut cells.are_fresh) && !FRESH {
+        cells.bits = Steps::default();
+    }
     let whole = V::from_raw(&cells.inside.0).is_full();
     let mut axes = carry.axes.filter(|_| CARRIED > 0);
     let mut diagonals = carry.diagonals.filter(|_| CARRIED > 2);
@@ -131,7 +137,7 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
                 for place in 0..WORDS {
                     let ([row, column], diagonal) = (&mut straight[place], &mut slanted[place]);
                     let is_last = place + 1 == WORDS;
-                    if place == 0 {
+                    if place == 0 && !FRESH {
                         bits = V::from_raw(&cells.bits[step].0);
                         base = V::from_raw(&cells.base[step].0);
                     }
@@ -208,8 +214,9 @@ pub(super) fn sweep<V: Lanes, const CARRIED: usize, const WORDS: usize>(
         }
     }
     if let Some([leaving, entering]) = &mut diagonals {
-        for (place, [even, odd]) in slanted.iter().enumerate() {
-            *entering.lines[place] = [Aligned(even.to_raw()), Aligned(odd.to_raw())];
+        for (lines, phases) in entering.lines.iter_mut().zip(&*slanted) {
+            lines[0].0 = phases[0].to_raw();
+            lines[1].0 = phases[1].to_raw();
         }
         entering.summarise::<V>(words);
         leaving.summarise::<V>(words);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::buffered::Buffered;
-use super::carried::Carried;
+use super::carried::{Carried, DIAGONALS};
 use super::cell::{BandRows, TileCell};
 use super::family::{Place, STEPS, STRIP};
 use super::ring::Held;
@@ -50,14 +50,15 @@ impl Tile<'_, '_> {
     #[inline(always)]
     fn solve<V: Lanes>(&mut self) {
         debug_assert!(self.place.top % STRIP == 0 && self.place.step % STEPS as i64 == 0);
-        self.open_cells::<V>();
         let (tiling, place) = (self.tiling, self.place);
+        let is_queen = (tiling.carried, tiling.families.len()) == (3, 3)
+            && tiling.families[2].is_ray(DIAGONALS);
+        self.open_cells::<V>(is_queen && V::CHAINS > 1);
         let (cells, buffered) = (&mut *self.cells, &mut *self.buffered);
         let (carried, held) = self.held.split_at_mut(tiling.carried);
         let mut carried = Carried::new(carried, place);
         buffered.find(held, place);
         let mut span = carried.low().max(buffered.low(held));
-        let is_queen = carried.is_queen() && held.is_empty();
         'solved: loop {
             let mut words = !(carried.barred(span) | buffered.barred(held, span));
             while words != 0 {
@@ -72,16 +73,6 @@ impl Tile<'_, '_> {
                 let (word, later) = take();
                 let terminal =
                     word == 0 && tiling.misere && buffered.buffer_terminal_cells(tiling, place);
-                if is_queen {
-                    // The words of the sweep after this one.
-                    let mut ahead = later;
-                    for place in 1..2 * V::CHAINS {
-                        if place >= V::CHAINS {
-                            carried.prefetch(span * SPAN + ahead.trailing_zeros() as usize);
-                        }
-                        ahead &= ahead.wrapping_sub(1);
-                    }
-                }
                 if !is_queen || terminal {
                     let next = (later != 0).then(|| span * SPAN + later.trailing_zeros() as usize);
                     buffered.fill::<V>(held, word);
@@ -107,13 +98,18 @@ impl Tile<'_, '_> {
     }
 
     /// Opens the cells to be solved, and closes the others so that sweeps pass them by.
+    /// They may be `left_fresh` for a sweep of several words.
     #[inline(always)]
-    fn open_cells<V: Lanes>(&mut self) {
+    fn open_cells<V: Lanes>(&mut self, left_fresh: bool) {
         self.cells.is_half_solved = false;
         let (bottom, y) = self.place.start(0);
         let (first, end) = (self.columns.start - y, self.columns.end - y);
         if first <= 0 && end >= STEPS as i64 + STRIP && bottom <= self.tiling.max[1] {
             self.cells.inside = V::splat(!0).stored();
+            self.cells.are_fresh = left_fresh;
+            if left_fresh {
+                return;
+            }
             // A plain fill becomes a call to clear the memory, which is slower for so little.
             for bits in &mut self.cells.bits {
                 bits.0 = V::splat(0).settled().to_raw();
