@@ -22,7 +22,7 @@ use crate::table::{Dtype, Layout, Table};
 const SYNC_EVERY: Duration = Duration::from_secs(10);
 /// A fast kernel's values are synced sooner, so that the disk works while the kernel does.
 const SYNC_BYTES: u64 = 32 << 20;
-/// Toward the end they are synced up to so many times as often, since the last sync is waited for.
+/// Near either end they are synced up to so many times as often, so that the disk starts early and the last sync is short.
 const HASTE: u64 = 8;
 /// How many bytes are read and hashed at a time: they stay in cache between the two.
 const PIECE: usize = 1 << 16;
@@ -168,7 +168,10 @@ impl Journal {
         // A record hashes every block's hash, so a huge array must not get them too often.
         let usual = SYNC_BYTES.max(len / 256);
         let due = match self.whole {
-            Some(whole) if whole > usual => whole.saturating_sub(len).clamp(usual / HASTE, usual),
+            Some(whole) if whole > usual => {
+                let to_end = whole.saturating_sub(len).min(self.synced.1);
+                to_end.clamp(usual / HASTE, usual)
+            }
             _ => usual,
         };
         len >= self.synced.1 + due && self.syncing.is_idle()
@@ -208,7 +211,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn syncs_come_closer_together_toward_a_known_end() {
+    fn syncs_come_closer_together_near_the_ends_of_a_known_length() {
         let syncs = |whole: Option<u64>| {
             let mut journal = Journal::new(whole.map(|it| it << 20));
             Vec::from_iter((0..whole.unwrap_or(100)).filter(|mebibytes| {
@@ -221,7 +224,7 @@ mod tests {
                 is_due
             }))
         };
-        assert_eq!(syncs(Some(96)), [32, 64, 80, 88, 92]);
+        assert_eq!(syncs(Some(96)), [4, 8, 16, 32, 64, 80, 88, 92]);
         assert_eq!(syncs(None), [32, 64, 96]);
         assert_eq!(syncs(Some(30)), [0; 0]);
     }
