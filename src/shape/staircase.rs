@@ -52,6 +52,10 @@ impl Staircase {
 }
 
 impl Shape<'_> {
+    pub(crate) fn staircase(&self, board: &Board) -> Option<Staircase> {
+        Staircase::of(self.rules(), board).map(|it| it.0)
+    }
+
     /// What each move takes, if all are jumps that raise no heap and can be made wherever they land on a staircase.
     /// Each takes something. Either all the heaps are sorted after a move, or none are.
     pub(crate) fn falling_jumps(&self, board: &Board) -> Option<(Staircase, Vec<Vec<u64>>)> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::plan::{Plan, check_convention, plan_with};
 use super::reference::Reference;
-use super::{Engine, Kernel, Task, fronts, general, plan_existing, tails};
+use super::{Engine, Kernel, Needs, Task, fronts, general, plan_existing, tails};
 use crate::error::Result;
 use crate::shape::Shape;
 use crate::table::Index;
@@ -40,32 +40,32 @@ pub(crate) fn plan_packed<'a>(
     if let Some(fronts) = fronts.filter(|it| is_allowed(&**it)) {
         return Ok(packed(fronts));
     }
-    let tails = tails::plan(task, shape).filter(|it| is_allowed(&**it));
+    let weighed = |plan: Plan<'a>| (plan.needs(), plan);
+    let own = |kernel: Box<dyn Kernel + 'a>| is_allowed(&*kernel).then(|| weighed(packed(kernel)));
     // Of two that fit, the quicker is better, and otherwise the smaller.
-    let beats = |[own, other]: [u64; 2], is_quicker: &dyn Fn() -> bool| match fits(own.max(other)) {
-        true => is_quicker(),
-        false => own < other,
+    let better = |best: (Needs, Plan<'a>), other: Option<(Needs, Plan<'a>)>| {
+        let beats = |(it, _): &(Needs, _)| match fits(it.memory.max(best.0.memory)) {
+            true => it.work < best.0.work,
+            false => it.memory < best.0.memory,
+        };
+        other.filter(beats).unwrap_or(best)
     };
-    let is_better = |it: &dyn Kernel| {
-        beats([it.memory(), general.memory()], &|| {
-            it.work() < general.work()
-        })
+    // Whether it is worth making another plan, which has at least so much `work`.
+    let may_lose = |best: &Needs, work: f64| {
+        !fits(best.memory) || best.work as f64 > work.max(WORTH_PLANNING * task.rules.heaps as f64)
     };
-    let own = packed(match tails {
-        Some(tails) if is_better(&*tails) => tails,
-        _ if is_allowed(&*general) => general,
-        _ => Box::new(Reference(task, Some(index))),
-    });
-    let (work, cells) = (own.needs().work as f64, task.board.cells());
-    let is_small = work < WORTH_PLANNING * task.rules.heaps as f64;
-    let may_win = !is_small && cells as f64 * LEAST_CELL_WORK < work || !fits(own.memory());
-    if !may_win || cells > u64::MAX >> 8 {
-        return Ok(own);
+    let reference = || weighed(packed(Box::new(Reference(task, Some(index)))));
+    let (jumps, cells) = (tails::plan(task, shape), task.board.cells());
+    let has_jumps = jumps.is_some();
+    let mut best = better(own(general).unwrap_or_else(reference), jumps.and_then(own));
+    if cells <= u64::MAX >> 8 && may_lose(&best.0, cells as f64 * LEAST_CELL_WORK) {
+        let whole = plan_existing(task, shape, engine, shortcuts)?;
+        best = better(best, Some(weighed(whole.sifted(index))));
     }
-    let whole = plan_existing(task, shape, engine, shortcuts)?;
-    let is_quicker = || whole.needs().work < own.needs().work;
-    let is_better = beats([whole.memory(), own.memory()], &is_quicker);
-    Ok(if is_better { whole.sifted(index) } else { own })
+    if !has_jumps && may_lose(&best.0, 0.0) {
+        best = better(best, tails::plan_affine(task, shape).and_then(own));
+    }
+    Ok(best.1)
 }
 
 #[cfg(test)]

@@ -254,6 +254,7 @@ impl Patches {
         let swaps = (0..heaps - 1).map(is_swap).collect();
         let mut game = Self::unplaced(rules, (sides, domain, swaps), [holes, stops]);
         let Err(rising) = game.put_in_order(&all, heaps) else {
+            game.uncut = all.into_iter().map(|it| it.1).collect();
             return Ok(game);
         };
         let moves = || all.iter().map(|it| &it.1);
@@ -282,6 +283,7 @@ impl Patches {
             domain,
             across: Vec::new(),
             along: Vec::new(),
+            uncut: Vec::new(),
             holes,
             stops,
             swaps,

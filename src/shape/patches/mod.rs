@@ -3,6 +3,7 @@
 //! A `min`, a `max` or an `or` cuts a move into several patches, and a quotient is one more variable.
 //! Whatever else is not linear stays a [`Call`], of which only the inputs and the range are known.
 
+mod affine_moves;
 mod call;
 mod choices;
 mod curves;
@@ -27,6 +28,7 @@ mod unordered;
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
+pub(crate) use affine_moves::AffineMove;
 pub(crate) use call::{Call, Function};
 pub(crate) use nest::{Nest, Scope};
 pub(crate) use order::{First, LONGEST_SIDE, Patches};

@@ -48,6 +48,8 @@ pub(crate) struct Patches {
     /// The moves to earlier rows, and within a row.
     pub(super) across: Vec<Patch>,
     pub(super) along: Vec<Patch>,
+    /// The same before they were cut apart by their order, if that is the table's. They may lead to the position itself, which is no move.
+    pub(super) uncut: Vec<Patch>,
     /// The points of the domain that fail `only`, and those that meet `stop`.
     pub(super) holes: Vec<Patch>,
     pub(super) stops: Vec<Patch>,
@@ -149,6 +151,7 @@ impl Patches {
             unturned: self.unturned.clone(),
             across: Vec::new(),
             along: Vec::new(),
+            uncut: Vec::new(),
             holes: images(&self.holes)?,
             stops: images(&self.stops)?,
             swaps,

@@ -107,13 +107,18 @@ impl<'a> Reader<'a> {
             return Some(vec![patch]);
         };
         let gap = patch.targets[before].plus(-1, &patch.targets[last])?;
-        self.by_cases(&patch, (gap, [true, false]), |at, mut patch, &falls| {
+        let step = |at: &mut Self, mut patch: Patch, &falls: &bool| {
             if falls {
                 return Some(vec![patch]);
             }
             patch.targets.swap(before, last);
             at.insert(patch, &group[..group.len() - 1])
-        })
+        };
+        // Either order serves a tie, so that needs no case of its own.
+        match gap.as_constant().is_none() && patch.facts(self.domain).ensures(&gap.times(-1)?) {
+            true => step(self, patch, &false),
+            false => self.by_cases(&patch, (gap, [true, false]), step),
+        }
     }
 
     pub fn each<T, U>(

@@ -10,7 +10,7 @@ use super::block::Sets;
 use super::cut::{Cut, Tables};
 use super::kind::Kind;
 use super::order::Order;
-use super::{Layers, PIECE_HEAPS, Tails};
+use super::{Layers, Moves, PIECE_HEAPS, Tails, affine};
 use crate::error::Result;
 use crate::game::Board;
 use crate::solve::Outlet;
@@ -20,7 +20,7 @@ use crate::solve::pipeline::{FINISHED, Stage};
 const SLAB: usize = 1 << 15;
 
 /// The sizes of the first two heaps.
-type Piece = [i32; PIECE_HEAPS];
+pub(super) type Piece = [i32; PIECE_HEAPS];
 
 /// The pieces of the last few layers. No thread waits for their locks, since the pipeline keeps them apart.
 pub(super) struct Ring<C>(Vec<Vec<RwLock<Vec<C>>>>);
@@ -35,7 +35,7 @@ impl<C> Ring<C> {
         &self.0[first as usize % self.0.len()][second as usize]
     }
 
-    fn read(&self, piece: Piece) -> RwLockReadGuard<'_, Vec<C>> {
+    pub fn read(&self, piece: Piece) -> RwLockReadGuard<'_, Vec<C>> {
         (self.slot(piece).read()).unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -54,6 +54,28 @@ impl<'a, K: Kind> Layer<'a, K> {
     pub fn new(run: &'a Layers<'a, K>) -> Self {
         let (next, sets) = ([0; _], Sets::default());
         Self { run, next, sets }
+    }
+
+    /// Fills the `cells` of the next piece, if the moves are jumps.
+    fn jump(&mut self, cuts: &[Cut], cells: &mut [K::Cell]) -> Result<()> {
+        let (Layers { kernel, ring, .. }, [first, second]) = (self.run, self.next);
+        let below = |size: i32| (0..=kernel.reach).map(move |it| size - it);
+        let pieces = below(first).flat_map(|it| below(second).map(move |other| [it, other]));
+        let read = |it: Piece| (it != self.next && it[0] >= 0 && it[1] >= 0).then(|| ring.read(it));
+        let earlier = Vec::from_iter(pieces.map(read));
+        let earlier = earlier
+            .iter()
+            .map(|it| it.as_ref().map_or(&[][..], |it| it));
+        let mut solver = Solver {
+            run: self.run,
+            cuts,
+            earlier: earlier.collect(),
+            cells,
+            solved: 0,
+            head: self.next.into(),
+            sets: &mut self.sets,
+        };
+        solver.all()
     }
 
     pub fn push(&self, out: &mut Outlet<'_>) -> Result<()> {
@@ -81,25 +103,24 @@ impl<K: Kind> Stage for Layer<'_, K> {
     }
 
     fn advance(&mut self) -> Result<i64> {
-        let (Layers { kernel, ring, .. }, [first, second]) = (self.run, self.next);
-        let below = |size: i32| (0..=kernel.reach).map(move |it| size - it);
-        let pieces = below(first).flat_map(|it| below(second).map(move |other| [it, other]));
-        let read = |it: Piece| (it != self.next && it[0] >= 0 && it[1] >= 0).then(|| ring.read(it));
-        let (earlier, mut cells) = (Vec::from_iter(pieces.map(read)), ring.write(self.next));
+        let (run @ Layers { kernel, ring, .. }, [first, second]) = (self.run, self.next);
+        let mut cells = ring.write(self.next);
         cells.resize(kernel.order.tails(PIECE_HEAPS, second), K::Cell::zeroed());
-        let mut solver = Solver {
-            run: self.run,
-            earlier: Vec::from_iter(
-                earlier
-                    .iter()
-                    .map(|it| it.as_ref().map_or(&[][..], |it| it)),
-            ),
-            cells: &mut cells,
-            solved: 0,
-            head: self.next.into(),
-            sets: &mut self.sets,
-        };
-        solver.all()?;
+        match &kernel.moves {
+            Moves::Jumps(cuts) => self.jump(cuts, &mut cells)?,
+            Moves::Affine(moves) => affine::Solver {
+                moves,
+                tables: &run.tables[0],
+                order: &kernel.order,
+                ring,
+                kind: run.kind,
+                context: kernel.task.context,
+                cells: &mut cells,
+                solved: 0,
+                sets: Vec::new(),
+            }
+            .all(&mut self.next.into())?,
+        }
         self.next[1] += 1;
         let is_last = second == *kernel.order.sizes(&[first]).end();
         Ok(if is_last { FINISHED } else { second.into() })
@@ -109,6 +130,7 @@ impl<K: Kind> Stage for Layer<'_, K> {
 /// Fills the `cells` of one piece.
 struct Solver<'a, K: Kind> {
     run: &'a Layers<'a, K>,
+    cuts: &'a [Cut],
     /// The pieces within reach, by how much less each of their heaps is.
     earlier: Vec<&'a [K::Cell]>,
     cells: &'a mut [K::Cell],
@@ -120,13 +142,12 @@ struct Solver<'a, K: Kind> {
 impl<K: Kind> Solver<'_, K> {
     /// Solves all the positions that begin with the head.
     fn all(&mut self) -> Result<()> {
-        let Tails {
-            task,
-            order,
+        let (
+            Tails {
+                task, order, reach, ..
+            },
             cuts,
-            reach,
-            ..
-        } = self.run.kernel;
+        ) = (self.run.kernel, self.cuts);
         let (heap, last) = (self.head.len(), self.head[self.head.len() - 1]);
         let mut apart = 0;
         if let Some(cut) = heap.checked_sub(cuts[0].head) {

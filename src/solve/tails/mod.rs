@@ -1,14 +1,16 @@
-//! Jumps on falling heaps, as in slow Nim, with no box around the positions.
+//! Jumps or a few affine moves on falling heaps, as in slow Nim, with no box around the positions.
 //!
 //! Cut a position into a *head*, its first heaps, and a *tail*. The tails of one head are a block of
 //! the table, in an order that is the same for every head. If a tail lies further below its head than
 //! any jump takes from a heap, the two move and are sorted apart. So one step serves the head of a whole
 //! block, vectors join the blocks that it leads to, and a table says where each tail goes in those.
 //! The few tails that lie closer give their first heap to the head, and are treated alike.
+//! Other moves are cut in the same way, if they are [`affine`].
 //!
 //! Time: for each position, a step for each way that a tail can move. Threads take a layer each, one behind another.
-//! Memory: the last few layers, and the tables.
+//! Memory: the layers that moves lead to, and the tables.
 
+mod affine;
 mod block;
 mod cut;
 mod kind;
@@ -24,6 +26,7 @@ use crate::shape::Shape;
 use crate::solve::length::Ranks;
 use crate::solve::{Kernel, Outlet, Run, Task, pipeline};
 use crate::table::{Flow, Tape, Values};
+use affine::AffineMoves;
 use cut::{Cut, Tables};
 use kind::{Kind, Nimbers};
 use layer::{Layer, Ring};
@@ -43,37 +46,38 @@ const PIECE_BYTES: u64 = 64;
 /// A layer with fewer positions is not worth sharing out.
 const LEAST_SHARED: usize = 1 << 14;
 
-/// A kernel whose slabs are packed, for a board that has an index.
+/// A kernel for jumps, whose slabs are packed, for a board that has an index.
 pub(super) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Option<Box<dyn Kernel + 'a>> {
-    Some(Box::new(Tails::new(task, shape, LEAST_SHARED)?))
+    let kernel = Tails::jumps(task, shape)?.cut_best();
+    Some(Box::new(kernel.shared(LEAST_SHARED)))
+}
+
+/// The same for affine moves. Reading those takes as long as planning a sweep.
+pub(super) fn plan_affine<'a>(task: Task<'a>, shape: &Shape<'_>) -> Option<Box<dyn Kernel + 'a>> {
+    let kernel = Tails::affine(task, shape, PIECE_HEAPS..=task.rules.heaps)?;
+    Some(Box::new(kernel.shared(LEAST_SHARED)))
 }
 
 struct Tails<'a> {
     task: Task<'a>,
     order: Order,
-    /// From the shortest head to the whole position.
-    cuts: Vec<Cut>,
-    /// The most that a jump takes from one heap.
+    moves: Moves,
+    /// The most that a move takes from the first heap, or a jump from any.
     reach: i32,
-    /// The layers that are being solved or pushed at one time.
+    /// The layers that are being solved or pushed at one time. At first it is as many as the moves allow.
     in_flight: usize,
 }
 
-impl<'a> Tails<'a> {
-    fn new(task: Task<'a>, shape: &Shape<'_>, least_shared: usize) -> Option<Self> {
-        let mut kernel = Self::with_every_cut(task, shape, least_shared)?;
-        let work = |first: usize| kernel.work_of(&kernel.cuts[first..]);
-        let first = (0..kernel.cuts.len()).min_by(|&a, &b| work(a).total_cmp(&work(b)))?;
-        kernel.cuts.drain(..first);
-        while kernel.in_flight > 1 && kernel.memory() > task.context.memory() {
-            kernel.in_flight -= 1;
-        }
-        Some(kernel)
-    }
+enum Moves {
+    /// From the shortest head to the whole position.
+    Jumps(Vec<Cut>),
+    Affine(AffineMoves),
+}
 
-    fn with_every_cut(task: Task<'a>, shape: &Shape<'_>, least_shared: usize) -> Option<Self> {
-        let (rules, threads) = (task.rules, task.context.threads());
-        (rules.heaps >= FEWEST_HEAPS).then_some(())?;
+impl<'a> Tails<'a> {
+    /// One with every cut.
+    fn jumps(task: Task<'a>, shape: &Shape<'_>) -> Option<Self> {
+        (task.rules.heaps >= FEWEST_HEAPS).then_some(())?;
         let (staircase, takes) = shape.falling_jumps(task.board)?;
         let reach = *takes.iter().flatten().max()?;
         let most_jumps = match task.values {
@@ -81,15 +85,60 @@ impl<'a> Tails<'a> {
             _ => MOST_JUMPS,
         };
         (reach <= LONGEST_JUMP && takes.len() <= most_jumps).then_some(())?;
-        let order = Order::new(&staircase, !rules.unordered.is_empty())?;
-        let is_shared = threads > 1 && order.tails(1, i32::MAX) >= least_shared;
+        let cuts = (PIECE_HEAPS..=task.rules.heaps).map(|it| Cut::new(it, &takes));
         Some(Self {
             task,
-            order,
-            cuts: Vec::from_iter((PIECE_HEAPS..=rules.heaps).map(|it| Cut::new(it, &takes))),
+            order: Order::new(&staircase, !task.rules.unordered.is_empty())?,
+            moves: Moves::Jumps(cuts.collect()),
             reach: reach as i32,
-            in_flight: if is_shared { threads + 1 } else { 1 },
+            in_flight: usize::MAX,
         })
+    }
+
+    /// One with the best of these lengths of `heads`.
+    fn affine(task: Task<'a>, shape: &Shape<'_>, heads: RangeInclusive<usize>) -> Option<Self> {
+        (task.rules.heaps >= FEWEST_HEAPS).then_some(())?;
+        let order = Order::new(&shape.staircase(task.board)?, false)?;
+        let game = shape.patches(task.board).ok()?;
+        let all = game.affine_moves(task.board)?;
+        // A place in a piece must fit an entry.
+        i32::try_from(order.tails(PIECE_HEAPS, i32::MAX)).ok()?;
+        let cuts = heads.filter_map(|head| AffineMoves::new(&all, head));
+        let moves = cuts.min_by(|a, b| a.work(&order).total_cmp(&b.work(&order)))?;
+        Some(Self {
+            task,
+            moves: Moves::Affine(moves),
+            reach: all.iter().map(|it| it.reach).max()?.try_into().ok()?,
+            order,
+            in_flight: if game.never_raises(1, true) {
+                usize::MAX
+            } else {
+                1
+            },
+        })
+    }
+
+    /// The same, less any heads that are too short to pay.
+    fn cut_best(mut self) -> Self {
+        if let Moves::Jumps(cuts) = &self.moves {
+            let work = |first: usize| self.work_of(&cuts[first..]);
+            let first = (0..cuts.len()).min_by(|&a, &b| work(a).total_cmp(&work(b)));
+            if let (Moves::Jumps(cuts), Some(first)) = (&mut self.moves, first) {
+                cuts.drain(..first);
+            }
+        }
+        self
+    }
+
+    /// The same with the layers in flight that suit the threads and the memory, if a layer has the `least` positions.
+    fn shared(mut self, least: usize) -> Self {
+        let context = self.task.context;
+        let is_shared = context.threads() > 1 && self.order.tails(1, i32::MAX) >= least;
+        self.in_flight = (self.in_flight).min(if is_shared { context.threads() + 1 } else { 1 });
+        while self.in_flight > 1 && self.memory() > context.memory() {
+            self.in_flight -= 1;
+        }
+        self
     }
 
     /// The work with these `cuts`, of which the first has the shortest head.
@@ -104,10 +153,16 @@ impl<'a> Tails<'a> {
         heads.sum::<f64>() + positions * cuts[0].work_of_tail() + pieces * PIECE_WORK
     }
 
-    fn layer_bytes(&self) -> u64 {
-        let cell = if self.task.values.is_length() { 4 } else { 1 };
-        let pieces = *self.order.sizes(&[i32::MAX]).end() as u64 + 1;
-        cell * self.order.tails(1, i32::MAX) as u64 + PIECE_BYTES * pieces
+    /// Those of the last so many `layers`, which are the largest.
+    fn bytes(&self, layers: usize) -> u64 {
+        let (order, cell) = (
+            &self.order,
+            if self.task.values.is_length() { 4 } else { 1 },
+        );
+        let sizes = order.sizes(&[]).rev().take(layers);
+        let cells: u64 = sizes.map(|it| order.tails(1, it) as u64).sum();
+        let pieces = *order.sizes(&[i32::MAX]).end() as u64 + 1;
+        (cells.saturating_mul(cell)).saturating_add(PIECE_BYTES * pieces * layers as u64)
     }
 }
 
@@ -122,21 +177,27 @@ impl Kernel for Tails<'_> {
 
     fn memory(&self) -> u64 {
         let (order, in_flight) = (&self.order, self.in_flight as u64);
+        let [entries, tails] = match &self.moves {
+            Moves::Jumps(cuts) => [
+                cuts.iter().map(|it| it.entries(order)).sum(),
+                order.tails(cuts[0].head, i32::MAX) as u64,
+            ],
+            Moves::Affine(moves) => moves.sizes(order),
+        };
         // A vector may be half empty. Each layer in flight has two sets for each tail of a block.
-        let entries = self.cuts.iter().map(|it| it.entries(order)).sum::<u64>();
-        let sets = 2 * in_flight * order.tails(self.cuts[0].head, i32::MAX) as u64;
-        let layers = self
-            .layer_bytes()
-            .saturating_mul(self.reach as u64 + in_flight);
-        layers.saturating_add(2 * 4 * (entries + sets))
+        let layers = self.bytes(self.reach as usize + self.in_flight);
+        layers.saturating_add(2 * 4 * (entries + 2 * in_flight * tails))
     }
 
     fn state(&self) -> u64 {
-        self.layer_bytes().saturating_mul(self.reach as u64)
+        self.bytes(self.reach as usize)
     }
 
     fn work(&self) -> f64 {
-        self.work_of(&self.cuts)
+        match &self.moves {
+            Moves::Jumps(cuts) => self.work_of(cuts),
+            Moves::Affine(moves) => moves.work(&self.order),
+        }
     }
 
     fn start(&self) -> Box<dyn Run + '_> {
@@ -163,7 +224,10 @@ impl<'a, K: Kind> Layers<'a, K> {
         Self {
             kernel,
             kind,
-            tables: Vec::from_iter(kernel.cuts.iter().map(|it| it.tables(order))),
+            tables: match &kernel.moves {
+                Moves::Jumps(cuts) => cuts.iter().map(|it| it.tables(order)).collect(),
+                Moves::Affine(moves) => vec![moves.tables(order)],
+            },
             ring: Ring::new(order, kernel.reach as usize + kernel.in_flight),
             next: *order.sizes(&[]).start() as u64,
         }

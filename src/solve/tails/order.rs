@@ -86,6 +86,13 @@ impl Order {
         pairs.map(|(heap, &size)| heap.before[size as usize]).sum()
     }
 
+    /// The same for one `heap`, unless it is never of this `size`.
+    #[inline(always)]
+    pub fn term(&self, heap: usize, size: i64) -> Option<usize> {
+        let (_, sizes) = self.heaps.get(heap)?.before.split_last()?;
+        sizes.get(usize::try_from(size).ok()?).copied()
+    }
+
     /// Shows `visit` the heaps of each tail that can follow those of `head`, in order.
     pub fn each_tail(&self, head: &mut Vec<i32>, visit: &mut impl FnMut(&[i32])) {
         if head.len() == self.heaps.len() {

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::Tails;
+use super::{Moves, Tails, plan, plan_affine};
 use crate::context::Context;
 use crate::game::{Board, Game};
 use crate::shape::Shape;
@@ -10,9 +10,35 @@ use crate::solve::{Engine, Kernel, Plan, Task, plan_packed};
 use crate::table::{Index, Sink, Values};
 
 const SLOW: &str = "heaps x[6]\nunordered x\nlower 1..2 of x by 1";
+const CRIM: &str = "heaps x[5]\nunordered x\nmove x[i] = 0 for i in 1..5
+move x = [(x[i] - 1 if x[i] >= c else x[i]) for i in 1..5] for c in 1..x[1]";
+
+/// Makes a kernel whose heads have at least some length.
+type Make = for<'a> fn(Task<'a>, &Shape<'_>, usize) -> Option<Tails<'a>>;
+
+fn jumps<'a>(task: Task<'a>, shape: &Shape<'_>, head: usize) -> Option<Tails<'a>> {
+    let mut kernel = Tails::jumps(task, shape)?;
+    if let Moves::Jumps(cuts) = &mut kernel.moves {
+        cuts.retain(|it| it.head >= head);
+    }
+    Some(kernel)
+}
+
+fn affine<'a>(task: Task<'a>, shape: &Shape<'_>, head: usize) -> Option<Tails<'a>> {
+    (head..=task.rules.heaps).find_map(|it| Tails::affine(task, shape, it..=it))
+}
+
+fn largest(text: &str, bounds: &[u64], values: Values, rng: &mut fastrand::Rng) -> Option<u32> {
+    largest_by(jumps, text, (bounds, values), rng)
+}
 
 /// Holds the kernel to the reference solver, with any length of head. Gives the largest value, unless it declines.
-fn largest(text: &str, bounds: &[u64], values: Values, rng: &mut fastrand::Rng) -> Option<u32> {
+fn largest_by(
+    make: Make,
+    text: &str,
+    (bounds, values): (&[u64], Values),
+    rng: &mut fastrand::Rng,
+) -> Option<u32> {
     let game = Game::parse(text).unwrap_or_else(|error| panic!("{error}"));
     let (rules, level) = (
         game.rules(),
@@ -23,7 +49,7 @@ fn largest(text: &str, bounds: &[u64], values: Values, rng: &mut fastrand::Rng) 
         .with_level(level)
         .with_threads(rng.usize(1..4));
     let task = Task::new(rules, board, values, context);
-    Tails::new(task, shape, 0)?;
+    make(task, shape, 2)?;
 
     let index = &Index::new(rules, board, context).unwrap();
     let kind = if values.is_length() {
@@ -40,8 +66,7 @@ fn largest(text: &str, bounds: &[u64], values: Values, rng: &mut fastrand::Rng) 
     };
     for head in [2, rng.usize(3..=rules.heaps)] {
         let solve = |task: Task<'_>, sink: &mut dyn Sink| {
-            let mut kernel = Tails::with_every_cut(task, shape, 0).unwrap();
-            kernel.cuts.retain(|it| it.head >= head);
+            let kernel = make(task, shape, head).unwrap().shared(0);
             Plan::packed(task, Box::new(kernel), index).run(sink)
         };
         let about = format!("{values} on {board}, heads of {head}:\n{text}");
@@ -102,6 +127,55 @@ fn random_jumps_agree_and_near_misses_are_declined() {
 }
 
 #[test]
+fn random_affine_moves_agree_and_near_misses_are_declined() {
+    let boards = [
+        "unordered x",
+        "unordered x\nmisere",
+        "unordered x\nonly x4 >= 1 and x2 <= 5",
+        "only x1 >= x2 >= x3 >= x4",
+        "only x1 > x2 >= x3 >= x4 + 2\nmisere",
+    ];
+    let moves = [
+        "x1 = 0",
+        "x3 = 1 if x3 > 1",
+        "x4 = 0",
+        "x = [x2, x3, x4, 0]",
+        "x = [x1 - 1, x2 - 1, x3 - 1, x4 - 1]",
+        "x1 -= 2, x2 += 1 if x1 > x2 + 2",
+        "x1 -= x4 if x4 > 0",
+        "x2 = x3 if x2 > x3",
+        "x2 -= 1 if 2 * x3 > x2",
+        "x3 -= x4 if x4 > 0 and 3 * x3 < x1 + 9",
+        "x4 -= k for k in 1..2 if x3 > x4",
+        "x1 -= 1 if x1 == x2 + x4",
+    ];
+    let misses = [
+        "only x1 != 3",
+        "stop x3 == 2",
+        "move x4 = x4 // 2",
+        "move x1 -= 1 if is_square(x2)",
+        "lower 1 of [x4]",
+        "move x1 += 1, x2 -= 2",
+    ];
+    let rng = &mut fastrand::Rng::with_seed(3);
+    for round in 0..40 {
+        let mut text = format!("heaps x[4]\n{}\nmove x1 -= 1", boards[round % boards.len()]);
+        for _ in 0..rng.u8(1..4) {
+            text += &format!("\nmove {}", rng.choice(moves).unwrap());
+        }
+        let table = (&[rng.u64(7..11)][..], *rng.choice(Values::ACYCLIC).unwrap());
+        assert!(largest_by(affine, &text, table, rng).is_some(), "{text}");
+        let miss = format!("{text}\n{}", misses[round / 5 % misses.len()]);
+        let is_plain = round % boards.len() == 0;
+        assert!(
+            !is_plain || largest_by(affine, &miss, table, rng).is_none(),
+            "{miss}"
+        );
+    }
+    assert!(largest_by(affine, CRIM, (&[8], Values::Grundy), rng) > Some(3));
+}
+
+#[test]
 fn a_guard_may_ask_for_what_landing_does() {
     let rng = &mut fastrand::Rng::with_seed(1);
     let corner =
@@ -132,7 +206,7 @@ fn large_values_take_further_passes() {
 #[test]
 fn it_is_planned_where_it_pays_and_holds_a_few_layers() {
     let thin = "heaps x[4]\nunordered x\nonly x3 == 0\nlower 1 of x by 16";
-    for (text, max, is_planned) in [(SLOW, 200, true), (thin, 1500, false)] {
+    for (text, max, is_planned) in [(SLOW, 200, true), (CRIM, 73, true), (thin, 1500, false)] {
         let (game, context) = (Game::parse(text).unwrap(), Context::default());
         let rules = game.rules();
         let (board, shape) = (&Board::new(&[max], rules.heaps).unwrap(), &Shape::of(rules));
@@ -140,10 +214,15 @@ fn it_is_planned_where_it_pays_and_holds_a_few_layers() {
         let context = &context.with_memory((index.len() / 10).max(1 << 26));
         let [alone, shared] = [1, 2].map(|it| context.clone().with_threads(it));
         let task = Task::new(rules, board, Values::Grundy, &shared);
-        let plan = plan_packed(task, shape, index, Engine::Auto, false).unwrap();
-        assert_eq!(plan.name() == "tails", is_planned, "{text}");
-        assert!(plan.memory() <= context.memory(), "{text}");
-        let work = |context| Tails::new(Task { context, ..task }, shape, 0).map(|it| it.work());
+        let chosen = plan_packed(task, shape, index, Engine::Auto, false).unwrap();
+        assert_eq!(chosen.name() == "tails", is_planned, "{text}");
+        assert!(chosen.memory() <= context.memory(), "{text}");
+        let work = |context| {
+            let task = Task { context, ..task };
+            plan(task, shape)
+                .or_else(|| plan_affine(task, shape))
+                .map(|it| it.work())
+        };
         assert_eq!(work(&shared), work(&alone));
     }
 }
