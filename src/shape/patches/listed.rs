@@ -32,6 +32,26 @@ impl Patch {
             })
     }
 
+    /// The same moves with no variable, if a flag settles each. On a heap of two sizes, any function is affine.
+    pub(super) fn settled_by_flag(&self, domain: &Facts, sides: &[i64]) -> Option<Self> {
+        (self.calls.is_empty() && self.is_quotient()).then_some(())?;
+        let mut flags = (0..sides.len()).filter(|&it| sides[it] == 2).map(heap);
+        flags.find_map(|flag| {
+            let ends =
+                [flag.times(-1)?, flag.shifted(-1)?].map(|it| self.facts(domain).with(&[it]));
+            let mut patch = self.clone();
+            for var in self.loops() {
+                let [off, on] = ends.each_ref().map(|facts| {
+                    let (least, most) = facts.bounds(&Affine::term(var));
+                    least.filter(|_| least == most)
+                });
+                let value = flag.times(on?.checked_sub(off?)?)?.shifted(off?)?;
+                patch = patch.replaced(var, &value)?;
+            }
+            patch.tidied(domain)?
+        })
+    }
+
     /// The same jump, but it may also land outside the `domain`, within a box of these `sides`.
     ///
     /// A cell there is absent and adds no option. The jump then serves the same columns in all rows, however the domain slopes.

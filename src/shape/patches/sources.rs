@@ -235,6 +235,7 @@ impl Finder<'_> {
     }
 
     fn list(&self, patch: Patch) -> Option<Source> {
+        let patch = (patch.settled_by_flag(self.domain, self.sides)).unwrap_or(patch);
         let wider = (patch.edges.is_empty()).then(|| patch.widened(self.whole, self.sides));
         let patch = wider.flatten().unwrap_or(patch);
         let mut nest = Nest::new(&patch, self.domain, self.sides, self.along)?;
