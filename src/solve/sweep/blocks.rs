@@ -1,7 +1,7 @@
 //! Solves a row a block at a time, when its options within it lie at fixed distances.
 //!
 //! A vector gives a block the options that lie before it, and each cell then hands its value on to
-//! those a short jump ahead. Distances that go on evenly are a ray, as in each row of Euclid's game.
+//! those a short jump ahead. Distances that go on evenly are a [`Ray`].
 
 use bytemuck::cast_slice;
 
@@ -13,6 +13,7 @@ use super::lengths;
 use super::mex::Mex;
 use super::near;
 use super::row::{HOLE, Row, STOP, kinds_of};
+use super::row_rays::Ray;
 use super::series::Series;
 use super::sets::Sets;
 use super::stack::{HEIGHT, Stack};
@@ -26,6 +27,10 @@ const NEAR: i64 = 64;
 const LONGEST: i64 = 1 << 10;
 /// With more jumps than this, a pass for each word of a set loses to marking the values.
 const FEW_JUMPS: usize = 8;
+/// Fewer jumps are taken sooner than the sets of a ray are kept, unless values are sparse.
+const FEWEST_ON_RAY: usize = 3;
+/// Once so many blocks of a row have had a value past the first word, the others are likely to.
+const MOST_MISSES: usize = 2;
 /// If long jumps lie this close together on average, each P-position marks all that can jump to it.
 const WIDEST_GAP: usize = 32;
 
@@ -45,20 +50,13 @@ pub(super) struct Moves<'a> {
     ray: Option<Ray>,
 }
 
-/// Each column from `first` on has the option `distance` before it, and those of the column a `step` before.
-#[derive(Clone, Copy)]
-struct Ray {
-    first: i64,
-    distance: i64,
-    step: i64,
-}
-
 impl<'a> Moves<'a> {
     /// `None` unless blocks suit `series`, which are in the order of their first columns and their distances.
     #[inline(always)]
     pub fn of<K: Kind>(series: &'a [Series], row: Row) -> Option<Self> {
         series.iter().all(|one| one.step == 1).then_some(())?;
-        let (jumps, ray) = match Ray::ending(series, row.solved) {
+        let (jumps, ray) = match Ray::ending(series, row.solved).filter(|it| it.1 >= FEWEST_ON_RAY)
+        {
             Some((ray, count)) => (&series[..series.len() - count], Some(ray)),
             None => (series, None),
         };
@@ -82,6 +80,24 @@ impl<'a> Moves<'a> {
         })
     }
 
+    /// The same as one ray, however few they are.
+    fn as_ray(&self, row: Row) -> Option<Self> {
+        let ray = match self.jumps {
+            [] => self.ray?,
+            _ => {
+                Ray::ending(self.all, row.solved)
+                    .filter(|it| it.1 == self.all.len())?
+                    .0
+            }
+        };
+        // A block is no longer than the distance.
+        (self.jumps.is_empty() || ray.distance >= ray.step.min(NEAR)).then_some(Self {
+            all: self.all,
+            jumps: &[],
+            ray: Some(ray),
+        })
+    }
+
     /// If each column from some first on has all before it as options: that one.
     pub fn plain_ray(&self) -> Option<i64> {
         let ray = self.ray.filter(|it| (it.distance, it.step) == (1, 1))?;
@@ -100,35 +116,6 @@ impl<'a> Moves<'a> {
         }
         let on_ray = self.ray.map_or(0, |ray| ray.most(columns));
         1 + (others.most(columns) + self.jumps.len() + on_ray + 1) / 64
-    }
-}
-
-impl Ray {
-    /// The ray that the last of `series` make, and how many they are.
-    fn ending(series: &[Series], solved: Span) -> Option<(Self, usize)> {
-        let [.., before, last] = series else {
-            return None;
-        };
-        let step = before.first - last.first;
-        (step > 0 && last.columns.first + step > solved.last).then_some(())?;
-        let is_term = |&(one, back): &(&Series, i64)| {
-            let first = solved.first.max(last.columns.first - back * step);
-            (one.first, one.columns.first, one.columns.last)
-                == (last.first + back * step, first, solved.last)
-        };
-        let count = series.iter().rev().zip(0..).take_while(is_term).count();
-        let span = step * (count as i64 - 1);
-        let ray = Self {
-            first: last.columns.first - span,
-            distance: -last.first - span,
-            step,
-        };
-        (count > 2).then_some((ray, count))
-    }
-
-    /// The most options that it gives one of `columns`.
-    fn most(self, columns: Span) -> usize {
-        ((columns.last - self.first + self.step) / self.step).max(0) as usize
     }
 }
 
@@ -194,12 +181,17 @@ impl<K: Kind> Vectorised for Work<'_, '_, '_, K> {
         } = self;
         let (level, start, mut top) = (layout.level, view.place(row.address) as i64, ZERO);
         let place = |column: i64| (start + column) as usize;
+        // Where few values are large, a lone ray is first tried with one word of the sets.
+        let lone = (K::DEEP && layout.is_sparse && kinds.is_empty())
+            .then(|| moves.as_ray(row))
+            .flatten();
+        let (moves, mut tries) = lone.as_ref().map_or((moves, 0), |it| (it, MOST_MISSES));
         let mut ray = moves.ray.map(|ray| {
             let depth = moves.depth(
                 others,
                 Span::new(ray.first, row.solved.last).and(row.solved),
             );
-            let columns = Span::new(ray.first, ray.first + ray.step - 1);
+            let columns = Span::new(ray.first, row.solved.last.min(ray.first + ray.step - 1));
             (ray, Sets::<K>::whole(&mut blocks.ray, columns, depth))
         });
         let far = moves.jumps.iter().map(|one| -one.first);
@@ -241,7 +233,13 @@ impl<K: Kind> Vectorised for Work<'_, '_, '_, K> {
                 }
                 columns.end_at(sets.origin);
                 columns.end_at(sets.origin + ray.step);
-                if first >= ray.first {
+                if tries > 0 && first >= ray.first.max(row.solved.first) {
+                    if ray.solve_low((columns, start), (sets, others), (view, level)) {
+                        (first, top) = (columns.last + 1, top.max(63));
+                        continue;
+                    }
+                    tries -= 1;
+                } else if first >= ray.first {
                     let cells = view.read(place(first - ray.distance), columns.len() + OVERRUN);
                     sets.insert_each(first, cells, columns.len(), level);
                 }

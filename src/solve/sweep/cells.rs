@@ -268,6 +268,15 @@ pub(super) fn deep<K: Kind>(
             Some(cells) => cells
                 .iter()
                 .for_each(|&cell| marks[cell.into() as usize] = 1),
+            // A store whose place is not known yet would hold up the loads after it.
+            None if let Some(picks) = turns.picks => {
+                let mut batch = [K::Cell::zeroed(); BATCH];
+                for picks in picks.chunks(BATCH) {
+                    (batch.iter_mut().zip(picks))
+                        .for_each(|(to, &turn)| *to = cells.get(turn as usize));
+                    (batch[..picks.len()].iter()).for_each(|&cell| marks[cell.into() as usize] = 1);
+                }
+            }
             None => cells.each(turns, |_, cell| marks[cell.into() as usize] = 1),
         }
     }

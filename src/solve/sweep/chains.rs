@@ -98,16 +98,19 @@ pub(super) struct Chains<K: Kind>(Vec<(usize, Plane<K>)>);
 struct Plane<K: Kind> {
     /// The set of each cell, in one word.
     sets: Vec<K::Word>,
-    /// For each row, its address when its sets were found, and their columns.
-    rows: Vec<(i64, Span)>,
+    /// The nearest options of a row.
+    nearest: Vec<K::Cell>,
+    /// The address of the plane, and how many of its rows have their sets, or else that they are unknown.
+    address: i64,
+    rows: usize,
 }
 
 /// What a thread keeps for all the scans of a `layout`, if it has room.
 pub(super) fn bytes(layout: &Layout) -> u64 {
     let count = layout.scans().iter().flat_map(|it| &it.chain).count() as u64;
     let word = if layout.dtype.is_some() { 8 } else { 1 };
-    let row = word * layout.row_len() + size_of::<(i64, Span)>() as u64;
-    let bytes = (count * row).saturating_mul(layout.sides[layout.sides.len() - 2] as u64);
+    let rows = layout.sides[layout.sides.len() - 2] as u64 + 1;
+    let bytes = (count * word * layout.row_len()).saturating_mul(rows);
     bytes * u64::from(bytes <= layout.most_kept)
 }
 
@@ -131,9 +134,17 @@ impl<K: Kind> Chains<K> {
         };
         let key = std::ptr::from_ref(scan).addr();
         let place = self.0.iter().position(|it| it.0 == key).unwrap_or_else(|| {
-            let rows = vec![(0, Span::NONE); layout.sides[scan.column - 1] as usize];
-            let sets = vec![K::Word::zeroed(); rows.len() * layout.row_len() as usize];
-            self.0.push((key, Plane { sets, rows }));
+            let (rows, width) = (
+                layout.sides[scan.column - 1] as usize,
+                layout.row_len() as usize,
+            );
+            let plane = Plane {
+                sets: vec![K::Word::zeroed(); rows * width],
+                nearest: vec![K::Cell::zeroed(); width],
+                address: 0,
+                rows: 0,
+            };
+            self.0.push((key, plane));
             self.0.len() - 1
         });
         let plane = &mut self.0[place].1;
@@ -153,15 +164,29 @@ impl<K: Kind> Plane<K> {
         view: &View<'_, K::Cell>,
         sets: &mut Sets<'_, K>,
     ) -> Span {
-        let (axis, width) = (layout.sides.len() - 1, layout.row_len() as i64);
-        let terms = slots[..axis].iter().zip(&layout.strides);
-        let (row, address) = (slots[axis - 1], terms.map(|(x, it)| x * it).sum());
-        let columns = chain.having[0].within(columns, slots);
-        self.rows[row as usize] = (address, columns);
+        let (axis, width) = (layout.sides.len() - 1, layout.row_len() as usize);
+        let terms = slots[..axis - 1].iter().zip(&layout.strides);
+        let (row, address) = (slots[axis - 1] as usize, terms.map(|(x, it)| x * it).sum());
+        if std::mem::replace(&mut self.address, address) != address || row < self.rows {
+            self.rows = 0;
+        }
+        let (above, own) = self.sets.split_at_mut(row * width);
+        above[std::mem::replace(&mut self.rows, row + 1) * width..].fill(Self::unknown());
+        let all = chain.having[0].within(Span::new(0, width as i64 - 1), slots);
+        let columns = columns.and(all);
+        let gaps = match columns.is_empty() {
+            true => [all, Span::NONE],
+            false => [
+                Span::new(all.first, columns.first - 1),
+                Span::new(columns.last + 1, all.last),
+            ],
+        };
+        for gap in gaps.into_iter().filter(|it| !it.is_empty()) {
+            own[gap.first as usize..][..gap.len()].fill(Self::unknown());
+        }
         if columns.is_empty() {
             return columns;
         }
-        let (above, own) = self.sets.split_at_mut((row * width) as usize);
         let own = &mut own[columns.first as usize..][..columns.len()];
         let [nearest, apart] = [&chain.nearest, &chain.apart].map(|it| Slope::of(it, axis, slots));
         let cells = Cells {
@@ -169,21 +194,17 @@ impl<K: Kind> Plane<K> {
             first: nearest.at(columns.first),
             step: nearest.gain,
         };
-        cells.fill(own, Self::set_of);
+        // Apart from the loads, the work is done by vectors.
+        cells.fill(&mut self.nearest[..own.len()], |cell| cell);
+        (own.iter_mut().zip(&self.nearest)).for_each(|(set, &cell)| *set = Self::set_of(cell));
         let longer = chain.having[1].within(columns, slots);
-        for column in longer.first..longer.last + 1 {
-            let (apart, set) = (
-                apart.at(column),
-                &mut own[(column - columns.first) as usize],
-            );
-            *set = match self.rows.get((row - apart) as usize) {
-                Some((known, columns))
-                    if *known == address - apart * width && columns.holds(column) =>
-                {
-                    Self::union(*set, above[((row - apart) * width + column) as usize])
-                }
-                _ => Self::unknown(),
-            };
+        if !longer.is_empty() {
+            let mut place = (row as i64 - apart.at(longer.first)) * width as i64 + longer.first;
+            for set in &mut own[(longer.first - columns.first) as usize..][..longer.len()] {
+                let other = above.get(place as usize).copied();
+                *set = Self::union(*set, other.unwrap_or_else(Self::unknown));
+                place += 1 - apart.gain * width as i64;
+            }
         }
 
         let mut left = Span::NONE;
@@ -227,12 +248,15 @@ impl<K: Kind> Plane<K> {
 
     #[inline(always)]
     fn set_of(cell: K::Cell) -> K::Word {
-        match cell.into() {
-            number if !K::DEEP || number < SMALL => K::bit(cell),
-            number if number < Self::large(Self::unknown()) => {
-                K::narrowed(u64::from(number) << SMALL)
-            }
-            _ => Self::unknown(),
+        let number: u32 = cell.into();
+        let large = match number < Self::large(Self::unknown()) {
+            true => K::narrowed(u64::from(number) << SMALL),
+            false => Self::unknown(),
+        };
+        if !K::DEEP || number < SMALL {
+            K::bit(cell)
+        } else {
+            large
         }
     }
 

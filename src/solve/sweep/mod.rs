@@ -17,6 +17,7 @@ mod calls;
 mod cells;
 mod chains;
 mod constants;
+mod distances;
 mod effort;
 mod factors;
 mod form;
@@ -44,6 +45,7 @@ mod rays;
 mod reader;
 mod readings;
 mod row;
+mod row_rays;
 mod sample;
 mod scan;
 mod scanner;
@@ -77,6 +79,7 @@ use layers::Layers;
 use layout::{BAND, Layout};
 use lengths::Lengths;
 use scan::Scan;
+use short::Short;
 
 pub(super) const NAME: &str = "sweep";
 
@@ -171,7 +174,16 @@ impl<'a> Sweep<'a> {
                     mirrored().unwrap_or(it)
                 }
             }),
-            _ => mirrored().or_else(plain),
+            _ => mirrored().map_or_else(plain, |sweep| match game.swaps.split_last() {
+                // A short row of jumps is solved whole sooner than its other part is copied and the jumps are read again.
+                Some((true, others)) if Short::suits_all(&sweep.layout) => {
+                    let whole = layout(&[others, &[false]].concat());
+                    whole
+                        .filter(|it| it.memory() <= task.context.memory())
+                        .or(Some(sweep))
+                }
+                _ => Some(sweep),
+            }),
         }
     }
 

@@ -4,12 +4,14 @@ use std::array::from_fn;
 use std::iter;
 
 use num_integer::Integer;
+use smallvec::SmallVec;
 
-use super::form::Span;
+use super::form::{Slope, Span};
 use super::progressions::Progression;
 use crate::formula::Binary;
 
 pub(super) const LARGEST_MULTIPLIER: i64 = 1 << 15;
+pub(super) const MOST_LIMITS: usize = 12;
 const LARGEST_NUMBER: i64 = 1 << 36;
 /// A progression that is shorter than this is not worth its set-up.
 const FEW: usize = 16;
@@ -19,6 +21,7 @@ pub(super) const WIDEST_STAIR: usize = 8;
 pub(super) type Point = [i64; 3];
 pub(super) const CELL: usize = 0;
 pub(super) const VAR: usize = 1;
+const PRODUCT: usize = 2;
 
 /// A form within one row, as its factors of a [`Point`] and the rest.
 #[derive(Clone, Copy, Default)]
@@ -49,6 +52,75 @@ impl Linear {
     fn at(self, point: Point) -> i64 {
         self.rest.wrapping_add(self.gain(point))
     }
+
+    /// The same from a `point` on, where each turn moves that on `by` as much.
+    #[inline(always)]
+    fn along(self, point: Point, by: Point) -> Slope {
+        let (start, gain) = (self.at(point), self.gain(by));
+        Slope { start, gain }
+    }
+}
+
+/// A form with its product multiplied out: what it is and what it gains with the variable, each from cell to cell.
+/// Its terms may wrap, since their sum is the form's.
+#[derive(Clone, Copy)]
+struct Bilinear([Slope; 2]);
+
+impl Bilinear {
+    #[inline(always)]
+    fn of(form: Linear, [times, unit]: [Linear; 2]) -> Self {
+        let part = |start: i64, gain: i64, times: i64| {
+            let times = times * form.factors[PRODUCT];
+            Slope {
+                start: start.wrapping_add(times.wrapping_mul(unit.rest)),
+                gain: gain.wrapping_add(times * unit.factors[CELL]),
+            }
+        };
+        Self([
+            part(form.rest, form.factors[CELL], times.rest),
+            part(form.factors[VAR], 0, times.factors[VAR]),
+        ])
+    }
+
+    /// The form at one `cell`, as the variable goes up from 0.
+    #[inline(always)]
+    fn of_cell(self, cell: i64) -> Slope {
+        let (start, gain) = (self.0[0].at(cell), self.0[1].at(cell));
+        Slope { start, gain }
+    }
+
+    /// The form for one value of the variable, from the `first` cell on.
+    #[inline(always)]
+    fn of_var(self, var: i64, first: i64) -> Slope {
+        Slope {
+            start: self.of_cell(first).at(var),
+            gain: (self.0[0].gain).wrapping_add(self.0[1].gain.wrapping_mul(var)),
+        }
+    }
+}
+
+/// A span outside which no variable meets the `limits` at one of `cells`. Each is linear in the cell, so one that ever does so, does at an end.
+#[inline(always)]
+fn multipliers(limits: &[Bilinear], cells: Span) -> Span {
+    let mut all = Span::ALL;
+    for limit in limits {
+        let (a, b) = (limit.of_cell(cells.first), limit.of_cell(cells.last));
+        all = match a.gain == b.gain {
+            true => all.narrowed(a.gain, a.start.max(b.start)),
+            false => (all.narrowed(a.gain, a.start)).hull(all.narrowed(b.gain, b.start)),
+        };
+    }
+    all
+}
+
+/// Those of some `turns` that meet the `limits`.
+#[inline(always)]
+fn meeting<T: Copy>(mut turns: Span, limits: &[T], slope: impl Fn(T) -> Slope) -> Span {
+    for &limit in limits {
+        let Slope { start, gain } = slope(limit);
+        turns = turns.narrowed(gain, start);
+    }
+    turns
 }
 
 impl<F: FnMut(Progression) -> Span> Row<'_, F> {
@@ -60,29 +132,28 @@ impl<F: FnMut(Progression) -> Span> Row<'_, F> {
     }
 
     /// Visits those of some `turns` that meet the limits, where each moves the `point` on `by` as much.
+    #[inline]
+    pub fn show(&mut self, point: Point, by: Point, turns: Span) -> bool {
+        let turns = meeting(turns, self.limits, |it| it.along(point, by));
+        let address = self.address.along(point, by);
+        turns.is_empty() || self.visit_turns((point[CELL], by[CELL]), address, turns)
+    }
+
+    /// Visits some `turns`, given the `cell` of turn 0 and the `gap` to the next.
     #[inline(never)]
-    pub fn show(&mut self, point: Point, by: Point, mut turns: Span) -> bool {
-        for limit in self.limits {
-            turns = turns.narrowed(limit.gain(by), limit.at(point));
-        }
-        let (first, sign) = if by[CELL] < 0 {
-            (turns.last, -1)
-        } else {
-            (turns.first, 1)
+    fn visit_turns(&mut self, (cell, gap): (i64, i64), address: Slope, turns: Span) -> bool {
+        let (first, sign) = match gap {
+            ..0 => (turns.last, -1),
+            _ => (turns.first, 1),
         };
-        let step = self.address.gain(by);
-        turns.is_empty()
-            || self.visit(Progression {
-                cell: point[CELL] + by[CELL] * first,
-                gap: by[CELL] * sign,
-                address: self
-                    .address
-                    .at(point)
-                    .wrapping_add(step.wrapping_mul(first)),
-                step: step.wrapping_mul(sign),
-                count: turns.len(),
-                is_stair: false,
-            })
+        self.visit(Progression {
+            cell: cell + gap * first,
+            gap: gap * sign,
+            address: address.at(first),
+            step: address.gain.wrapping_mul(sign),
+            count: turns.len(),
+            is_stair: false,
+        })
     }
 
     /// A stair, or else a progression for each remainder of the cell.
@@ -225,23 +296,11 @@ impl<F: FnMut(Progression) -> Span> Row<'_, F> {
         if times.rest.abs() > LARGEST_MULTIPLIER || is_large(cells.first) || is_large(cells.last) {
             return cells;
         }
-        // The point where the variable is 0, and what that gains with it.
-        let ray = |cell: i64| {
-            let unit = unit.at([cell, 0, 0]);
-            (
-                [cell, 0, times.rest * unit],
-                [0, 1, times.factors[VAR] * unit],
-            )
-        };
-        // A limit is linear in the cell, so a multiplier that ever meets it does so at one end.
-        let limits = self.limits;
-        let multipliers = |cells: Span| {
-            let rays = [cells.first, cells.last].map(ray);
-            limits.iter().fold(Span::ALL, |all, limit| {
-                let own = |(point, by)| all.narrowed(limit.gain(by), limit.at(point));
-                own(rays[0]).hull(own(rays[1]))
-            })
-        };
+        let mut limits = SmallVec::<[_; MOST_LIMITS]>::new();
+        for &limit in self.limits {
+            limits.push(Bilinear::of(limit, [times, unit]));
+        }
+        let (limits, address) = (&limits[..], Bilinear::of(self.address, [times, unit]));
         let is_small =
             |all: Span| all.is_empty() || all.first.abs().max(all.last.abs()) <= LARGEST_MULTIPLIER;
         // The smaller the unit, the more options a cell has.
@@ -249,38 +308,44 @@ impl<F: FnMut(Progression) -> Span> Row<'_, F> {
             unit.factors[CELL] * unit.at([cells.first, 0, 0]).signum() < 0,
             0,
         );
-        let mut all = multipliers(cells);
+        let mut all = multipliers(limits, cells);
         let are_few = |all: Span, cells: Span, taken: usize| {
             all.len() <= cells.len() && (unit.factors[CELL] == 0 || all.len() <= taken.max(FEW))
         };
         while !(is_wide || is_small(all) && are_few(all, cells, taken)) {
             for _ in 0..cells.len().min(FEW.max(taken / 2)) {
-                let (point, by) = ray(if from_last { cells.last } else { cells.first });
+                let cell = if from_last { cells.last } else { cells.first };
                 cells = Span::new(
                     cells.first + i64::from(!from_last),
                     cells.last - i64::from(from_last),
                 );
                 taken += 1;
-                self.show(point, by, Span::ALL);
+                let turns = meeting(Span::ALL, limits, |it| it.of_cell(cell));
+                if !turns.is_empty() {
+                    self.visit_turns((cell, 0), address.of_cell(cell), turns);
+                }
                 cells = cells.and(*self.wanted);
                 if cells.is_empty() {
                     return Span::NONE;
                 }
             }
-            all = multipliers(cells);
+            all = multipliers(limits, cells);
         }
         if !is_small(all) {
             return cells;
         }
-        all.each().all(|var| {
-            let (times, cells) = (times.at([0, var, 0]), cells.and(*self.wanted));
-            !cells.is_empty()
-                && self.show(
-                    [cells.first, var, times * unit.at([cells.first, 0, 0])],
-                    [1, 0, times * unit.factors[CELL]],
-                    Span::new(0, cells.last - cells.first),
-                )
-        });
+        for var in all.first..all.last + 1 {
+            let Span { first, last } = cells.and(*self.wanted);
+            if first > last {
+                break;
+            }
+            let turns = meeting(Span::new(0, last - first), limits, |it| {
+                it.of_var(var, first)
+            });
+            if !turns.is_empty() {
+                self.visit_turns((first, 1), address.of_var(var, first), turns);
+            }
+        }
         Span::NONE
     }
 }

@@ -5,10 +5,11 @@
 //! Along a progression every limit is linear, so it is met once for all the cells.
 
 use num_integer::Integer;
+use smallvec::SmallVec;
 
 use super::form::{Form, Names, Slots, Span};
 use super::multiples::Multiples;
-use super::patterns::{CELL, LARGEST_MULTIPLIER, Linear, Point, Row, VAR};
+use super::patterns::{CELL, LARGEST_MULTIPLIER, Linear, MOST_LIMITS, Point, Row, VAR};
 use super::scan::{Code, Scan, Scope};
 use super::scanner::Scanner;
 use super::taker::Taker;
@@ -16,7 +17,6 @@ use crate::formula::Binary;
 use crate::shape::patches::{Call, Function, Nest};
 use crate::shape::{Affine, Term};
 
-const MOST_LIMITS: usize = 12;
 /// With factors no larger than this, and multipliers and numbers that are not large either, no limit overflows.
 const LARGEST_FACTOR: i64 = 1 << 5;
 /// Fewer cells than this are not worth the search for where a value changes.
@@ -254,16 +254,16 @@ impl Progressions {
         slots: &Slots,
         (visit, wanted): (&mut impl FnMut(Progression) -> Span, &mut Span),
     ) -> Span {
-        let (at, mut limits) = (
-            |it: &Split| Linear {
-                factors: it.factors,
-                rest: it.rest.at(slots),
-            },
-            [Linear::default(); MOST_LIMITS],
-        );
-        (limits.iter_mut().zip(&self.limits)).for_each(|(limit, split)| *limit = at(split));
+        let at = |it: &Split| Linear {
+            factors: it.factors,
+            rest: it.rest.at(slots),
+        };
+        let mut limits = SmallVec::<[_; MOST_LIMITS]>::new();
+        for limit in &self.limits {
+            limits.push(at(limit));
+        }
         let mut row = Row {
-            limits: &limits[..self.limits.len()],
+            limits: &limits,
             address: at(&self.address),
             visit,
             wanted,

@@ -17,6 +17,8 @@ const SHALLOW: usize = 12;
 const RAISED: i64 = 64;
 /// Cells are sparse too if fewer than one in so many lie past the first word.
 const SPARSE: usize = 8;
+/// A row that has a stray mostly has several, and seldom more than this.
+const STRAYS: usize = 32;
 /// With so many runs at once, it pays to find which words their cells lie in.
 const MANY_RUNS: usize = 8;
 
@@ -254,6 +256,9 @@ impl<'a, K: Kind> Sets<'a, K> {
     #[inline(always)]
     fn stray(&mut self, columns: Span, cell: K::Cell) {
         debug_assert!(!columns.is_empty());
+        if self.strays.capacity() == 0 {
+            self.strays.reserve(STRAYS);
+        }
         self.strays.push((columns, cell));
         if self.strays.len() > self.pitch {
             self.settle();

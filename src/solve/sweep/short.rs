@@ -44,12 +44,17 @@ struct Run {
 }
 
 impl Short {
+    /// Whether it is sure to solve whole rows, but for those with holes or stops.
+    pub fn suits_all(layout: &Layout) -> bool {
+        let are_small = layout.ranks.is_none() && layout.largest < VALUES as i64;
+        has_only_jumps(layout)
+            && layout.row_len() <= LONGEST as u64
+            && (layout.dtype.is_none() || are_small)
+    }
+
     /// `None` unless all moves are jumps, and a cell is a byte.
     pub fn new<K: Kind>(layout: &Layout) -> Option<Self> {
-        let mut moves = layout.across.iter().chain(&layout.along);
-        let suits = size_of::<K::Cell>() == 1
-            && layout.row_len() > 1
-            && moves.all(|it| it.line.is_none() && it.scan.is_jump(it.scan.column));
+        let suits = size_of::<K::Cell>() == 1 && layout.row_len() > 1 && has_only_jumps(layout);
         suits.then(|| Self {
             rows: Span::NONE,
             solved: Span::NONE,
@@ -141,6 +146,11 @@ impl Short {
         }
         Some(())
     }
+}
+
+fn has_only_jumps(layout: &Layout) -> bool {
+    let mut moves = layout.across.iter().chain(&layout.along);
+    moves.all(|it| it.line.is_none() && it.scan.is_jump(it.scan.column))
 }
 
 /// Ones in each byte from the `first` on, which is 64 at most.

@@ -1,6 +1,7 @@
 //! Solves a row cell by cell, when some of its options lie within it.
 
 use super::blocks::{Blocks, Moves};
+use super::distances::Distances;
 use super::form::Span;
 use super::grid::View;
 use super::kind::{ABSENT, Kind, ZERO};
@@ -78,6 +79,15 @@ impl<K: Kind> Within<K> {
         view: &mut View<'_, K::Cell>,
     ) -> Option<u32> {
         let key = self.readings.key(layout, kept, row, &scanner.slots);
+        if !K::GRUNDY
+            && !K::RANKS
+            && key.is_none()
+            && kinds.is_empty()
+            && let Some(distances) = Distances::of(along, row, scanner)
+        {
+            distances.solve(row, sets, view);
+            return Some(ZERO + 1);
+        }
         let (deep, was_met) = match key.and_then(|key| self.readings.get(key)) {
             Some(Reading::Matrix(matrix)) => {
                 return Some(matrix.solve(
