@@ -74,6 +74,7 @@ THREADS = [
     "wythoff3-sorted.game --max 300",
     "slow-nim.game --max 25",
     "slow-moore.game --max 80",
+    "../relatives/rows-and-columns.game --max 100",
     "chomp4 --max 700 --values p-list",
     "officers --max 4e6",
 ]

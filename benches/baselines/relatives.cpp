@@ -728,6 +728,17 @@ template <bool G> void largest_euclid(long n) {
         });
 }
 
+template <bool G> void four_euclid(long n) {
+    Board<G> board(falling(n + 1, 0, 0, 0));
+    FOR(a, 1, n) FOR(b, 1, a) FOR(c, 1, b) FOR(d, 1, c)
+        board.solve(falling(a, b, c, d), a + b + c + d, OPTIONS {
+            for (long by : {b, c, d}) for (long t = a - by; t > 0; t -= by) SEE(sorted(t, b, c, d))
+            for (long by : {c, d}) for (long t = b - by; t > 0; t -= by) SEE(sorted(a, t, c, d))
+            for (long t = c - d; t > 0; t -= d) SEE(sorted(a, b, t, d))
+            return false;
+        });
+}
+
 // Divisors and gcd.
 
 template <bool G> void divisor_plus_one(long n) {
@@ -1016,6 +1027,28 @@ template <bool G> void all_but_one(long n) {
         });
 }
 
+template <bool G> void rows_and_columns(long n) {
+    // What each heap adds to the cell of a falling tuple.
+    vector<long> terms[5];
+    FOR(v, 0, n + 1) FOR(i, 0, 4) terms[4 - i].push_back(i == 0 ? v : terms[5 - i][v] * (v + i) / (i + 1));
+    auto at = [&](long a, long b, long c, long d, long e) { return terms[0][a] + terms[1][b] + terms[2][c] + terms[3][d] + e; };
+    Board<G> board(at(n + 1, 0, 0, 0, 0));
+    FOR(a, 0, n) FOR(b, 0, a) FOR(c, 0, b) FOR(d, 0, c) FOR(e, 0, d)
+        board.solve(at(a, b, c, d, e), a + b + c + d + e, OPTIONS {
+            if (a) SEE(at(b, c, d, e, 0))
+            if (b) SEE(at(a, c, d, e, 0))
+            if (c) SEE(at(a, b, d, e, 0))
+            if (d) SEE(at(a, b, c, e, 0))
+            if (e) SEE(at(a, b, c, d, 0))
+            if (a > b) SEE(at(a - 1, b, c, d, e))
+            if (b > c) SEE(at(a - 1, b - 1, c, d, e))
+            if (c > d) SEE(at(a - 1, b - 1, c - 1, d, e))
+            if (d > e) SEE(at(a - 1, b - 1, c - 1, d - 1, e))
+            if (e) SEE(at(a - 1, b - 1, c - 1, d - 1, e - 1))
+            return false;
+        });
+}
+
 // A few jumps, or one odd rule.
 
 template <bool G> void five_jumps(long n) {
@@ -1196,6 +1229,18 @@ template <bool G> void camel_or_halve(long n) {
     });
 }
 
+template <bool G> void named_parity(long n) {
+    Cube at(n);
+    Board<G> board(2 * at(n + 1, 0, 0));
+    FOR(x, 0, n) FOR(y, 0, n) FOR(z, 0, n) FOR(p, 0, 1)
+        board.solve(2 * at(x, y, z) + p, x + y + z + p, OPTIONS {
+            for (long k = 2 - p; k <= z; k += 2) FOR(q, 0, 1) SEE(2 * at(x, y, z - k) + q)
+            for (long k = 2 - p; k <= y; k += 2) FOR(q, 0, 1) SEE(2 * at(x, y - k, z) + q)
+            for (long k = 2 - p; k <= x; k += 2) FOR(q, 0, 1) SEE(2 * at(x - k, y, z) + q)
+            return false;
+        });
+}
+
 template <bool G> void jumps_or_digit(long n) {
     Cube at(n);
     Board<G> board(at(n + 1, 0));
@@ -1228,19 +1273,19 @@ int main(int argc, char** argv) {
         GAME(euclid_shift), GAME(euclid_capped), GAME(euclid_least),
         GAME(euclid_of_sums), GAME(half_step_euclid), GAME(fibonacci_euclid), GAME(ring_euclid),
         GAME(cole_davie_sorted), GAME(binary_euclid), GAME(euclid_skipping), GAME(euclid_reserve),
-        GAME(hasty_euclid), GAME(largest_euclid),
+        GAME(hasty_euclid), GAME(largest_euclid), GAME(four_euclid),
         GAME(divisor_plus_one), GAME(shared_factor), GAME(common_divisor), GAME(cross_coprime),
         GAME(unitary_divisor), GAME(coprime_pair), GAME(sum_divisor),
         GAME(other_divisor), GAME(gap_divisor), GAME(leave_nondivisor),
         GAME(swapped_divisors), GAME(divides_square), GAME(take_the_gcd), GAME(small_divisor),
         GAME(prime_factor_pair), GAME(unitary_dim),
         GAME(moore_sorted), GAME(pair_wythoff), GAME(extreme_nim), GAME(levelling),
-        GAME(welter_slide), GAME(top_two), GAME(all_but_one),
+        GAME(welter_slide), GAME(top_two), GAME(all_but_one), GAME(rows_and_columns),
         GAME(five_jumps), GAME(ring_jumps), GAME(halving_wythoff), GAME(gap_nim),
         GAME(corner_knight), GAME(path_jumps), GAME(remainder_wythoff),
         GAME(third_subtraction), GAME(subtract_or_root),
         GAME(slow_necklace), GAME(mirrored_leaper), GAME(misere_subtraction), GAME(chute_jumps),
-        GAME(camel_or_halve), GAME(jumps_or_digit),
+        GAME(camel_or_halve), GAME(named_parity), GAME(jumps_or_digit),
     };
     if (argc == 4 && (!strcmp(argv[3], "grundy") || !strcmp(argv[3], "outcome"))) {
         std::replace(argv[1], argv[1] + strlen(argv[1]), '-', '_');

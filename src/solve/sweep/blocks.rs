@@ -234,8 +234,10 @@ impl<K: Kind> Vectorised for Work<'_, '_, '_, K> {
                 columns.end_at(sets.origin);
                 columns.end_at(sets.origin + ray.step);
                 if tries > 0 && first >= ray.first.max(row.solved.first) {
-                    if ray.solve_low((columns, start), (sets, others), (view, level)) {
-                        (first, top) = (columns.last + 1, top.max(63));
+                    if let Some(most) =
+                        ray.solve_low((columns, start), (sets, others), (view, level))
+                    {
+                        (first, top) = (columns.last + 1, top.max(most));
                         continue;
                     }
                     tries -= 1;

@@ -26,6 +26,7 @@ pub(super) struct Distances([u64; WORDS + 1]);
 
 impl Distances {
     /// Those of a `row`, if it is short, and all its sources are multiples that give such jumps.
+    /// Misère play would also have to know which cells have no option.
     pub fn of<K: Kind>(
         (layout, kept): (&Layout, &[Kept<K>]),
         row: Row,
@@ -41,7 +42,7 @@ impl Distances {
                 let distance = row.address + it.cell - it.address;
                 let whole = Span::new(row.first + distance, row.solved.last).and(row.solved);
                 are_whole &= it.cells() == whole && (it.count == 1 || (it.gap, it.step) == (1, 1));
-                all[distance as usize / 64 % WORDS] |= 1 << (distance % 64);
+                all[distance as usize / 64] |= 1 << (distance % 64);
                 if are_whole { Span::ALL } else { Span::NONE }
             };
             let cells = (scan, scan.columns(row.solved, slots));
@@ -54,7 +55,7 @@ impl Distances {
     /// Its bits from the one of `distance` on.
     #[inline(always)]
     fn from(&self, distance: usize) -> u64 {
-        let word = distance / 64 % WORDS;
+        let word = distance / 64;
         ((u128::from(self.0[word + 1]) << 64 | u128::from(self.0[word])) >> (distance % 64)) as u64
     }
 

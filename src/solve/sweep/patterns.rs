@@ -296,6 +296,7 @@ impl<F: FnMut(Progression) -> Span> Row<'_, F> {
         if times.rest.abs() > LARGEST_MULTIPLIER || is_large(cells.first) || is_large(cells.last) {
             return cells;
         }
+        // An array would have to be cleared, and `collect` is not inlined.
         let mut limits = SmallVec::<[_; MOST_LIMITS]>::new();
         for &limit in self.limits {
             limits.push(Bilinear::of(limit, [times, unit]));

@@ -258,6 +258,7 @@ impl Progressions {
             factors: it.factors,
             rest: it.rest.at(slots),
         };
+        // An array would have to be cleared, and `collect` is not inlined.
         let mut limits = SmallVec::<[_; MOST_LIMITS]>::new();
         for limit in &self.limits {
             limits.push(at(limit));

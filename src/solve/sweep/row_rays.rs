@@ -44,14 +44,14 @@ impl Ray {
     }
 
     /// Adds to its own `sets` the nearest options of some `columns`, whose row is held from `start` on.
-    /// If their values lie in the first word, it fills them in too, given the sets of their `other` options, and says so.
+    /// It fills them in from the first word of those and of `others`, and gives a bound on them. With `None` that was too little, and they are wrong.
     #[inline(always)]
     pub fn solve_low<K: Kind>(
         self,
         (columns, start): (Span, i64),
         (sets, others): (&mut Sets<'_, K>, &Sets<'_, K>),
         (view, level): (&mut View<'_, K::Cell>, Level),
-    ) -> bool {
+    ) -> Option<u32> {
         let (place, len, mut all) = (start + columns.first, columns.len(), 0);
         let (options, own) = (
             view.read((place - self.distance) as usize, len + OVERRUN),
@@ -69,6 +69,6 @@ impl Ray {
             *cell = K::Cell::truncate(K::least_lacking(K::union(own, other)));
             all |= (*cell).into();
         }
-        all < 64
+        (all < 64).then_some(all)
     }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::PIECE_HEAPS;
 use super::order::Order;
 use crate::game::Board;
 
@@ -13,6 +14,8 @@ const BLOCK: f64 = 6.0;
 const JOINED: f64 = 0.08;
 const POSITION: f64 = 1.5;
 const ENTRY: f64 = 0.4;
+/// To find a piece that is within reach of another.
+const PIECE: f64 = 11.0;
 
 /// So many ways within a block share a turn of the loop.
 pub(super) const WAYS_AT_ONCE: usize = 3;
@@ -41,6 +44,17 @@ pub(super) struct Tables {
     pub across: Vec<Vec<u32>>,
     /// For each tail, and each way.
     pub within: Vec<[u32; WAYS_AT_ONCE]>,
+}
+
+/// The work with these `cuts`, of which the first has the shortest head, if no jump takes more than `reach` from a heap.
+pub(super) fn work(cuts: &[Cut], order: &Order, reach: i32) -> f64 {
+    let (positions, mut blocks) = (order.tails(0, i32::MAX) as f64, f64::INFINITY);
+    let heads = cuts.iter().map(|cut| {
+        blocks = order.heads(cut.head).min(blocks * f64::from(reach));
+        blocks * cut.work_of_head() + cut.work_of_tables(order)
+    });
+    let pieces = order.heads(PIECE_HEAPS) * f64::from(reach + 1).powi(PIECE_HEAPS as i32);
+    heads.sum::<f64>() + positions * cuts[0].work_of_tail() + pieces * PIECE
 }
 
 impl Cut {
@@ -100,16 +114,16 @@ impl Cut {
     }
 
     /// It has no end if a place might not fit an entry.
-    pub fn work_of_tables(&self, order: &Order) -> f64 {
+    fn work_of_tables(&self, order: &Order) -> f64 {
         let entries = u32::try_from(self.entries(order)).map_or(f64::INFINITY, f64::from);
         entries * HEAP * (1 + order.heaps() - self.head) as f64
     }
 
-    pub fn work_of_head(&self) -> f64 {
+    fn work_of_head(&self) -> f64 {
         HEAP * (self.head * self.takes.len()) as f64 + BLOCK * (self.blocks() + self.ways() as f64)
     }
 
-    pub fn work_of_tail(&self) -> f64 {
+    fn work_of_tail(&self) -> f64 {
         POSITION + ENTRY * self.ways() as f64 + JOINED * self.blocks()
     }
 

@@ -7,7 +7,8 @@
 //! The few tails that lie closer give their first heap to the head, and are treated alike.
 //! Other moves are cut in the same way, if they are [`affine`].
 //!
-//! Time: for each position, a step for each way that a tail can move. Threads take a layer each, one behind another.
+//! Time: for each position, a step for each way that a tail can move. Threads take a layer each, one behind another,
+//! unless a move lowers the first heap and may raise the second.
 //! Memory: the layers that moves lead to, and the tables.
 
 mod affine;
@@ -40,15 +41,19 @@ const PIECE_HEAPS: usize = 2;
 const LONGEST_JUMP: u64 = 16;
 /// Each is kept for every length of head.
 const MOST_JUMPS: usize = 1 << 10;
-/// The nanoseconds to find a piece that is within reach of another, and the bytes of a piece beside its cells.
-const PIECE_WORK: f64 = 11.0;
+/// The bytes of a piece beside its cells.
 const PIECE_BYTES: u64 = 64;
 /// A layer with fewer positions is not worth sharing out.
 const LEAST_SHARED: usize = 1 << 14;
 
 /// A kernel for jumps, whose slabs are packed, for a board that has an index.
 pub(super) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Option<Box<dyn Kernel + 'a>> {
-    let kernel = Tails::jumps(task, shape)?.cut_best();
+    let mut kernel = Tails::jumps(task, shape)?;
+    if let Moves::Jumps(cuts) = &mut kernel.moves {
+        let work = |first: usize| cut::work(&cuts[first..], &kernel.order, kernel.reach);
+        let first = (0..cuts.len()).min_by(|&a, &b| work(a).total_cmp(&work(b)))?;
+        cuts.drain(..first);
+    }
     Some(Box::new(kernel.shared(LEAST_SHARED)))
 }
 
@@ -118,18 +123,6 @@ impl<'a> Tails<'a> {
         })
     }
 
-    /// The same, less any heads that are too short to pay.
-    fn cut_best(mut self) -> Self {
-        if let Moves::Jumps(cuts) = &self.moves {
-            let work = |first: usize| self.work_of(&cuts[first..]);
-            let first = (0..cuts.len()).min_by(|&a, &b| work(a).total_cmp(&work(b)));
-            if let (Moves::Jumps(cuts), Some(first)) = (&mut self.moves, first) {
-                cuts.drain(..first);
-            }
-        }
-        self
-    }
-
     /// The same with the layers in flight that suit the threads and the memory, if a layer has the `least` positions.
     fn shared(mut self, least: usize) -> Self {
         let context = self.task.context;
@@ -139,18 +132,6 @@ impl<'a> Tails<'a> {
             self.in_flight -= 1;
         }
         self
-    }
-
-    /// The work with these `cuts`, of which the first has the shortest head.
-    fn work_of(&self, cuts: &[Cut]) -> f64 {
-        let (order, mut blocks) = (&self.order, f64::INFINITY);
-        let positions = order.tails(0, i32::MAX) as f64;
-        let heads = cuts.iter().map(|cut| {
-            blocks = order.heads(cut.head).min(blocks * f64::from(self.reach));
-            blocks * cut.work_of_head() + cut.work_of_tables(order)
-        });
-        let pieces = order.heads(PIECE_HEAPS) * f64::from(self.reach + 1).powi(PIECE_HEAPS as i32);
-        heads.sum::<f64>() + positions * cuts[0].work_of_tail() + pieces * PIECE_WORK
     }
 
     /// Those of the last so many `layers`, which are the largest.
@@ -184,7 +165,7 @@ impl Kernel for Tails<'_> {
             ],
             Moves::Affine(moves) => moves.sizes(order),
         };
-        // A vector may be half empty. Each layer in flight has two sets for each tail of a block.
+        // A vector may be half empty. Each layer in flight has up to two sets for each tail of a block.
         let layers = self.bytes(self.reach as usize + self.in_flight);
         layers.saturating_add(2 * 4 * (entries + 2 * in_flight * tails))
     }
@@ -195,7 +176,7 @@ impl Kernel for Tails<'_> {
 
     fn work(&self) -> f64 {
         match &self.moves {
-            Moves::Jumps(cuts) => self.work_of(cuts),
+            Moves::Jumps(cuts) => cut::work(cuts, &self.order, self.reach),
             Moves::Affine(moves) => moves.work(&self.order),
         }
     }

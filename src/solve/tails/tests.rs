@@ -6,7 +6,7 @@ use crate::game::{Board, Game};
 use crate::shape::Shape;
 use crate::simd::Level;
 use crate::solve::testing::{assert_fills, reference_table};
-use crate::solve::{Engine, Kernel, Plan, Task, plan_packed};
+use crate::solve::{Engine, Plan, Task, plan_packed};
 use crate::table::{Index, Sink, Values};
 
 const SLOW: &str = "heaps x[6]\nunordered x\nlower 1..2 of x by 1";

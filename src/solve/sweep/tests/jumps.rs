@@ -7,6 +7,7 @@ use crate::shape::Shape;
 use crate::shape::patches::First;
 use crate::solve::sweep::Sweep;
 use crate::solve::sweep::kind::Outcomes;
+use crate::solve::sweep::scan::Scan;
 use crate::solve::sweep::short::Short;
 use crate::solve::testing::assert_agrees;
 use crate::solve::{Candidate, Task};
@@ -259,5 +260,38 @@ fn a_bounded_cut_of_a_bar_keeps_its_loop_for_a_line_to_serve() {
         for (play, values) in &TABLES[..4] {
             assert_agrees(&format!("{text}{play}"), &[14, 16, 20], *values, plan);
         }
+    }
+}
+
+#[test]
+fn a_flag_settles_the_parity_of_a_take() {
+    let muller = |most: u8| {
+        format!(
+            "heaps x, y, p\nmove x -= k, p = q for k in 1..x, q in 0..{most} if k % {} == p\nmove y -= 1, p = {most}",
+            most + 1
+        )
+    };
+    for (most, is_settled) in [(1, true), (2, false)] {
+        let (text, bounds) = (muller(most), [20, 20, most.into()]);
+        let layout = layout(&text, &bounds, Values::Grundy);
+        let has_quotient = |it: &&Scan| it.scopes.iter().any(|it| it.pinned_by.is_some());
+        assert_eq!(
+            !layout.scans().iter().any(has_quotient),
+            is_settled,
+            "{text}"
+        );
+        for (play, values) in TABLES {
+            assert_agrees(&format!("{text}{play}"), &bounds, values, plan);
+        }
+    }
+}
+
+#[test]
+fn short_rows_of_jumps_are_solved_whole() {
+    for (rule, is_copied) in [("lower 2 of x by 1", false), ("lower 2 of x", true)] {
+        let text = format!("heaps x[4]\n{rule}");
+        let mirrors = layout(&text, &[8], Values::Outcome).mirrors;
+        assert_eq!(mirrors, [false, true, true, is_copied], "{text}");
+        assert_agrees(&text, &[8], Values::Outcome, plan);
     }
 }

@@ -6,6 +6,7 @@ mod fading;
 mod guards;
 mod jumps;
 mod lockstep;
+mod multiples;
 mod random;
 mod rows;
 mod searches;

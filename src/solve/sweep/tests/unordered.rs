@@ -101,3 +101,12 @@ fn a_tie_does_not_repeat_the_turns_of_a_product() {
         }
     }
 }
+
+#[test]
+fn a_tie_makes_no_case_of_its_own() {
+    let text = "heaps x[4]\nunordered x\nmove x1 = 0";
+    let layout = layout(text, &[9], Values::Grundy);
+    // One for each heap that is the first to fall.
+    assert_eq!(layout.across.len() + layout.along.len(), 4);
+    assert_agrees(text, &[9], Values::Grundy, plan);
+}
