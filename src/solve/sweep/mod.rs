@@ -163,7 +163,18 @@ impl<'a> Sweep<'a> {
     fn of(task: Task<'a>, game: &Patches, band: i64) -> Option<Self> {
         let layout = |swaps: &[bool]| Self::laid_out(task, game, swaps, band);
         let (plain, swaps) = (|| layout(&[]), game.swaps.iter().filter(|&&it| it).count());
-        let mirrored = || layout(&game.swaps).filter(|it| it.memory() <= task.context.memory());
+        let fitting =
+            |swaps: &[bool]| layout(swaps).filter(|it| it.memory() <= task.context.memory());
+        let mirrored = || {
+            let sweep = fitting(&game.swaps)?;
+            match &game.swaps[..] {
+                // A short row of jumps is solved whole sooner than a part is copied and the jumps are read again.
+                [others @ .., true] if !others.is_empty() && Short::suits_all(&sweep.layout) => {
+                    fitting(&[others, &[false]].concat()).or(Some(sweep))
+                }
+                _ => Some(sweep),
+            }
+        };
         // Mirror images need the whole grid, which is not worth just halving the work.
         match swaps {
             0 => plain(),
@@ -174,16 +185,7 @@ impl<'a> Sweep<'a> {
                     mirrored().unwrap_or(it)
                 }
             }),
-            _ => mirrored().map_or_else(plain, |sweep| match game.swaps.split_last() {
-                // A short row of jumps is solved whole sooner than its other part is copied and the jumps are read again.
-                Some((true, others)) if Short::suits_all(&sweep.layout) => {
-                    let whole = layout(&[others, &[false]].concat());
-                    whole
-                        .filter(|it| it.memory() <= task.context.memory())
-                        .or(Some(sweep))
-                }
-                _ => Some(sweep),
-            }),
+            _ => mirrored().or_else(plain),
         }
     }
 

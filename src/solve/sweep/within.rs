@@ -299,10 +299,13 @@ impl<K: Kind> Within<K> {
                             let start = first + turns.step.min(0) * (turns.count as i64 - 1);
                             let run = &cells[start as usize..][..turns.count];
                             if let Some(set) = windows.slide(scan, row.address + start, run) {
-                                slid.resize(slid.len().max(set.len()), 0);
-                                slid.iter_mut()
-                                    .zip(set)
-                                    .for_each(|(all, bits)| *all |= bits);
+                                // So few words are not worth a call to clear them.
+                                for (word, &bits) in set.iter().enumerate() {
+                                    match slid.get_mut(word) {
+                                        Some(all) => *all |= bits,
+                                        None => slid.push(bits),
+                                    }
+                                }
                             } else {
                                 mark::<K>(
                                     marks,
