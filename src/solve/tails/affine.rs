@@ -3,6 +3,7 @@
 //! A place in the table is a sum with a term for each heap. If each heap of an option follows from the head alone or
 //! from the tail alone, the head gives a block one place to start from, and a table says how far each tail leads from there.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -16,6 +17,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::shape::patches::AffineMove;
 use crate::shape::{Affine, Term};
+use crate::table::Cell;
 
 /// With no more, one pass settles every value.
 const MOST_MOVES: usize = 30;
@@ -40,6 +42,8 @@ struct Move {
     /// The first heaps of the option. Each later one has its number, and follows from the head or else from the tail.
     piece: [Form; PIECE_HEAPS],
     heaps: [Vec<(usize, Form)>; 2],
+    /// Whether every tail stays as it is, so that the options lie side by side.
+    keeps_tail: bool,
 }
 
 struct Form {
@@ -67,10 +71,14 @@ impl Form {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn at(&self, position: &[i32]) -> i64 {
-        let term = |&(heap, factor): &(usize, i64)| factor * i64::from(position[heap]);
-        self.constant + self.terms.iter().map(term).sum::<i64>()
+        let mut sum = self.constant;
+        for &(heap, factor) in &self.terms {
+            // Vector code for so short a loop would only be slower.
+            sum = black_box(sum + factor * i64::from(position[heap]));
+        }
+        sum
     }
 }
 
@@ -83,6 +91,7 @@ impl Move {
             tail_limits: Vec::new(),
             piece: [read(&whole.targets[0], 0)?, read(&whole.targets[1], 0)?],
             heaps: [Vec::new(), Vec::new()],
+            keeps_tail: false,
         };
         for limit in &whole.limits {
             match Form::of(limit, 0..head, Some(head)) {
@@ -94,14 +103,21 @@ impl Move {
             let (part, form) = (0..2).find_map(|it| Some((it, read(target, it)?)))?;
             cut.heaps[part].push((heap, form));
         }
+        let is_kept = |heap: usize| whole.targets[heap] == Affine::term(Term::Heap(heap));
+        cut.keeps_tail = cut.tail_limits.is_empty()
+            && cut.heaps[1].len() == parts[1].len()
+            && parts[1].clone().all(is_kept);
         Some(cut)
     }
 
     /// What the head, or else the tail, of a `position` adds to the option's place in its piece, unless it can have none.
     #[inline]
     fn place(&self, order: &Order, part: usize, position: &[i32]) -> Option<usize> {
-        let terms = self.heaps[part].iter();
-        (terms.map(|(heap, size)| order.term(*heap, size.at(position)))).sum()
+        let mut place = 0;
+        for (heap, size) in &self.heaps[part] {
+            place += order.term(*heap, size.at(position))?;
+        }
+        Some(place)
     }
 
     /// Those of the `len` tails of a `head` that meet the limits which read that.
@@ -170,26 +186,63 @@ pub(super) struct Solver<'a, K: Kind> {
     pub context: &'a Context,
     pub cells: &'a mut [K::Cell],
     pub solved: usize,
-    /// For each tail, its options in other pieces.
-    pub sets: Vec<u32>,
+    pub room: &'a mut Room,
 }
 
-/// What a move gives a block: an option for some `tails`, each at its entry's distance from the `start`.
+/// What a thread keeps from block to block.
+#[derive(Default)]
+pub(super) struct Room {
+    /// For each tail, its options in other pieces.
+    sets: Vec<u32>,
+    /// The cells that one move leads to.
+    found: Vec<u32>,
+    /// The tails that need their options in their own piece too.
+    open: Vec<u32>,
+}
+
+/// What a move gives a block: an option for some tails, each at its entry's distance from the `start`.
 struct Reading<'a> {
-    tails: Range<usize>,
     start: usize,
+    /// The first of those tails, and the entries of all.
+    first: usize,
     entries: &'a [u32],
 }
 
-/// The set of the cell that an `entry` leads to, if that is one of `cells`.
-#[inline(always)]
-fn option<K: Kind>(cells: &[K::Cell], start: usize, entry: u32) -> u32 {
-    // An entry of 0 wraps round to a place beyond any piece.
-    let place = start + entry.wrapping_sub(1) as usize;
-    cells.get(place).map_or(0, |&cell| K::set(cell, 0))
+impl Reading<'_> {
+    /// Adds its options to the sets, if they are among the `cells` of another piece. They may lie `side_by_side`.
+    #[inline(always)]
+    fn add<K: Kind>(&self, cells: &[K::Cell], side_by_side: bool, room: &mut Room) {
+        let (sets, len) = (room.sets[self.first..].iter_mut(), self.entries.len());
+        let cells = &cells[self.start..];
+        if side_by_side {
+            for (set, &cell) in sets.zip(&cells[self.first..][..len]) {
+                *set = K::union(*set, K::set(cell, 0));
+            }
+            return;
+        }
+        // The loads have a loop with no branch to themselves, and vectors do the rest.
+        let last = cells.len().checked_sub(1).expect("some tail has an option");
+        room.found.resize(room.found.len().max(len), 0);
+        for (found, &entry) in room.found.iter_mut().zip(self.entries) {
+            *found = cells[(entry.wrapping_sub(1) as usize).min(last)].into();
+        }
+        for (set, (&found, &entry)) in sets.zip(room.found.iter().zip(self.entries)) {
+            let own = K::set(K::Cell::truncate(found), 0);
+            *set = K::union(*set, if entry > 0 { own } else { 0 });
+        }
+    }
+
+    /// The set of the option of a `tail`, if that is one of `cells`.
+    #[inline(always)]
+    fn option<K: Kind>(&self, tail: u32, cells: &[K::Cell]) -> u32 {
+        let entry = self.entries.get((tail as usize).wrapping_sub(self.first));
+        // An entry of 0 wraps round to a place beyond any piece.
+        let place = self.start + entry.unwrap_or(&0).wrapping_sub(1) as usize;
+        cells.get(place).map_or(0, |&cell| K::set(cell, 0))
+    }
 }
 
-impl<K: Kind> Solver<'_, K> {
+impl<'a, K: Kind> Solver<'a, K> {
     /// Solves all the positions that begin with `head`.
     pub fn all(&mut self, head: &mut Vec<i32>) -> Result<()> {
         if head.len() == self.moves.head {
@@ -206,40 +259,55 @@ impl<K: Kind> Solver<'_, K> {
         })
     }
 
+    /// What a move gives the `len` tails of a `head`, and the piece that it leads to.
+    #[inline(always)]
+    fn reading(&self, number: usize, head: &[i32], len: usize) -> Option<(Piece, Reading<'a>)> {
+        let it = &self.moves.moves[number];
+        let tails = it.tails(self.order, head, len);
+        let (first, entries) = (tails.start, self.tables.across[number].get(tails)?);
+        // Only a move that some tail can make is sure to lead to a piece that is solved.
+        entries.iter().any(|&it| it > 0).then_some(())?;
+        let start = it.place(self.order, 0, head)?;
+        let piece = [it.piece[0].at(head) as i32, it.piece[1].at(head) as i32];
+        Some((
+            piece,
+            Reading {
+                start,
+                first,
+                entries,
+            },
+        ))
+    }
+
     #[inline(always)]
     fn block(&mut self, head: &[i32]) {
-        let (order, mut own) = (self.order, SmallVec::<[_; 8]>::new());
-        let len = order.tails(head.len(), head[head.len() - 1]);
-        self.sets.clear();
-        self.sets.resize(len, 0);
-        for (it, entries) in self.moves.moves.iter().zip(&self.tables.across) {
-            let tails = it.tails(order, head, len);
-            // Only a move that some tail can make is sure to lead to a piece that is solved.
-            let is_made =
-                (entries.get(tails.clone())).is_some_and(|it| it.iter().any(|&it| it > 0));
-            let (true, Some(start)) = (is_made, it.place(order, 0, head)) else {
-                continue;
-            };
-            let piece: Piece = it.piece.each_ref().map(|it| it.at(head) as i32);
-            if piece == head[..PIECE_HEAPS] {
-                own.push(Reading {
-                    tails,
-                    start,
-                    entries,
-                });
-                continue;
-            }
-            let cells = &self.ring.read(piece)[..];
-            for (set, &entry) in self.sets[tails.clone()].iter_mut().zip(&entries[tails]) {
-                *set = K::union(*set, option::<K>(cells, start, entry));
+        let (kind, mut own) = (self.kind, SmallVec::<[_; 8]>::new());
+        let len = self.order.tails(head.len(), head[head.len() - 1]);
+        self.room.sets.clear();
+        self.room.sets.resize(len, 0);
+        for (number, Move { keeps_tail, .. }) in self.moves.moves.iter().enumerate() {
+            match self.reading(number, head, len) {
+                Some((piece, it)) if piece == head[..PIECE_HEAPS] => own.push(it),
+                Some((piece, it)) => it.add::<K>(&self.ring.read(piece), *keeps_tail, self.room),
+                None => {}
             }
         }
-        for (tail, &set) in self.sets.iter().enumerate() {
-            let (earlier, cells) = self.cells.split_at_mut(self.solved + tail);
-            let open = own.iter().filter(|it| it.tails.contains(&tail));
-            let options = open.map(|it| option::<K>(earlier, it.start, it.entries[tail]));
-            let set = options.fold(set, K::union);
-            cells[0] = K::cell(self.kind.after(set), 0);
+        let (Room { sets, open, .. }, mut count) = (&mut *self.room, 0);
+        open.resize(open.len().max(len), 0);
+        let open = &mut open[..len];
+        for (tail, &set) in (0..).zip(&*sets) {
+            open[count] = tail;
+            count += usize::from(!kind.is_won(set));
+        }
+        let (cells, own) = (&mut self.cells[..self.solved + len], &own[..]);
+        cells[self.solved..].fill(K::cell(kind.after(1), 0));
+        for &tail in &open[..count] {
+            let mut set = sets[tail as usize];
+            let (earlier, later) = cells.split_at_mut(self.solved + tail as usize);
+            for it in own {
+                set = K::union(set, it.option::<K>(tail, earlier));
+            }
+            later[0] = K::cell(kind.after(set), 0);
         }
         self.solved += len;
     }

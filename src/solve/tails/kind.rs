@@ -18,6 +18,12 @@ pub(super) trait Kind: Copy + Send + Sync + 'static {
     /// The set of a position's own value, given that of its options.
     fn after(self, options: u32) -> u32;
 
+    /// Whether a position with these `options` needs no others. It then has the value that the set 1 gives.
+    #[inline(always)]
+    fn is_won(self, _options: u32) -> bool {
+        false
+    }
+
     /// The cell that has a `set`.
     fn cell(set: u32, base: u32) -> Self::Cell;
 
@@ -73,6 +79,11 @@ impl Kind for Nimbers {
         }
         let lacking = !options | self.last;
         lacking & lacking.wrapping_neg()
+    }
+
+    #[inline(always)]
+    fn is_won(self, options: u32) -> bool {
+        options & self.last >> 1 & 1 == 1
     }
 
     #[inline(always)]

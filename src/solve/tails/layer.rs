@@ -48,12 +48,17 @@ pub(super) struct Layer<'a, K: Kind> {
     run: &'a Layers<'a, K>,
     next: Piece,
     sets: Sets,
+    room: affine::Room,
 }
 
 impl<'a, K: Kind> Layer<'a, K> {
     pub fn new(run: &'a Layers<'a, K>) -> Self {
-        let (next, sets) = ([0; _], Sets::default());
-        Self { run, next, sets }
+        Self {
+            run,
+            next: [0; _],
+            sets: Sets::default(),
+            room: affine::Room::default(),
+        }
     }
 
     /// Fills the `cells` of the next piece, if the moves are jumps.
@@ -117,7 +122,7 @@ impl<K: Kind> Stage for Layer<'_, K> {
                 context: kernel.task.context,
                 cells: &mut cells,
                 solved: 0,
-                sets: Vec::new(),
+                room: &mut self.room,
             }
             .all(&mut self.next.into())?,
         }

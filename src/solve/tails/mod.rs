@@ -165,9 +165,9 @@ impl Kernel for Tails<'_> {
             ],
             Moves::Affine(moves) => moves.sizes(order),
         };
-        // A vector may be half empty. Each layer in flight has up to two sets for each tail of a block.
+        // A vector may be half empty. Each layer in flight has up to three words for each tail of a block.
         let layers = self.bytes(self.reach as usize + self.in_flight);
-        layers.saturating_add(2 * 4 * (entries + 2 * in_flight * tails))
+        layers.saturating_add(2 * 4 * (entries + 3 * in_flight * tails))
     }
 
     fn state(&self) -> u64 {
