@@ -59,7 +59,8 @@ pub(super) fn plan<'a>(task: Task<'a>, shape: &Shape<'_>) -> Option<Box<dyn Kern
 
 /// The same for affine moves. Reading those takes as long as planning a sweep.
 pub(super) fn plan_affine<'a>(task: Task<'a>, shape: &Shape<'_>) -> Option<Box<dyn Kernel + 'a>> {
-    let kernel = Tails::affine(task, shape, PIECE_HEAPS..=task.rules.heaps)?;
+    // With no tail a block is one position, and a sweep is several times as quick.
+    let kernel = Tails::affine(task, shape, PIECE_HEAPS..=task.rules.heaps - 1)?;
     Some(Box::new(kernel.shared(LEAST_SHARED)))
 }
 

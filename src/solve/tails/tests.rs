@@ -226,3 +226,16 @@ fn it_is_planned_where_it_pays_and_holds_a_few_layers() {
         assert_eq!(work(&shared), work(&alone));
     }
 }
+
+#[test]
+fn affine_moves_are_planned_only_if_they_leave_a_tail() {
+    for (take, is_planned) in [("x3", true), ("x4", false)] {
+        let text =
+            format!("heaps x[4]\nunordered x\nmove x4 = 0\nmove x1 -= {take} if x1 > x2 + x3");
+        let (game, context) = (Game::parse(&text).unwrap(), Context::default());
+        let board = &Board::new(&[121], 4).unwrap();
+        let task = Task::new(game.rules(), board, Values::Grundy, &context);
+        let kernel = plan_affine(task, &Shape::of(task.rules));
+        assert_eq!(kernel.is_some(), is_planned, "{text}");
+    }
+}
